@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wavejit {
+
+// MODE with round to nearest even, denormals kept, and DX10_CLAMP and IEEE on.
+inline constexpr uint32_t kDefaultMode = 0x3f0;
+
+// The registers that a wave finds at its first instruction. The rest are zero. Scalar registers
+// are numbered as operands are, so ttmp0 is 108.
+struct EntryState {
+  // Adds (workgroup id << shift) to a scalar register.
+  struct GroupId {
+    uint8_t dimension;
+    uint8_t sgpr;
+    uint8_t shift = 0;
+  };
+  // Adds (the wave's index in its workgroup << shift) to a scalar register.
+  struct WaveIndex {
+    uint8_t sgpr;
+    uint8_t shift = 0;
+  };
+
+  unsigned wave_size = 32;
+  uint32_t mode = kDefaultMode;
+  unsigned vector_registers = 256;  // How many the kernel declares.
+  std::array<uint32_t, 128> sgprs = {};
+  std::vector<GroupId> group_ids;
+  std::vector<WaveIndex> wave_indices;
+  std::optional<uint8_t> first_wave_sgpr;  // Gets bit 31 in the first wave of a workgroup.
+  unsigned work_item_dimensions = 3;       // How many ids are packed into v0.
+};
+
+// One kernel launch, as the hardware's command processor sees it.
+struct Dispatch {
+  std::string kernel;  // Its name, for faults.
+  uint64_t entry = 0;
+  EntryState state;
+  std::array<uint64_t, 3> grid = {1, 1, 1};  // In work-items; the last workgroups may be partial.
+  std::array<uint32_t, 3> block = {1, 1, 1};
+  uint32_t lds_bytes = 0;
+  uint32_t scratch_bytes = 0;  // For each lane.
+};
+
+}  // namespace wavejit

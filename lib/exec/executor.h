@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "jit/program.h"
+#include "lib/exec/dispatch.h"
+#include "lib/machine/address_space.h"
+#include "lib/machine/fault.h"
+
+namespace wavejit {
+
+enum class Tier : uint8_t { kAuto, kPatterns, kRegions };
+
+// Shared with other threads while a launch runs.
+struct LaunchControl {
+  std::atomic<bool> cancel = false;
+  std::atomic<uint64_t> finished_groups = 0;
+};
+
+struct LaunchOptions {
+  unsigned threads = 0;  // 0 is one for each core that the process may use.
+  Tier tier = Tier::kAuto;
+  std::optional<uint64_t> max_instructions;
+  LaunchControl* control = nullptr;
+};
+
+struct LaunchResult {
+  uint64_t wave_instructions = 0;
+  double run_seconds = 0;  // Without the time spent waiting for native code.
+  std::optional<Fault> fault;
+};
+
+// Runs dispatches, one at a time, on the calling thread and on host threads that it keeps. It
+// works in a child after fork.
+class Executor {
+ public:
+  explicit Executor(const AddressSpace& memory);
+  ~Executor();
+
+  // An error is a dispatch that the target cannot take. A kernel's fault is in the result.
+  absl::StatusOr<LaunchResult> Launch(const Program& program, const Dispatch& dispatch,
+                                      const LaunchOptions& options);
+
+ private:
+  struct Workers;
+  const AddressSpace& memory_;
+  std::unique_ptr<Workers> workers_;
+};
+
+}  // namespace wavejit

@@ -1,0 +1,87 @@
+#include "lib/isa/disassembler.h"
+
+#include <mutex>
+
+#include "llvm-c/Target.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+
+namespace wavejit {
+namespace {
+
+std::string FirstName(llvm::StringRef text) {
+  llvm::StringRef name = text.split(' ').first;
+  for (const char* suffix : {"_dpp", "_sdwa", "_e32", "_e64"}) name.consume_back(suffix);
+  return name.str();
+}
+
+}  // namespace
+
+void InitializeAmdgpuMc() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUDisassembler();
+    LLVMInitializeAMDGPUAsmParser();
+  });
+}
+
+std::string Disassembly::Mnemonic() const { return FirstName(text); }
+
+std::string Disassembly::SecondMnemonic() const {
+  return FirstName(llvm::StringRef(text).split(" :: ").second);
+}
+
+struct Disassembler::Mc {
+  std::unique_ptr<llvm::MCRegisterInfo> registers;
+  std::unique_ptr<llvm::MCAsmInfo> asm_info;
+  std::unique_ptr<llvm::MCInstrInfo> instructions;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
+  std::unique_ptr<llvm::MCContext> context;
+  std::unique_ptr<llvm::MCDisassembler> disassembler;
+  std::unique_ptr<llvm::MCInstPrinter> printer;
+};
+
+Disassembler::Disassembler(const Target& target, unsigned wave_size) : mc_(std::make_unique<Mc>()) {
+  InitializeAmdgpuMc();
+  const llvm::Triple triple("amdgcn-amd-amdhsa");
+  std::string error;
+  const llvm::Target& amdgpu = *llvm::TargetRegistry::lookupTarget(triple, error);
+  mc_->registers.reset(amdgpu.createMCRegInfo(triple));
+  mc_->asm_info.reset(amdgpu.createMCAsmInfo(*mc_->registers, triple, llvm::MCTargetOptions()));
+  mc_->instructions.reset(amdgpu.createMCInstrInfo());
+  mc_->subtarget.reset(amdgpu.createMCSubtargetInfo(
+      triple, target.name, wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64"));
+  mc_->context = std::make_unique<llvm::MCContext>(triple, mc_->asm_info.get(),
+                                                   mc_->registers.get(), mc_->subtarget.get());
+  mc_->disassembler.reset(amdgpu.createMCDisassembler(*mc_->subtarget, *mc_->context));
+  mc_->printer.reset(
+      amdgpu.createMCInstPrinter(triple, 0, *mc_->asm_info, *mc_->instructions, *mc_->registers));
+}
+
+Disassembler::~Disassembler() = default;
+
+std::optional<Disassembly> Disassembler::Decode(std::span<const uint8_t> code,
+                                                uint64_t address) const {
+  llvm::MCInst instruction;
+  uint64_t size = 0;
+  if (mc_->disassembler->getInstruction(instruction, size, {code.data(), code.size()}, address,
+                                        llvm::nulls()) == llvm::MCDisassembler::Fail) {
+    return std::nullopt;
+  }
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  mc_->printer->printInst(&instruction, address, "", *mc_->subtarget, stream);
+  return Disassembly{static_cast<unsigned>(size), llvm::StringRef(text).trim().str()};
+}
+
+}  // namespace wavejit

@@ -1,0 +1,59 @@
+#include "lib/isa/target.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "llvm/Support/JSON.h"
+#include "specs/embedded.h"
+
+namespace wavejit {
+namespace {
+
+std::vector<std::string> Strings(const llvm::json::Object& row, llvm::StringRef key) {
+  std::vector<std::string> strings;
+  for (const llvm::json::Value& value : *row.getArray(key)) {
+    strings.push_back(value.getAsString().value_or("").str());
+  }
+  return strings;
+}
+
+std::vector<Target> ReadTargets() {
+  const auto file = std::ranges::find(EmbeddedSpecs(), "specs/targets.json", &SpecFile::path);
+  const llvm::json::Value rows = llvm::cantFail(llvm::json::parse(file->text));
+  std::vector<Target> targets;
+  for (const llvm::json::Value& value : *rows.getAsArray()) {
+    const llvm::json::Object& row = *value.getAsObject();
+    const auto number = [&](llvm::StringRef key) {
+      return static_cast<uint32_t>(row.getInteger(key).value_or(0));
+    };
+    for (const std::string& name : Strings(row, "names")) {
+      targets.push_back({name, row.getString("generation").value_or("").str(), number("wave_size"),
+                         number("vector_registers"), number("lds_bytes"),
+                         Strings(row, "features")});
+    }
+  }
+  return targets;
+}
+
+}  // namespace
+
+bool Target::Has(std::string_view feature) const {
+  return std::ranges::find(features, feature) != features.end();
+}
+
+std::span<const Target> AllTargets() {
+  static const auto* const targets = new std::vector<Target>(ReadTargets());
+  return *targets;
+}
+
+absl::StatusOr<const Target*> FindTarget(std::string_view name) {
+  std::string supported;
+  for (const Target& target : AllTargets()) {
+    if (target.name == name.substr(0, name.find(':'))) return &target;
+    absl::StrAppend(&supported, supported.empty() ? "" : ", ", target.name);
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("unknown target '", std::string(name), "'; supported: ", supported));
+}
+
+}  // namespace wavejit

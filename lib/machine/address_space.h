@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+
+namespace wavejit {
+
+// Flat addresses in these 4 GiB windows reach LDS and scratch.
+inline constexpr uint64_t kLdsAperture = uint64_t{1} << 48;
+inline constexpr uint64_t kScratchAperture = uint64_t{2} << 48;
+
+// Host memory that kernels see at a GPU address.
+struct Mapping {
+  uint64_t address = 0;
+  uint64_t size = 0;
+  uint8_t* host = nullptr;
+  bool writable = true;
+};
+
+// Translates and checks GPU addresses. It owns no memory. Thread-safe; a mapping must outlive the
+// launches that use it.
+class AddressSpace {
+ public:
+  // `name` appears in faults, as in "argument 2". Fails if the range overlaps another.
+  absl::Status Map(const Mapping& mapping, std::string name);
+  // Removes the mapping that starts at `address`; false if there is none.
+  bool Unmap(uint64_t address);
+  // Makes every GPU address the same host address, unchecked.
+  void TrustHostAddresses();
+
+  std::optional<Mapping> Find(uint64_t address) const;
+  // Places an address for a person, as in "4 bytes past the end of argument 2 (1024 bytes)".
+  std::string Describe(uint64_t address) const;
+  // Grows with each removal, so that cached translations can be dropped.
+  uint64_t version() const { return version_.load(std::memory_order_acquire); }
+
+ private:
+  struct Entry {
+    Mapping mapping;
+    std::string name;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<uint64_t, Entry> entries_;
+  std::atomic<uint64_t> version_ = 0;
+};
+
+}  // namespace wavejit
