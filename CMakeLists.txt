@@ -18,3 +18,9 @@ include(cmake/Layer.cmake)
 # A folder may depend only on those above it.
 add_subdirectory(specs)
 add_subdirectory(lib/isa)
+
+option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
+if(WAVEJIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wavejit {
+
+// The 64 bytes that tell the command processor how to start a kernel, as they lie in memory.
+struct KernelDescriptor {
+  uint32_t group_segment_size = 0;    // Static LDS.
+  uint32_t private_segment_size = 0;  // Fixed scratch, for each lane.
+  uint32_t kernarg_size = 0;
+  std::array<uint8_t, 4> reserved0 = {};
+  int64_t entry_offset = 0;  // From the descriptor.
+  std::array<uint8_t, 20> reserved1 = {};
+  uint32_t rsrc3 = 0;
+  uint32_t rsrc1 = 0;
+  uint32_t rsrc2 = 0;
+  uint16_t properties = 0;
+  uint16_t kernarg_preload = 0;
+  std::array<uint8_t, 4> reserved2 = {};
+
+  unsigned wave_size() const;
+  bool uses_dynamic_stack() const;
+};
+
+enum class ArgumentKind : uint8_t {
+  kValue,
+  kBuffer,  // A pointer to global or constant memory.
+  kLocal,   // A __local pointer. The caller gives the size of its memory.
+  kOpaque,  // An image, sampler, pipe or queue.
+  kHidden,
+};
+
+struct KernelArgument {
+  ArgumentKind kind = ArgumentKind::kValue;
+  std::string value_kind;  // As the metadata spells it, such as "hidden_block_count_x".
+  std::string name;        // Often empty.
+  std::string type_name;   // Often empty.
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  uint32_t pointee_alignment = 1;  // For kLocal.
+  bool read_only = false;          // For kBuffer: declared const or constant, or never written.
+};
+
+struct Kernel {
+  std::string name;
+  uint64_t descriptor_offset = 0;  // In the image.
+  KernelDescriptor descriptor;
+  // False for hand-written code whose metadata lists no arguments. It takes any that it is given,
+  // each at its natural alignment.
+  bool declares_arguments = false;
+  std::vector<KernelArgument> arguments;  // The explicit ones, in order.
+  std::vector<KernelArgument> hidden_arguments;
+  uint32_t max_workgroup_size = 1024;
+  std::optional<std::array<uint32_t, 3>> required_workgroup_size;
+  uint32_t sgpr_count = 0;  // 0 without metadata.
+  uint32_t vgpr_count = 0;
+
+  uint64_t entry_offset() const {
+    return descriptor_offset + static_cast<uint64_t>(descriptor.entry_offset);
+  }
+};
+
+}  // namespace wavejit
