@@ -18,6 +18,7 @@ include(cmake/Layer.cmake)
 # A folder may depend only on those above it.
 add_subdirectory(specs)
 add_subdirectory(lib/isa)
+add_subdirectory(lib/pcode)
 
 option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
 if(WAVEJIT_BUILD_TESTS)
