@@ -19,6 +19,7 @@ include(cmake/Layer.cmake)
 add_subdirectory(specs)
 add_subdirectory(lib/isa)
 add_subdirectory(lib/pcode)
+add_subdirectory(lib/loader)
 
 option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
 if(WAVEJIT_BUILD_TESTS)

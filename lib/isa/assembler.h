@@ -11,8 +11,8 @@
 namespace wavejit {
 
 struct AssemblerOptions {
-  std::string target;                    // Empty takes it from .amdgcn_target.
-  bool wave64 = false;                   // Also chosen by ".amdhsa_wavefront_size32 0".
+  std::string target;                    // Used when there is no .amdgcn_target.
+  bool wave64 = false;                   // Used when there is no .amdhsa_wavefront_size32.
   std::string file_name = "<assembly>";  // For errors; .include also looks beside it.
 };
 

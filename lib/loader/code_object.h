@@ -32,6 +32,7 @@ struct Symbol {
   SymbolKind kind = SymbolKind::kLabel;
   uint64_t offset = 0;  // In the image.
   uint64_t size = 0;    // 0 if unknown.
+  bool global = false;
 };
 
 // A place in the image that holds part of an address, which is known only once it is loaded.
@@ -54,6 +55,9 @@ struct CodeObject {
   std::vector<AddressFixup> fixups;
   std::vector<Kernel> kernels;
 
+  // What the file gives for a range of one section; empty if it lies in none.
+  std::span<const uint8_t> Bytes(uint64_t offset, uint64_t size) const;
+  const Section* FindSection(uint64_t offset) const;
   // An empty name picks the only kernel. The error lists those present.
   absl::StatusOr<const Kernel*> FindKernel(std::string_view name) const;
   // A device global. The error lists those present.

@@ -8,6 +8,21 @@
 
 namespace wavejit {
 
+inline constexpr uint32_t kMaxKernargBytes = 1 << 19;
+inline constexpr uint32_t kMaxWorkgroupSize = 1024;
+
+// The values that a kernel can ask to find in its first scalar registers, in their order.
+enum class UserSgpr : uint8_t {
+  kPrivateSegmentBuffer,
+  kDispatchPointer,
+  kQueuePointer,
+  kKernargPointer,
+  kDispatchId,
+  kFlatScratchInit,
+  kPrivateSegmentSize,
+  kPreloadedArguments,
+};
+
 // The 64 bytes that tell the command processor how to start a kernel, as they lie in memory.
 struct KernelDescriptor {
   uint32_t group_segment_size = 0;    // Static LDS.
@@ -25,6 +40,9 @@ struct KernelDescriptor {
 
   unsigned wave_size() const;
   bool uses_dynamic_stack() const;
+  bool enables_group_id(unsigned dimension) const;
+  // The first register of a value, if the kernel asks for it.
+  std::optional<unsigned> FindUserSgpr(UserSgpr value) const;
 };
 
 enum class ArgumentKind : uint8_t {
@@ -33,6 +51,18 @@ enum class ArgumentKind : uint8_t {
   kLocal,   // A __local pointer. The caller gives the size of its memory.
   kOpaque,  // An image, sampler, pipe or queue.
   kHidden,
+};
+
+// What a runtime puts in a hidden argument.
+enum class HiddenValue : uint8_t {
+  kZero,  // Offsets, remainders, padding, and the buffers of services that are not offered.
+  kGroupCount,
+  kGroupSize,
+  kDimensions,
+  kDynamicLdsBytes,
+  kScratchApertureHigh,
+  kLdsApertureHigh,
+  kQueueAddress,
 };
 
 struct KernelArgument {
@@ -44,10 +74,13 @@ struct KernelArgument {
   uint32_t size = 0;
   uint32_t pointee_alignment = 1;  // For kLocal.
   bool read_only = false;          // For kBuffer: declared const or constant, or never written.
+  HiddenValue hidden_value = HiddenValue::kZero;
+  uint8_t dimension = 0;  // For kGroupCount and kGroupSize.
 };
 
 struct Kernel {
   std::string name;
+  std::string language;            // As in "OpenCL C"; often empty.
   uint64_t descriptor_offset = 0;  // In the image.
   KernelDescriptor descriptor;
   // False for hand-written code whose metadata lists no arguments. It takes any that it is given,
@@ -55,7 +88,7 @@ struct Kernel {
   bool declares_arguments = false;
   std::vector<KernelArgument> arguments;  // The explicit ones, in order.
   std::vector<KernelArgument> hidden_arguments;
-  uint32_t max_workgroup_size = 1024;
+  uint32_t max_workgroup_size = kMaxWorkgroupSize;
   std::optional<std::array<uint32_t, 3>> required_workgroup_size;
   uint32_t sgpr_count = 0;  // 0 without metadata.
   uint32_t vgpr_count = 0;

@@ -1,0 +1,157 @@
+#include "lib/isa/assembler.h"
+
+#include <memory>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "lib/isa/disassembler.h"
+#include "lib/isa/status_macros.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCObjectWriter.h"
+#include "llvm/MC/MCParser/MCAsmParser.h"
+#include "llvm/MC/MCParser/MCTargetAsmParser.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Object/ELF.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace wavejit {
+namespace {
+
+constexpr unsigned kMaxReportedErrors = 10;
+
+// The text after the first use of a directive. MC must be configured before it parses anything.
+llvm::StringRef DirectiveOperand(llvm::StringRef text, llvm::StringRef directive) {
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line = line.trim();
+    if (line.consume_front(directive)) return line.ltrim();
+  }
+  return "";
+}
+
+// MC's features for a wave size and the settings of a target id such as "gfx90a:xnack-".
+std::string Features(llvm::StringRef target_id, bool wave64) {
+  std::string features = wave64 ? "+wavefrontsize64" : "+wavefrontsize32";
+  for (const llvm::StringRef setting : llvm::split(target_id.split(':').second, ':')) {
+    for (const char* name : {"xnack", "sramecc"}) {
+      if (!setting.starts_with(name)) continue;
+      absl::StrAppend(&features, setting.ends_with("+") ? ",+" : ",-", name);
+    }
+  }
+  return features;
+}
+
+struct Diagnostics {
+  std::string text;
+  unsigned errors = 0;
+
+  void Add(const llvm::SMDiagnostic& diagnostic) {
+    if (diagnostic.getKind() == llvm::SourceMgr::DK_Warning) return;
+    if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) ++errors;
+    if (errors > kMaxReportedErrors) return;
+    llvm::raw_string_ostream stream(text);
+    diagnostic.print(nullptr, stream, /*ShowColors=*/false);
+  }
+};
+
+absl::StatusOr<std::vector<uint8_t>> RunMc(const std::string& text, const std::string& file_name,
+                                           const Target& target, const std::string& features) {
+  InitializeAmdgpuMc();
+  Diagnostics diagnostics;
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, file_name), llvm::SMLoc());
+  sources.setIncludeDirs({llvm::sys::path::parent_path(file_name).str()});
+  sources.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
+                            void* sink) { static_cast<Diagnostics*>(sink)->Add(diagnostic); },
+                         &diagnostics);
+
+  const llvm::Triple triple("amdgcn-amd-amdhsa");
+  std::string unused;
+  const llvm::Target& amdgpu = *llvm::TargetRegistry::lookupTarget(triple, unused);
+  const llvm::MCTargetOptions options;
+  const std::unique_ptr<llvm::MCRegisterInfo> registers(amdgpu.createMCRegInfo(triple));
+  const std::unique_ptr<llvm::MCAsmInfo> info(amdgpu.createMCAsmInfo(*registers, triple, options));
+  const std::unique_ptr<llvm::MCInstrInfo> instructions(amdgpu.createMCInstrInfo());
+  const std::unique_ptr<llvm::MCSubtargetInfo> subtarget(
+      amdgpu.createMCSubtargetInfo(triple, target.name, features));
+  llvm::MCContext context(triple, info.get(), registers.get(), subtarget.get(), &sources, &options);
+  context.setDiagnosticHandler(
+      [&](const llvm::SMDiagnostic& diagnostic, auto&&...) { diagnostics.Add(diagnostic); });
+  const std::unique_ptr<llvm::MCObjectFileInfo> file_info(
+      amdgpu.createMCObjectFileInfo(context, /*PIC=*/true));
+  context.setObjectFileInfo(file_info.get());
+
+  llvm::SmallVector<char, 0> elf;
+  llvm::raw_svector_ostream output(elf);
+  std::unique_ptr<llvm::MCAsmBackend> backend(
+      amdgpu.createMCAsmBackend(*subtarget, *registers, options));
+  std::unique_ptr<llvm::MCObjectWriter> writer = backend->createObjectWriter(output);
+  const std::unique_ptr<llvm::MCStreamer> streamer(amdgpu.createMCObjectStreamer(
+      triple, context, std::move(backend), std::move(writer),
+      std::unique_ptr<llvm::MCCodeEmitter>(amdgpu.createMCCodeEmitter(*instructions, context)),
+      *subtarget));
+  streamer->setUseAssemblerInfoForParsing(true);
+  const std::unique_ptr<llvm::MCAsmParser> parser(
+      llvm::createMCAsmParser(sources, context, *streamer, *info));
+  const std::unique_ptr<llvm::MCTargetAsmParser> target_parser(
+      amdgpu.createMCAsmParser(*subtarget, *parser, *instructions, options));
+  parser->setTargetParser(*target_parser);
+  if (parser->Run(/*NoInitialTextSection=*/false) || diagnostics.errors > 0) {
+    return absl::InvalidArgumentError(llvm::StringRef(diagnostics.text).rtrim().str());
+  }
+  return std::vector<uint8_t>(elf.begin(), elf.end());
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
+                                              const AssemblerOptions& options) {
+  llvm::StringRef unmarked = text;
+  unmarked.consume_front("\xef\xbb\xbf");
+  const std::string source = absl::StrReplaceAll(unmarked.str(), {{"\r\n", "\n"}}) + "\n";
+
+  const llvm::StringRef declared =
+      DirectiveOperand(source, ".amdgcn_target").split("--").second.split('"').first;
+  const std::string target_id = declared.empty() ? options.target : declared.str();
+  if (target_id.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.file_name, ": no target was given, and there is no .amdgcn_target directive"));
+  }
+  WAVEJIT_ASSIGN_OR_RETURN(const Target* target, FindTarget(target_id));
+
+  bool wave64 = options.wave64;
+  if (unsigned wave32 = 0;
+      !DirectiveOperand(source, ".amdhsa_wavefront_size32").consumeInteger(0, wave32)) {
+    wave64 = wave32 == 0;
+  }
+  return RunMc(source, options.file_name, *target,
+               Features(target_id, wave64 || target->wave_size == 64));
+}
+
+absl::StatusOr<std::vector<uint8_t>> AssembleSnippet(std::string_view text, const Target& target,
+                                                     unsigned wave_size) {
+  WAVEJIT_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes,
+                           Assemble(text, {.target = target.name, .wave64 = wave_size == 64}));
+  const auto elf = llvm::cantFail(llvm::object::ELF64LEFile::create(llvm::toStringRef(bytes)));
+  std::vector<uint8_t> code;
+  for (const auto& section : llvm::cantFail(elf.sections())) {
+    if (section.sh_type == llvm::ELF::SHT_RELA) {
+      return absl::InvalidArgumentError("the snippet refers to a symbol that it does not define");
+    }
+    if (llvm::cantFail(elf.getSectionName(section)) == ".text") {
+      code = llvm::cantFail(elf.getSectionContents(section)).vec();
+    }
+  }
+  return code;
+}
+
+}  // namespace wavejit

@@ -1,0 +1,225 @@
+#include "lib/loader/libclc_arguments.h"
+
+#include <algorithm>
+#include <bitset>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "lib/isa/disassembler.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace wavejit {
+namespace {
+
+// In 32-bit words. The standard layout holds launch sizes up to kLaunchWords, and pointers after.
+constexpr unsigned kLibclcWords = 4;
+constexpr unsigned kLaunchWords = 17;
+// Where a function that is not a kernel gets its pointers (AMDGPUUsage, "Non-Kernel Functions").
+constexpr unsigned kCalleePacketSgpr = 4;
+constexpr unsigned kCalleeHiddenSgpr = 8;
+constexpr unsigned kFirstVgpr = 256;
+
+struct Usage {
+  std::bitset<kLaunchWords> packet;
+  std::bitset<kLaunchWords> hidden;
+  std::vector<uint64_t> code_addresses;  // Those of its callees are among them.
+};
+
+enum class Base : uint8_t { kPacket, kHidden, kCode };
+
+// What a register holds: the low half of a pointer, or a word loaded through one.
+struct Origin {
+  Base base;
+  int64_t offset;
+  bool loaded = false;
+};
+
+struct Operand {
+  unsigned first = 0;
+  unsigned count = 0;  // Of registers; 0 for any other operand.
+  std::optional<int64_t> number;
+};
+
+Operand ParseOperand(llvm::StringRef text) {
+  Operand operand;
+  text.consume_front("offset:");
+  if (int64_t number = 0; !text.getAsInteger(0, number)) return {.number = number};
+  const bool vector = text.consume_front("v");
+  if (!vector && !text.consume_front("s")) return {};
+  text.consume_front("[");
+  if (text.consumeInteger(10, operand.first)) return {};
+  unsigned last = operand.first;
+  if (text.consume_front(":")) text.consumeInteger(10, last);
+  operand.count = last - operand.first + 1;
+  if (vector) operand.first += kFirstVgpr;
+  return operand;
+}
+
+// Follows pointers through a function in address order, as compilers print it: through copies,
+// spills to lanes, added constants and loads. It decides no instruction's result.
+class UsageScan {
+ public:
+  UsageScan(unsigned packet_sgpr, unsigned hidden_sgpr, int64_t hidden_offset)
+      : origins_{{packet_sgpr, {Base::kPacket, 0}}, {hidden_sgpr, {Base::kHidden, hidden_offset}}} {
+  }
+
+  Usage Run(const Disassembler& disassembler, std::span<const uint8_t> code, uint64_t address) {
+    for (size_t done = 0; done < code.size();) {
+      const std::optional<Disassembly> instruction = disassembler.Decode(code.subspan(done), 0);
+      done += instruction ? instruction->size : 4;
+      if (!instruction) continue;
+      for (const llvm::StringRef half : llvm::split(instruction->text, " :: ")) {
+        Visit(half, static_cast<int64_t>(address + done));
+      }
+    }
+    return usage_;
+  }
+
+ private:
+  void Visit(llvm::StringRef text, int64_t next_pc) {
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(text, words, " ,");
+    if (words.size() < 2) return;
+    const llvm::StringRef name = words[0];
+    llvm::SmallVector<Operand> operands(llvm::map_range(llvm::drop_begin(words), ParseOperand));
+    const bool spill = name.contains("lane_b32") && operands.size() == 3 && operands[2].number;
+    if (spill) {
+      // Each lane counts as a register of its own.
+      Operand& lane = operands[name.contains("write") ? 0 : 1];
+      lane.first = (lane.first * 64) + static_cast<unsigned>(*operands.pop_back_val().number);
+    }
+    const bool writes = !name.contains("store") && !name.contains("_cmpx") &&
+                        !name.starts_with("s_cmp") && !name.starts_with("s_bitcmp");
+    const Operand result = writes ? operands[0] : Operand();
+    std::optional<Origin> pointer =
+        ReadSources(llvm::ArrayRef(operands).drop_front(writes ? 1 : 0));
+    if (name.contains("getpc")) pointer = {Base::kCode, next_pc};
+
+    for (unsigned i = 0; i < result.count; ++i) origins_.erase(result.first + i);
+    if (!pointer || result.count == 0) return;
+    if (name.contains("load")) {
+      for (unsigned i = 0; i < result.count; ++i) {
+        origins_[result.first + i] = {pointer->base, pointer->offset + (int64_t{4} * i), true};
+      }
+    } else if (spill || name.contains("mov") || name.contains("add") || name.contains("getpc")) {
+      origins_[result.first] = *pointer;
+      if (pointer->base == Base::kCode) usage_.code_addresses.push_back(pointer->offset);
+    }
+  }
+
+  // Notes the loaded words among the sources. Gives their pointer, plus their constants.
+  std::optional<Origin> ReadSources(llvm::ArrayRef<Operand> sources) {
+    std::optional<Origin> pointer;
+    int64_t constant = 0;
+    for (const Operand& source : sources) {
+      constant += static_cast<int32_t>(source.number.value_or(0));
+      for (unsigned i = 0; i < source.count; ++i) {
+        const auto origin = origins_.find(source.first + i);
+        if (origin == origins_.end()) continue;
+        if (origin->second.loaded) {
+          Use(origin->second);
+        } else if (i == 0) {
+          pointer = origin->second;
+        }
+      }
+    }
+    if (pointer) pointer->offset += constant;
+    return pointer;
+  }
+
+  void Use(const Origin& word) {
+    if (word.base == Base::kCode || word.offset < 0 || word.offset / 4 >= kLaunchWords) return;
+    (word.base == Base::kHidden ? usage_.hidden : usage_.packet).set(word.offset / 4);
+  }
+
+  std::map<unsigned, Origin> origins_;
+  Usage usage_;
+};
+
+// libclc's get_global_id takes the workgroup size from the packet and the offset from hidden word
+// 1 + dimension. Code for the standard layout has that size in its hidden words 3 and 4.
+bool OnlyLibclcExplains(const Usage& usage, const KernelDescriptor& descriptor) {
+  if ((usage.hidden >> kLibclcWords).any() || (usage.hidden >> 1).none()) return false;
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    const bool sized = usage.packet[1 + (dimension / 2)] && descriptor.enables_group_id(dimension);
+    if (usage.hidden[1 + dimension] && !sized) return false;
+  }
+  return true;
+}
+
+class Survey {
+ public:
+  Survey(const CodeObject& code, unsigned wave_size)
+      : code_(code), disassembler_(*code.target, wave_size) {}
+
+  // Of a kernel and all that it calls.
+  Usage OfKernel(const Kernel& kernel, unsigned packet_sgpr, unsigned kernarg_sgpr) {
+    Usage usage = Scan(kernel.entry_offset(), {packet_sgpr, kernarg_sgpr,
+                                               -int64_t{kernel.hidden_arguments.front().offset}});
+    std::vector<uint64_t>& pending = usage.code_addresses;
+    for (std::set<uint64_t> seen = {kernel.entry_offset()}; !pending.empty();) {
+      const uint64_t address = pending.back();
+      pending.pop_back();
+      if (!seen.insert(address).second) continue;
+      const auto [callee, fresh] = callees_.try_emplace(address);
+      if (fresh) callee->second = Scan(address, {kCalleePacketSgpr, kCalleeHiddenSgpr, 0});
+      usage.packet |= callee->second.packet;
+      usage.hidden |= callee->second.hidden;
+      llvm::append_range(pending, callee->second.code_addresses);
+    }
+    return usage;
+  }
+
+ private:
+  Usage Scan(uint64_t address, UsageScan scan) const {
+    for (const Symbol& symbol :
+         std::ranges::equal_range(code_.symbols, address, {}, &Symbol::offset)) {
+      if (symbol.kind != SymbolKind::kFunction) continue;
+      return scan.Run(disassembler_, code_.Bytes(address, symbol.size), address);
+    }
+    return {};
+  }
+
+  const CodeObject& code_;
+  Disassembler disassembler_;
+  std::map<uint64_t, Usage> callees_;
+};
+
+void UseLibclcLayout(std::vector<KernelArgument>& hidden) {
+  const uint32_t start = hidden.front().offset;
+  std::erase_if(hidden, [&](const auto& old) { return old.offset < start + (4 * kLibclcWords); });
+  const KernelArgument dimensions{.kind = ArgumentKind::kHidden,
+                                  .value_kind = "libclc_work_dim",
+                                  .offset = start,
+                                  .size = 4,
+                                  .hidden_value = HiddenValue::kDimensions};
+  const KernelArgument offsets{.kind = ArgumentKind::kHidden,
+                               .value_kind = "libclc_global_offsets",
+                               .offset = start + 4,
+                               .size = 12};
+  hidden.insert(hidden.begin(), {dimensions, offsets});
+}
+
+}  // namespace
+
+void AdoptLibclcArguments(CodeObject& code) {
+  std::map<unsigned, Survey> surveys;  // By wave size.
+  for (Kernel& kernel : code.kernels) {
+    const auto packet = kernel.descriptor.FindUserSgpr(UserSgpr::kDispatchPointer);
+    const auto kernarg = kernel.descriptor.FindUserSgpr(UserSgpr::kKernargPointer);
+    if (kernel.language != "OpenCL C" || !packet || !kernarg || kernel.hidden_arguments.empty() ||
+        kernel.hidden_arguments.front().hidden_value != HiddenValue::kGroupCount) {
+      continue;
+    }
+    const unsigned wave_size = std::max(kernel.descriptor.wave_size(), code.target->wave_size);
+    Survey& survey = surveys.try_emplace(wave_size, code, wave_size).first->second;
+    if (OnlyLibclcExplains(survey.OfKernel(kernel, *packet, *kernarg), kernel.descriptor)) {
+      UseLibclcLayout(kernel.hidden_arguments);
+    }
+  }
+}
+
+}  // namespace wavejit
