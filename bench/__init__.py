@@ -1,0 +1,1 @@
+"""Benchmarks of the wavejit command. Run them with `./dev bench`."""

@@ -1,0 +1,4 @@
+"""One module for each kind of figure, found by its presence in this folder.
+
+A module defines `measure(settings: Settings) -> Iterator[Figure | Table]`.
+"""

@@ -1,0 +1,1 @@
+"""Runs an OpenCL C kernel on wavejit and on PoCL, for the benchmarks, tests and demo."""

@@ -1,0 +1,147 @@
+"""The inputs and launch shape of each kernel in bench/kernels.
+
+At scale 1 PoCL takes 5 to 30 ms on one thread. The work is about proportional to the scale.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from bench.harness.launch import Argument, Array, In, InOut, Launch, Local, Out
+
+KERNELS = Path(__file__).parent / "kernels"
+# Float outputs may differ from PoCL's by this much, relatively; see check_outputs.
+TOLERANCE = 2e-5
+
+Shape = tuple[tuple[int, ...], tuple[int, ...], list[Argument]]  # grid, block, arguments
+WORKLOADS: dict[str, Callable[[float], Shape]] = {}
+
+
+def make_launch(name: str, scale: float = 1) -> Launch:
+    grid, block, arguments = WORKLOADS[name](scale)
+    groups = tuple(g // b for g, b in zip(grid, block, strict=True))
+    return Launch((KERNELS / f"{name}.cl").read_text(), name, groups, block, arguments)
+
+
+def _workload(shape: Callable[[float], Shape]) -> Callable[[float], Shape]:
+    WORKLOADS[shape.__name__.lstrip("_")] = shape
+    return shape
+
+
+def _size(wanted: float, multiple: int = 256) -> int:
+    return max(1, round(wanted / multiple)) * multiple
+
+
+def _floats(count: int, seed: int = 0) -> Array:
+    return np.random.default_rng(seed).random(count, np.float32)
+
+
+def _integers(count: int, limit: int, seed: int = 0) -> Array:
+    return np.random.default_rng(seed).integers(0, limit, count, np.uint32)
+
+
+@_workload
+def _saxpy(scale: float) -> Shape:
+    n = _size(2**23 * scale)
+    return (n,), (256,), [In(_floats(n)), InOut(_floats(n, 1)), np.float32(1.5), np.uint32(n)]
+
+
+@_workload
+def _gemm(scale: float) -> Shape:
+    n = _size(288 * scale ** (1 / 3), 16)
+    a, b = In(_floats(n * n)), In(_floats(n * n, 1))
+    return (n, n), (16, 16), [a, b, Out("f4", n * n), np.int32(n)]
+
+
+@_workload
+def _reduce(scale: float) -> Shape:
+    items = _size(2**19 * scale)
+    n = items * 8
+    return (items,), (256,), [In(_floats(n)), Out("f4", items // 256), Local(1024), np.uint32(n)]
+
+
+@_workload
+def _softmax(scale: float) -> Shape:
+    rows, columns = _size(1024 * scale, 1), 1000
+    logits = In(_floats(rows * columns) * 8)
+    return (rows * 128,), (128,), [logits, Out("f4", rows * columns), np.int32(columns)]
+
+
+@_workload
+def _mandelbrot(scale: float) -> Shape:
+    n = _size(320 * scale**0.5, 16)
+    return (n, n), (16, 16), [Out("u4", n * n), np.float32(2.5 / n), np.uint32(200)]
+
+
+@_workload
+def _collatz(scale: float) -> Shape:
+    n = _size(2**16 * scale)
+    return (n,), (256,), [Out("u4", n)]
+
+
+@_workload
+def _hash(scale: float) -> Shape:
+    n = _size(2**17 * scale)
+    return (n,), (256,), [Out("u4", n), np.uint32(1), np.uint32(64)]
+
+
+@_workload
+def _nbody(scale: float) -> Shape:
+    n = _size(2048 * scale**0.5, 64)
+    return (n,), (64,), [In(_floats(4 * n)), Out("f4", 4 * n), np.int32(n)]
+
+
+@_workload
+def _spmv(scale: float) -> Shape:
+    rows = _size(2**18 * scale)
+    starts = np.concatenate([[0], np.cumsum(_integers(rows, 32))]).astype(np.uint32)
+    count = int(starts[-1])
+    matrix = In(starts), In(_integers(count, rows, 1)), In(_floats(count))
+    return (rows,), (256,), [*matrix, In(_floats(rows, 1)), Out("f4", rows)]
+
+
+@_workload
+def _stencil(scale: float) -> Shape:
+    n = _size(192 * scale ** (1 / 3), 32)
+    return (n, n, n), (32, 4, 2), [In(_floats(n**3)), Out("f4", n**3), np.int32(n)]
+
+
+@_workload
+def _histogram(scale: float) -> Shape:
+    items = _size(2**16 * scale)
+    n = items * 32
+    return (items,), (256,), [In(_integers(n, 256).astype("u1")), Out("u4", 256), np.uint32(n)]
+
+
+@_workload
+def _transpose(scale: float) -> Shape:
+    n = _size(2400 * scale**0.5, 16)
+    return (n, n), (16, 16), [In(_integers(n * n, 2**32)), Out("u4", n * n), np.int32(n)]
+
+
+@_workload
+def _scan(scale: float) -> Shape:
+    n = _size(2**20 * scale)
+    return (n,), (256,), [In(_integers(n, 1000)), Out("u4", n)]
+
+
+@_workload
+def _convolve(scale: float) -> Shape:
+    n = _size(768 * scale**0.5, 16)
+    image, weights = In(_floats(n * n)), In(_floats(25, 1))
+    return (n, n), (16, 16), [image, weights, Out("f4", n * n), np.int32(n)]
+
+
+@_workload
+def _kepler(scale: float) -> Shape:
+    n = _size(2**13 * scale)
+    radius = In(_floats(n).astype("f8") + 1)
+    return (n,), (256,), [radius, Out("f8", 2 * n), np.float64(0.01), np.int32(100)]
+
+
+@_workload
+def _search(scale: float) -> Shape:
+    n, entries = _size(2**18 * scale), 50_000
+    table, keys = In(np.sort(_integers(entries, 2**32))), In(_integers(n, 2**32, 1))
+    return (n,), (256,), [table, keys, Out("u4", n), np.uint32(entries)]
