@@ -21,6 +21,8 @@ add_subdirectory(lib/isa)
 add_subdirectory(lib/pcode)
 add_subdirectory(lib/loader)
 
+wavejit_collect(wavejit_product)
+
 option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
 if(WAVEJIT_BUILD_TESTS)
   enable_testing()

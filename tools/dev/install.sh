@@ -1,0 +1,97 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# Part of ./dev: installs tools and libraries, and sets $preset, $base_python and $llvm_suffix.
+
+debian_packages=(
+  ca-certificates catch2 ccache clang-22 clang-format-22 clang-tidy-22 cmake g++ git libabsl-dev
+  libclc-22 libcli11-dev libopenblas-dev libspdlog-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev
+  ninja-build pkg-config pocl-opencl-icd python3-venv shellcheck zlib1g-dev
+)
+
+fail() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+run_apt() {
+  local sudo=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      fail "as root, run 'apt-get install ${debian_packages[*]}', or set WAVEJIT_PACKAGES=conda"
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
+}
+
+# Sets $missing.
+find_missing_debian_packages() {
+  local installed package
+  installed=$(dpkg-query --show --showformat='${db:Status-Status}:${Package} ')
+  missing=()
+  for package in "${debian_packages[@]}"; do
+    [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
+  done
+}
+
+apt_has_llvm() {
+  [[ $(LC_ALL=C apt-cache policy llvm-22-dev) == *"Candidate: "[0-9]* ]]
+}
+
+use_conda() {
+  local prefix=$root/.cache/conda pocl=$root/.cache/pocl
+  if ! cmp -s "$root/environment.yml" "$prefix/environment.yml"; then
+    local conda
+    conda=$(type -P micromamba mamba conda | sed -n 1p) || true
+    [[ -n $conda ]] || fail "LLVM 22 must come from conda-forge here: install micromamba or conda"
+    echo "dev: installing environment.yml into $prefix" >&2
+    rm -rf "$prefix" "$pocl"
+    "$conda" create --yes --quiet --prefix "$pocl" --override-channels -c conda-forge pocl-cpu >&2
+    "$conda" env create --yes --quiet --prefix "$prefix" --file "$root/environment.yml" >&2
+    cp "$root/environment.yml" "$prefix/"
+  fi
+  export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH OCL_ICD_VENDORS=$pocl/etc/OpenCL/vendors
+  export WAVEJIT_CLANG=${WAVEJIT_CLANG:-$prefix/bin/clang}
+  local folder
+  for folder in /usr/{lib,lib64,share}/clc; do
+    [[ ! -e $folder/amdgcn-amd-amdhsa.bc ]] || : "${WAVEJIT_LIBCLC:=$folder/amdgcn-amd-amdhsa.bc}"
+  done
+  export WAVEJIT_LIBCLC
+  [[ -n ${WAVEJIT_LIBCLC-} ]] || echo "dev: OpenCL C, which the demo and the tests compile," \
+    "needs libclc 22: install it, or set WAVEJIT_LIBCLC to its amdgcn-amd-amdhsa.bc" >&2
+  preset=conda base_python=$prefix/bin/python llvm_suffix=
+}
+
+install_tools() {
+  local source=${WAVEJIT_PACKAGES-}
+  case $source in
+    apt | conda) ;;
+    "") if [[ -e $root/.cache/conda/environment.yml ]] || ! command -v apt-get >/dev/null; then
+          source=conda
+        fi ;;
+    *) fail "WAVEJIT_PACKAGES is '$source', but must be apt or conda" ;;
+  esac
+  if [[ $source != conda ]]; then
+    find_missing_debian_packages
+    if ((${#missing[@]} > 0)); then
+      # One unreachable source is no reason to stop; the install fails if it mattered.
+      run_apt update || true
+      if [[ $source == apt ]] || apt_has_llvm; then
+        echo "dev: installing ${missing[*]}" >&2
+        run_apt install --yes --no-install-recommends "${missing[@]}"
+      else
+        source=conda
+      fi
+    fi
+  fi
+  preset=release base_python=/usr/bin/python3 llvm_suffix=-22
+  [[ $source != conda ]] || use_conda
+}
+
+install_python_packages() {
+  local venv=$root/.venv
+  if [[ -x $python ]] && cmp -s "$root/requirements.txt" "$venv/requirements.txt"; then return; fi
+  echo "dev: installing requirements.txt into $venv" >&2
+  "$base_python" -m venv --clear "$venv"
+  "$python" -m pip install --quiet --disable-pip-version-check --no-compile \
+    --requirement "$root/requirements.txt" >&2
+  cp "$root/requirements.txt" "$venv/"
+}
