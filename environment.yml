@@ -22,6 +22,7 @@ dependencies:
   - python=3.11
   - shellcheck
   - spdlog
+  - time
   - xxhash
   - zlib
   - zstd

@@ -4,7 +4,7 @@
 debian_packages=(
   ca-certificates catch2 ccache clang-22 clang-format-22 clang-tidy-22 cmake g++ git libabsl-dev
   libclc-22 libcli11-dev libopenblas-dev libspdlog-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev
-  ninja-build pkg-config pocl-opencl-icd python3-venv shellcheck zlib1g-dev
+  ninja-build pkg-config pocl-opencl-icd python3-venv shellcheck time zlib1g-dev
 )
 
 fail() {
