@@ -1,11 +1,10 @@
 """Compiles a ray tracer for a Radeon GPU, runs it with `wavejit run`, and saves the picture."""
 
+import argparse
 import sys
 from pathlib import Path
 
 from PIL import Image
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from bench.harness.clang import compile_program
 from bench.harness.command import Engine, run
@@ -18,6 +17,17 @@ BLOCK = 16
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev demo", description=__doc__)
+    parser.add_argument(
+        "--output",
+        type=Path,
+        default=BUILD / "demo.png",
+        metavar="PATH",
+        help="where the PNG goes (default: build/demo.png)",
+    )
+    parser.add_argument("--threads", type=int, metavar="N", help="host threads (default: all)")
+    arguments = parser.parse_args()
+
     target = TARGETS[0]
     launch = Launch(
         source=Path(__file__).with_name("scene.cl").read_text(),
@@ -26,9 +36,9 @@ def main() -> None:
         block=(BLOCK, BLOCK),
         arguments=[Out("u4", WIDTH * HEIGHT)],
     )
-    result = run(launch, compile_program(launch, target), Engine(threads=None))
-    picture = BUILD / "demo.png"
-    Image.frombytes("RGBA", (WIDTH, HEIGHT), result.outputs[0].tobytes()).save(picture)
+    result = run(launch, compile_program(launch, target), Engine(threads=arguments.threads))
+    picture = arguments.output
+    Image.frombytes("RGBA", (WIDTH, HEIGHT), result.outputs[0].tobytes()).save(picture, "PNG")
 
     report = result.report
     millions, seconds = report["wave_instructions"] / 1e6, report["run_seconds"][0]
@@ -39,4 +49,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (OSError, RuntimeError) as error:
+        sys.exit(f"demo: {error}")
