@@ -21,6 +21,10 @@ add_subdirectory(lib/isa)
 add_subdirectory(lib/pcode)
 add_subdirectory(lib/loader)
 
+if(TARGET wavejit_exec)
+  add_subdirectory(lib/api)
+  add_subdirectory(tools/wavejit)
+endif()
 wavejit_collect(wavejit_product)
 
 option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)

@@ -1,0 +1,27 @@
+# Runs at each build, and rewrites its one small file only when the commit has changed.
+set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+add_custom_target(wavejit_commit
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_source}
+          -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake
+  BYPRODUCTS ${commit_source} VERBATIM)
+
+add_library(wavejit SHARED
+  address_plan.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp launch.cpp listing.cpp
+  logging.cpp module.cpp staged_launch.cpp wave.cpp ${commit_source})
+add_library(wavejit::wavejit ALIAS wavejit)
+set_source_files_properties(engine.cpp PROPERTIES
+  COMPILE_DEFINITIONS WAVEJIT_VERSION="${PROJECT_VERSION}")
+target_include_directories(wavejit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+# A hidden, static LLVM cannot clash with the host's, and loads faster than the whole shared one.
+llvm_map_components_to_libnames(llvm_libraries
+  orcjit passes X86CodeGen X86Desc X86Info AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
+target_link_libraries(wavejit PRIVATE
+  wavejit_exec wavejit_loader spdlog::spdlog absl::str_format ${llvm_libraries})
+# nodelete: host threads and generated code outlive a dlclose.
+target_link_options(wavejit PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+  "LINKER:--gc-sections,--as-needed,--no-undefined,-z,nodelete")
+set_target_properties(wavejit PROPERTIES
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

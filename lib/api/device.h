@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "lib/api/address_plan.h"
+#include "lib/exec/executor.h"
+#include "lib/isa/target.h"
+#include "lib/machine/address_space.h"
+#include "wavejit/wavejit.h"
+
+namespace wavejit {
+
+// What a device's handles share. It lives as long as any of them.
+struct DeviceState {
+  explicit DeviceState(const Target& device_target) : target(device_target) {}
+
+  const Target& target;
+  AddressPlan plan;
+  AddressSpace memory;
+  Executor executor{memory};
+  std::atomic<uint64_t> allocated_bytes = 0;
+  // Held while waves run and while memory is unmapped. A launch unmaps its own arguments.
+  std::recursive_mutex running;
+};
+
+// GPU addresses of a device, and what is mapped at them, until this is destroyed.
+class AddressRange {
+ public:
+  explicit AddressRange(std::shared_ptr<DeviceState> device) : device_(std::move(device)) {}
+  AddressRange(const AddressRange&) = delete;
+  AddressRange& operator=(const AddressRange&) = delete;
+  ~AddressRange() { Release(); }
+
+  absl::Status Reserve(uint64_t size);
+  // The mapping lies inside the reserved range.
+  absl::Status Map(const Mapping& mapping, std::string name);
+  // Waits for a running launch.
+  void Release();
+
+  DeviceState& device() const { return *device_; }
+  uint64_t start() const { return start_; }
+
+ private:
+  std::shared_ptr<DeviceState> device_;
+  uint64_t start_ = 0;
+  std::vector<uint64_t> mapped_;
+};
+
+}  // namespace wavejit
+
+struct wavejit_device {
+  std::shared_ptr<wavejit::DeviceState> shared;
+};

@@ -1,0 +1,104 @@
+#include <spdlog/spdlog.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "absl/strings/str_cat.h"
+#include "lib/api/boundary.h"
+#include "lib/api/staged_launch.h"
+
+struct wavejit_control {
+  wavejit::LaunchControl launch;
+  std::atomic<uint64_t> total_groups = 0;
+};
+
+namespace wavejit {
+namespace {
+
+absl::StatusOr<Tier> ToTier(wavejit_tier tier) {
+  switch (tier) {
+    case WAVEJIT_TIER_AUTO:
+      return Tier::kAuto;
+    case WAVEJIT_TIER_PATTERNS:
+      return Tier::kPatterns;
+    case WAVEJIT_TIER_REGIONS:
+      return Tier::kRegions;
+  }
+  return absl::InvalidArgumentError(absl::StrCat("unknown tier ", tier));
+}
+
+absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launch_options& given) {
+  LaunchOptions options = {.threads = given.threads};
+  WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
+  if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
+  if (wavejit_control* control = given.control) {
+    if (control->launch.cancel) {
+      return absl::CancelledError(
+          absl::StrCat("kernel ", staged.dispatch().kernel, " was cancelled before it started"));
+    }
+    control->launch.finished_groups = 0;
+    control->total_groups = uint64_t{given.groups[0]} * given.groups[1] * given.groups[2];
+    options.control = &control->launch;
+  }
+  LoadedModule& module = staged.module();
+  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, module.device->executor.Launch(
+                                                    module.program, staged.dispatch(), options));
+  spdlog::info("kernel {}: {} wave instructions in {:.6f} s", staged.dispatch().kernel,
+               result.wave_instructions, result.run_seconds);
+  ++module.launches;
+  module.wave_instructions += result.wave_instructions;
+  module.run_seconds += result.run_seconds;
+  return result;
+}
+
+}  // namespace
+}  // namespace wavejit
+
+wavejit_status wavejit_launch(const wavejit_kernel* kernel, const wavejit_launch_options* options,
+                              const wavejit_argument* arguments, size_t argument_count,
+                              wavejit_launch_result* result) {
+  return wavejit::Guard([&]() -> absl::Status {
+    WAVEJIT_REQUIRE(kernel);
+    WAVEJIT_REQUIRE(options);
+    WAVEJIT_ASSIGN_OR_RETURN(const auto known, wavejit::ReadSized(options));
+    if (result != nullptr) WAVEJIT_RETURN_IF_ERROR(wavejit::CheckStructSize(result->struct_size));
+
+    const std::scoped_lock lock(kernel->module->device->running);
+    wavejit::StagedLaunch staged(*kernel);
+    WAVEJIT_RETURN_IF_ERROR(staged.Stage(known, arguments, argument_count));
+    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::LaunchResult ran, wavejit::Run(staged, known));
+    if (result != nullptr) {
+      wavejit::WriteSized(
+          {.wave_instructions = ran.wave_instructions, .run_seconds = ran.run_seconds}, *result);
+    }
+    return ran.fault ? staged.ErrorOf(*ran.fault) : absl::OkStatus();
+  });
+}
+
+wavejit_status wavejit_control_create(wavejit_control** control) {
+  return wavejit::GuardNew(control, []() -> wavejit::New<wavejit_control> {
+    return std::make_unique<wavejit_control>();
+  });
+}
+
+void wavejit_control_destroy(wavejit_control* control) { delete control; }
+
+wavejit_status wavejit_control_cancel(wavejit_control* control) {
+  return wavejit::Guard([&] {
+    WAVEJIT_REQUIRE(control);
+    control->launch.cancel = true;
+    return absl::OkStatus();
+  });
+}
+
+wavejit_status wavejit_control_get_progress(const wavejit_control* control, uint64_t* finished,
+                                            uint64_t* total) {
+  return wavejit::Guard([&] {
+    WAVEJIT_REQUIRE(control);
+    WAVEJIT_REQUIRE(finished);
+    WAVEJIT_REQUIRE(total);
+    *total = control->total_groups;
+    *finished = std::min(control->launch.finished_groups.load(), *total);
+    return absl::OkStatus();
+  });
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "jit/program.h"
+#include "lib/api/code.h"
+#include "lib/api/device.h"
+#include "lib/loader/image.h"
+
+namespace wavejit {
+
+// A code object on a device. Its translations go with it, so its addresses can be used again.
+struct LoadedModule {
+  LoadedModule(const std::shared_ptr<DeviceState>& on_device,
+               std::shared_ptr<const DescribedCode> loaded_code)
+      : device(on_device),
+        code(std::move(loaded_code)),
+        range(on_device),
+        program(on_device->target, on_device->memory) {}
+
+  std::shared_ptr<DeviceState> device;
+  std::shared_ptr<const DescribedCode> code;
+  Image image;  // Before `range`, which unmaps it.
+  AddressRange range;
+  Program program;
+
+  std::atomic<uint64_t> launches = 0;
+  std::atomic<uint64_t> wave_instructions = 0;
+  std::atomic<double> run_seconds = 0;
+};
+
+}  // namespace wavejit
+
+struct wavejit_module {
+  std::shared_ptr<wavejit::LoadedModule> shared;
+};
+
+struct wavejit_kernel {
+  std::shared_ptr<wavejit::LoadedModule> module;
+  const wavejit::Kernel* kernel;
+};
