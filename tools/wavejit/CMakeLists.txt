@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+
+# The command reaches the engine only through the public API. LLVM's Support library gives it JSON,
+# float parsing and temporary files.
+add_executable(wavejit_command
+  argument.cpp code_flags.cpp disasm.cpp element_type.cpp info.cpp input_array.cpp interrupt.cpp
+  main.cpp npy.cpp options.cpp output_files.cpp parameters.cpp progress_bar.cpp python_literal.cpp
+  report.cpp run.cpp)
+set_target_properties(wavejit_command PROPERTIES OUTPUT_NAME wavejit)
+# CLI11 takes several times as long to optimise as to compile, and runs once.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(wavejit_command PRIVATE
+  wavejit wavejit_options wavejit_llvm_headers LLVMSupport CLI11::CLI11 Threads::Threads
+  absl::statusor absl::str_format absl::strings)
+target_link_options(wavejit_command PRIVATE "LINKER:--gc-sections,--as-needed")

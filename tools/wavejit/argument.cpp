@@ -1,0 +1,129 @@
+#include "tools/wavejit/argument.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "absl/strings/str_split.h"
+#include "tools/wavejit/element_type.h"
+#include "tools/wavejit/errors.h"
+#include "tools/wavejit/options.h"
+
+namespace wavejit::cli {
+namespace {
+
+constexpr uint64_t kMaxValueBytes = 1 << 20;
+
+// Where PATH:OUTPATH divides. If the paths hold colons, only one prefix may name a file.
+absl::StatusOr<size_t> FindDivision(const std::string& paths) {
+  const auto colons = std::ranges::count(paths, ':');
+  if (colons == 0) return BadInput("expected inout:PATH:OUTPATH");
+  if (colons == 1) return paths.find(':');
+  std::vector<size_t> found;
+  for (size_t at = paths.find(':'); at != std::string::npos; at = paths.find(':', at + 1)) {
+    std::error_code missing;
+    const auto status = std::filesystem::status(paths.substr(0, at), missing);
+    if (exists(status) && !is_directory(status)) found.push_back(at);
+  }
+  if (found.size() == 1) return found[0];
+  return BadInput(found.empty() ? "no" : "more than one", " part of '", paths,
+                  "' before a colon names a file");
+}
+
+}  // namespace
+
+absl::StatusOr<Argument> Argument::Load(const Device& device, const std::string& spec) {
+  const std::pair<std::string, std::string> parts = absl::StrSplit(spec, absl::MaxSplits(':', 1));
+  Argument argument;
+  try {
+    WAVEJIT_RETURN_IF_ERROR(argument.LoadForm(device, parts.first, parts.second));
+  } catch (const Error& error) {
+    return BadInput(error.what());  // The caller says which argument was too large.
+  }
+  return argument;
+}
+
+absl::Status Argument::LoadForm(const Device& device, const std::string& form,
+                                const std::string& rest) {
+  if (form == "out") return LoadOut(device, rest);
+  if (form == "inout") return LoadInOut(device, rest);
+  if (form == "in") {
+    WAVEJIT_ASSIGN_OR_RETURN(array_, ReadArray(device, rest));
+  } else if (form == "local") {
+    WAVEJIT_ASSIGN_OR_RETURN(local_bytes_, ParseNumber(rest, 0, UINT32_MAX));
+  } else if (form == "bytes") {
+    WAVEJIT_ASSIGN_OR_RETURN(const DeviceArray array, ReadArray(device, rest));
+    const auto bytes = Elements<char>(array.buffer.memory());
+    if (bytes.size() > kMaxValueBytes) return BadInput("it is too large to pass by value");
+    value_.assign(bytes.begin(), bytes.end());
+  } else if (const ElementType* type = FindElementType(form)) {
+    WAVEJIT_ASSIGN_OR_RETURN(value_, type->Encode(rest));
+  } else {
+    return BadInput("'", form, "' is not a form of --arg. The forms are:\n", ArgumentForms());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Argument::LoadOut(const Device& device, const std::string& rest) {
+  const std::vector<std::string> parts = absl::StrSplit(rest, absl::MaxSplits(':', 2));
+  if (parts.size() != 3) return BadInput("expected out:TYPE:COUNT:PATH");
+  const ElementType* type = FindElementType(parts[0]);
+  if (type == nullptr) {
+    return BadInput("'", parts[0], "' is not one of the types ", ElementTypeNames());
+  }
+  WAVEJIT_ASSIGN_OR_RETURN(const uint64_t count, ParseNumber(parts[1], 0, SIZE_MAX / type->size));
+  array_ = {Buffer(device, count * type->size), ArrayFormat::Flat(type->numpy, count)};
+  starts_zeroed_ = true;
+  output_path_ = parts[2];
+  return absl::OkStatus();
+}
+
+absl::Status Argument::LoadInOut(const Device& device, const std::string& rest) {
+  WAVEJIT_ASSIGN_OR_RETURN(const size_t colon, FindDivision(rest));
+  WAVEJIT_ASSIGN_OR_RETURN(array_, ReadArray(device, rest.substr(0, colon)));
+  output_path_ = rest.substr(colon + 1);
+  return absl::OkStatus();
+}
+
+wavejit_argument Argument::ForLaunch() const {
+  if (array_) return Pointer(array_->buffer);
+  if (local_bytes_) return Local(*local_bytes_);
+  return {WAVEJIT_ARGUMENT_VALUE, value_.data(), value_.size()};
+}
+
+std::optional<OutputFiles::Content> Argument::Output() const {
+  if (!array_ || !output_path_) return std::nullopt;
+  return OutputFiles::Content{*output_path_,
+                              IsNpyPath(*output_path_) ? NpyHeader(array_->format) : "",
+                              Elements(array_->buffer.memory())};
+}
+
+void Argument::Remember() {
+  if (!array_ || starts_zeroed_) return;
+  const auto bytes = Elements(array_->buffer.memory());
+  initial_.assign(bytes.begin(), bytes.end());
+}
+
+void Argument::Restore() {
+  if (!array_) return;
+  const auto bytes = Elements(array_->buffer.memory());
+  if (starts_zeroed_) {
+    std::ranges::fill(bytes, uint8_t{0});
+  } else {
+    std::ranges::copy(initial_, bytes.begin());
+  }
+}
+
+std::string ArgumentForms() {
+  return absl::StrCat(
+      "  TYPE:VALUE            a scalar, as in u32:7 or f32:1.5\n"
+      "  in:PATH               a buffer read from a file\n"
+      "  out:TYPE:COUNT:PATH   a buffer that starts zeroed and is saved flat\n"
+      "  inout:PATH:OUTPATH    a buffer read from PATH and saved to OUTPATH\n"
+      "  local:BYTES           the memory of a __local pointer\n"
+      "  bytes:PATH            a struct or vector passed by value\n"
+      "TYPE is one of ",
+      ElementTypeNames(), ".\nA path that ends in .npy is a NumPy array; any other is raw bytes.");
+}
+
+}  // namespace wavejit::cli

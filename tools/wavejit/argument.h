@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tools/wavejit/input_array.h"
+#include "tools/wavejit/output_files.h"
+#include "wavejit/wavejit.hpp"
+
+namespace wavejit::cli {
+
+// One --arg, with its memory.
+class Argument {
+ public:
+  static absl::StatusOr<Argument> Load(const Device& device, const std::string& spec);
+
+  // It refers to this object.
+  wavejit_argument ForLaunch() const;
+  // The dtype of an array that was read from a file, or "".
+  std::string input_dtype() const { return array_ && !starts_zeroed_ ? array_->format.dtype : ""; }
+  // Where its buffer is to be saved, if anywhere.
+  const std::optional<std::string>& output_path() const { return output_path_; }
+  std::optional<OutputFiles::Content> Output() const;
+
+  // Keeps what Restore needs to undo a run.
+  void Remember();
+  void Restore();
+
+ private:
+  absl::Status LoadOut(const Device& device, const std::string& rest);
+  absl::Status LoadInOut(const Device& device, const std::string& rest);
+  absl::Status LoadForm(const Device& device, const std::string& form, const std::string& rest);
+
+  std::string value_;
+  std::optional<uint32_t> local_bytes_;
+  std::optional<DeviceArray> array_;
+  bool starts_zeroed_ = false;
+  std::vector<uint8_t> initial_;
+  std::optional<std::string> output_path_;
+};
+
+// The forms of --arg, for --help.
+std::string ArgumentForms();
+
+}  // namespace wavejit::cli

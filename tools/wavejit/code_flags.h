@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/wavejit/options.h"
+#include "wavejit/wavejit.hpp"
+
+namespace wavejit::cli {
+
+// The options that say which code a subcommand works on.
+struct CodeFlags {
+  // FILE, then the subcommand's own options, then those for source files.
+  std::vector<Option> Around(std::vector<Option> own, Occurs file_occurs = Occurs::kOnce);
+  Code Load() const { return Code::FromFile(path, options); }
+
+  std::string path;
+  std::string kernel;
+  CodeOptions options;
+};
+
+}  // namespace wavejit::cli

@@ -1,0 +1,37 @@
+// A subcommand is one file that defines one of the functions at the end of this header.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "tools/wavejit/options.h"
+
+namespace wavejit::cli {
+
+enum ExitStatus : uint8_t { kDone = 0, kFaulted = 1, kBadInput = 2 };
+
+class Command {
+ public:
+  struct Usage {
+    std::string name;
+    std::string summary;
+    std::vector<Option> options;
+    std::string notes;  // Ends the command's --help.
+  };
+
+  virtual ~Command() = default;
+
+  // The options store their values in this object.
+  virtual Usage Declare() = 0;
+  // An error is bad input. The library's errors pass through as wavejit::Error.
+  virtual absl::Status Execute() = 0;
+};
+
+std::unique_ptr<Command> NewRunCommand();
+std::unique_ptr<Command> NewInfoCommand();
+std::unique_ptr<Command> NewDisasmCommand();
+
+}  // namespace wavejit::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace wavejit::cli {
+
+// The files that a command writes, all or none: each is written beside its place, and they are
+// renamed only when all are whole.
+class OutputFiles {
+ public:
+  struct Content {
+    std::string path;  // As given to Plan.
+    std::string head;
+    std::span<const uint8_t> body;
+  };
+
+  // Checks, before the work is done, that the path can be written. "-" is standard output.
+  absl::Status Plan(const std::string& path);
+  static absl::Status Write(const std::vector<Content>& contents);
+
+ private:
+  std::vector<std::filesystem::path> planned_;
+};
+
+}  // namespace wavejit::cli

@@ -1,0 +1,52 @@
+#include "tools/wavejit/report.h"
+
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/str_format.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace wavejit::cli {
+namespace {
+
+constexpr int kSchema = 1;
+
+}  // namespace
+
+std::string Report::Json() const {
+  const wavejit_engine_info& engine = EngineInfo();
+  const std::span approximate(statistics->approximate, statistics->approximate_count);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream json(stream, /*IndentSize=*/2);
+  json.object([&] {
+    json.attribute("schema", kSchema);
+    json.attribute("target", target);
+    // A symbol's name may be any bytes.
+    json.attribute("kernel", llvm::json::isUTF8(kernel) ? kernel : llvm::json::fixUTF8(kernel));
+    json.attribute("wave_instructions", wave_instructions);
+    json.attribute("patterns", statistics->patterns);
+    json.attribute("compile_seconds", statistics->compile_seconds);
+    json.attribute("run_seconds", llvm::json::Array(run_seconds));
+    json.attributeObject("engine", [&] {
+      json.attribute("version", engine.version);
+      json.attribute("commit", engine.commit);
+      json.attribute("llvm", engine.llvm);
+      json.attribute("host_cpu", engine.host_cpu);
+    });
+    json.attribute("fidelity", approximate.empty() ? "exact" : "approximate");
+    json.attribute("approximate_instructions", llvm::json::Array(approximate));
+  });
+  return text + '\n';
+}
+
+std::string Report::Summary() const {
+  const double best = std::ranges::min(run_seconds);
+  return absl::StrFormat("%s: %d wave instructions in %.3f ms%s; %d patterns compiled in %.0f ms",
+                         kernel, wave_instructions, best * 1e3,
+                         run_seconds.size() > 1 ? " at best" : "", statistics->patterns,
+                         statistics->compile_seconds * 1e3);
+}
+
+}  // namespace wavejit::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "wavejit/wavejit.hpp"
+
+namespace wavejit::cli {
+
+// What `run` measured.
+struct Report {
+  std::string Json() const;
+  // One line for a person.
+  std::string Summary() const;
+
+  std::string target;
+  std::string kernel;
+  uint64_t wave_instructions = 0;  // Of the last run.
+  std::vector<double> run_seconds;
+  Statistics statistics;
+};
+
+}  // namespace wavejit::cli
