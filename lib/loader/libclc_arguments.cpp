@@ -139,15 +139,21 @@ class UsageScan {
   Usage usage_;
 };
 
-// libclc's get_global_id takes the workgroup size from the packet and the offset from hidden word
-// 1 + dimension. Code for the standard layout has that size in its hidden words 3 and 4.
-bool OnlyLibclcExplains(const Usage& usage, const KernelDescriptor& descriptor) {
-  if ((usage.hidden >> kLibclcWords).any() || (usage.hidden >> 1).none()) return false;
+// How many hidden words have libclc's meaning. Its get_global_id takes the workgroup size from the
+// packet and the offset from hidden word 1 + dimension. Code for the standard layout has that size
+// in its hidden words 3 and 4.
+unsigned LibclcWords(const Usage& usage, const KernelDescriptor& descriptor) {
+  if ((usage.hidden >> kLibclcWords).any()) return 0;
+  bool found = false;
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    const bool sized = usage.packet[1 + (dimension / 2)] && descriptor.enables_group_id(dimension);
-    if (usage.hidden[1 + dimension] && !sized) return false;
+    if (!usage.hidden[1 + dimension]) continue;
+    if (!usage.packet[1 + (dimension / 2)] || !descriptor.enables_group_id(dimension)) {
+      // clang's own builtins read word 3 for the workgroup size, also beside libclc's functions.
+      return found && dimension == 2 ? kLibclcWords - 1 : 0;
+    }
+    found = true;
   }
-  return true;
+  return found ? kLibclcWords : 0;
 }
 
 class Survey {
@@ -188,9 +194,9 @@ class Survey {
   std::map<uint64_t, Usage> callees_;
 };
 
-void UseLibclcLayout(std::vector<KernelArgument>& hidden) {
+void UseLibclcLayout(unsigned words, std::vector<KernelArgument>& hidden) {
   const uint32_t start = hidden.front().offset;
-  std::erase_if(hidden, [&](const auto& old) { return old.offset < start + (4 * kLibclcWords); });
+  std::erase_if(hidden, [&](const auto& old) { return old.offset < start + (4 * words); });
   const KernelArgument dimensions{.kind = ArgumentKind::kHidden,
                                   .value_kind = "libclc_work_dim",
                                   .offset = start,
@@ -199,7 +205,7 @@ void UseLibclcLayout(std::vector<KernelArgument>& hidden) {
   const KernelArgument offsets{.kind = ArgumentKind::kHidden,
                                .value_kind = "libclc_global_offsets",
                                .offset = start + 4,
-                               .size = 12};
+                               .size = 4 * (words - 1)};
   hidden.insert(hidden.begin(), {dimensions, offsets});
 }
 
@@ -216,9 +222,9 @@ void AdoptLibclcArguments(CodeObject& code) {
     }
     const unsigned wave_size = std::max(kernel.descriptor.wave_size(), code.target->wave_size);
     Survey& survey = surveys.try_emplace(wave_size, code, wave_size).first->second;
-    if (OnlyLibclcExplains(survey.OfKernel(kernel, *packet, *kernarg), kernel.descriptor)) {
-      UseLibclcLayout(kernel.hidden_arguments);
-    }
+    const unsigned words =
+        LibclcWords(survey.OfKernel(kernel, *packet, *kernarg), kernel.descriptor);
+    if (words > 0) UseLibclcLayout(words, kernel.hidden_arguments);
   }
 }
 

@@ -23,6 +23,7 @@ constexpr const char* kDefaultOpenClTarget = "gfx1100";
 // Replaces the three functions that libclc gets wrong (see libclc_arguments.h). A launch has no
 // global offset. gnu_inline lets a program still bring its own definitions.
 constexpr std::string_view kPrelude = R"(
+#ifndef WAVEJIT_NO_PRELUDE
 #define WAVEJIT_BUILTIN extern inline __attribute__((gnu_inline, always_inline, overloadable))
 WAVEJIT_BUILTIN size_t get_global_offset(uint __d) { return 0; }
 WAVEJIT_BUILTIN size_t get_global_id(uint __d) {
@@ -32,6 +33,7 @@ WAVEJIT_BUILTIN uint get_work_dim(void) {
   return ((__constant ushort*)__builtin_amdgcn_dispatch_ptr())[1] & 3;
 }
 #undef WAVEJIT_BUILTIN
+#endif
 )";
 
 absl::Status About(const std::string& path, const std::string& message) {
