@@ -17,3 +17,6 @@ function(wavejit_test name)
   target_link_libraries(${name}_test PRIVATE ${test_DEPENDS} wavejit_options wavejit_test_main LLVM)
   add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+add_subdirectory(loader)
+add_subdirectory(pcode)
