@@ -15,7 +15,7 @@ target_include_directories(wavejit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 
 # A hidden, static LLVM cannot clash with the host's, and loads faster than the whole shared one.
 llvm_map_components_to_libnames(llvm_libraries
-  orcjit passes X86CodeGen X86Desc X86Info AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
+  orcjit passes X86AsmParser X86CodeGen X86Desc X86Info AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
 target_link_libraries(wavejit PRIVATE
   wavejit_exec wavejit_loader spdlog::spdlog absl::str_format ${llvm_libraries})
 # nodelete: host threads and generated code outlive a dlclose.

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "lib/machine/wave.h"
+
 namespace wavejit {
 
-// MODE with round to nearest even, denormals kept, and DX10_CLAMP and IEEE on.
-inline constexpr uint32_t kDefaultMode = 0x3f0;
+inline constexpr uint32_t kMaxScratchBytes = 256 << 10;  // For each lane.
 
 // The registers that a wave finds at its first instruction. The rest are zero. Scalar registers
 // are numbered as operands are, so ttmp0 is 108.

@@ -47,6 +47,8 @@ class Executor {
 
  private:
   struct Workers;
+  void AbandonAfterFork();
+
   const AddressSpace& memory_;
   std::unique_ptr<Workers> workers_;
 };

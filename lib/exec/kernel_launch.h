@@ -14,7 +14,6 @@ namespace wavejit {
 
 // The stack of each lane of a kernel that recurses or calls through pointers.
 inline constexpr uint32_t kDynamicStackBytes = 16 << 10;
-inline constexpr uint32_t kMaxScratchBytes = 256 << 10;  // For each lane.
 // The most that PreparedLaunch::memory holds.
 inline constexpr uint32_t kMaxLaunchMemoryBytes = 1 << 20;
 

@@ -31,7 +31,7 @@ class AddressSpace {
   absl::Status Map(const Mapping& mapping, std::string name);
   // Removes the mapping that starts at `address`; false if there is none.
   bool Unmap(uint64_t address);
-  // Makes every GPU address the same host address, unchecked.
+  // Makes every GPU address outside the mappings the same host address, unchecked.
   void TrustHostAddresses();
 
   std::optional<Mapping> Find(uint64_t address) const;
@@ -48,6 +48,7 @@ class AddressSpace {
 
   mutable std::mutex mutex_;
   std::map<uint64_t, Entry> entries_;
+  bool trusting_ = false;
   std::atomic<uint64_t> version_ = 0;
 };
 

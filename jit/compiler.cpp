@@ -1,0 +1,107 @@
+#include "jit/compiler.h"
+
+#include <mutex>
+
+#include "llvm-c/Target.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/DCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+
+namespace wavejit::jit {
+namespace {
+
+llvm::SmallVector<char, 0> Emit(llvm::TargetMachine& machine, llvm::Module& module,
+                                llvm::CodeGenFileType type) {
+  llvm::SmallVector<char, 0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  machine.addPassesToEmitFile(passes, stream, nullptr, type);
+  passes.run(module);
+  return bytes;
+}
+
+}  // namespace
+
+Compiler::Compiler(const Host& host) {
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+  });
+  const llvm::Triple triple("x86_64-unknown-linux-gnu");
+  std::string unused;
+  machine_.reset(llvm::TargetRegistry::lookupTarget(triple, unused)
+                     ->createTargetMachine(triple, host.cpu, host.features, {}, llvm::Reloc::PIC_,
+                                           llvm::CodeModel::Small, llvm::CodeGenOptLevel::Less));
+}
+
+Compiler::~Compiler() = default;
+
+std::unique_ptr<llvm::Module> Compiler::NewModule(llvm::LLVMContext& context) const {
+  auto module = std::make_unique<llvm::Module>("wavejit", context);
+  module->setTargetTriple(machine_->getTargetTriple());
+  module->setDataLayout(machine_->createDataLayout());
+  return module;
+}
+
+// Lowering has already folded what it can, so little is left for passes to find.
+void Compiler::Optimize(llvm::Module& module) {
+  llvm::FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
+  analyses.registerPass([&] { return machine_->getTargetIRAnalysis(); });
+  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
+  llvm::FunctionPassManager passes;
+  passes.addPass(llvm::DCEPass());
+  passes.addPass(llvm::EarlyCSEPass());
+  passes.addPass(llvm::DCEPass());
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) passes.run(function, analyses);
+  }
+}
+
+std::unique_ptr<llvm::MemoryBuffer> Compiler::EmitObject(llvm::Module& module) {
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(
+      Emit(*machine_, module, llvm::CodeGenFileType::ObjectFile), false);
+}
+
+std::string Compiler::EmitAssembly(llvm::Module& module) {
+  const llvm::SmallVector<char, 0> text =
+      Emit(*machine_, module, llvm::CodeGenFileType::AssemblyFile);
+  return {text.begin(), text.end()};
+}
+
+absl::Status Verify(const llvm::Module& module) {
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  if (!llvm::verifyModule(module, &stream)) return absl::OkStatus();
+  return absl::InternalError("lowering made bad IR: " + problems);
+}
+
+llvm::Function* NewSlotFunction(llvm::Module& module, const std::string& name) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::Type* pointer = llvm::PointerType::getUnqual(context);
+  llvm::Function* function = llvm::Function::Create(
+      llvm::FunctionType::get(llvm::Type::getInt8Ty(context), {pointer, pointer}, false),
+      llvm::GlobalValue::ExternalLinkage, name, module);
+  function->getArg(0)->setName("wave");
+  function->getArg(1)->setName("slot");
+  function->setDoesNotThrow();
+  function->addFnAttr("prefer-vector-width", "512");
+  return function;
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "jit/host.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace wavejit::jit {
+
+// Turns IR into x86-64 code. Not thread-safe.
+class Compiler {
+ public:
+  explicit Compiler(const Host& host);
+  ~Compiler();
+
+  std::unique_ptr<llvm::Module> NewModule(llvm::LLVMContext& context) const;
+  void Optimize(llvm::Module& module);
+  std::unique_ptr<llvm::MemoryBuffer> EmitObject(llvm::Module& module);
+  std::string EmitAssembly(llvm::Module& module);
+
+ private:
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+// A mistake in lowering becomes an error, not wrong code.
+absl::Status Verify(const llvm::Module& module);
+
+// Declares a function that can stand in a slot.
+llvm::Function* NewSlotFunction(llvm::Module& module, const std::string& name);
+
+}  // namespace wavejit::jit

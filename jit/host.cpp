@@ -1,0 +1,44 @@
+#include "jit/host.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/TargetParser/Host.h"
+
+namespace wavejit::jit {
+namespace {
+
+Host Detect() {
+  const llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
+  const auto has_all = [&](std::initializer_list<const char*> names) {
+    return llvm::all_of(names, [&](const char* name) { return present.lookup(name); });
+  };
+  if (!has_all({"avx2", "fma", "f16c", "bmi", "bmi2", "lzcnt", "movbe"})) {
+    return {"x86-64-v3", "", 8, absl::FailedPreconditionError("this CPU lacks AVX2, FMA or F16C")};
+  }
+  const bool wide = has_all({"avx512f", "avx512vl", "avx512bw", "avx512dq"});
+  const char* wanted = std::getenv("WAVEJIT_HOST");  // NOLINT(concurrency-mt-unsafe)
+  if (wanted != nullptr && *wanted != '\0' && std::string_view(wanted) != "avx2") {
+    return {"x86-64-v3", "", 8, absl::InvalidArgumentError("WAVEJIT_HOST can only be avx2")};
+  }
+  if (wanted != nullptr && *wanted != '\0') return {"x86-64-v3", "", 8};
+
+  std::vector<std::string> features;
+  for (const auto& [name, on] : present) features.push_back((on ? "+" : "-") + name.str());
+  std::ranges::sort(features);
+  return {llvm::sys::getHostCPUName().str(), absl::StrJoin(features, ","), wide ? 16U : 8U};
+}
+
+}  // namespace
+
+const Host& TheHost() {
+  static const Host& host = *new Host(Detect());
+  return host;
+}
+
+}  // namespace wavejit::jit

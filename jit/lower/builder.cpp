@@ -1,0 +1,288 @@
+#include "jit/lower/builder.h"
+
+#include <algorithm>
+
+#include "llvm/IR/MDBuilder.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Mask = llvm::SmallVector<int, 16>;
+
+// Joining and splitting stay within each 128 bits, as the host's cheap shuffles do. So a joined
+// vector holds its lanes out of order, which no lane-wise operation minds.
+Mask JoinMask(unsigned lanes, unsigned which) {
+  Mask mask;
+  for (unsigned i = 0; i < lanes; ++i) {
+    mask.push_back(static_cast<int>(i / 4 * 4 + which * 2 + i % 4 / 2 + i % 2 * lanes));
+  }
+  return mask;
+}
+
+Mask SplitMask(unsigned lanes, unsigned which) {
+  Mask mask;
+  for (unsigned i = 0; i < lanes; ++i) {
+    mask.push_back(static_cast<int>(i / 4 * 4 + i % 2 * 2 + which + i % 4 / 2 * lanes));
+  }
+  return mask;
+}
+
+}  // namespace
+
+void Builder::RecordFields(FieldProgram& program, std::function<llvm::Value*(const Value&)> load) {
+  fields_ = &program;
+  load_field_ = std::move(load);
+}
+
+Value Builder::ReadInput(const Placement& placement, Input input, Type type) {
+  if (fields_ != nullptr) return fields_->Read(placement, input, type);
+  return Value::Known(type, jit::ReadInput(placement, input));
+}
+
+uint64_t Builder::Settle(const Value& value) {
+  if (value.kind == Value::kField) fields_->Require(value);
+  return value.bits;
+}
+
+std::optional<Value> Builder::Early(Operation operation, const Value& a, const Value& b,
+                                    const Value& c) {
+  const Value::Kind kind = std::max({a.kind, b.kind, c.kind});
+  if (kind == Value::kField) return fields_->Apply(operation, a, b, c);
+  if (kind != Value::kKnown) return std::nullopt;
+  return Value{.type = operation.result, .bits = Fold(operation, a.bits, b.bits, c.bits)};
+}
+
+llvm::FixedVectorType* Builder::ChunkType() {
+  return llvm::FixedVectorType::get(ir.getInt32Ty(), geometry.chunk_lanes);
+}
+
+Value Builder::Zero(Type type) {
+  if (!type.is_array()) return Value::Known(type, 0);
+  return Value::Array(std::vector(type.length, Value::Known(type.element(), 0)));
+}
+
+Value Builder::Uniform(Type type, llvm::Value* scalar) {
+  if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(scalar)) {
+    return {.type = type, .bits = known->getZExtValue()};
+  }
+  return {.type = type, .kind = Value::kUniform, .parts = {scalar}};
+}
+
+Value Builder::Varying(Type type, Value::Parts parts) {
+  const auto* first = llvm::dyn_cast<llvm::Constant>(parts.front());
+  if (first != nullptr && ContainerBits(type) < 64 && llvm::all_equal(parts)) {
+    if (llvm::Constant* splat = first->getSplatValue()) return Uniform(type, splat);
+  }
+  return {.type = type, .kind = Value::kVarying, .parts = std::move(parts)};
+}
+
+llvm::Value* Builder::Scalar(const Value& value) {
+  if (value.kind == Value::kKnown) return ir.getIntN(ContainerBits(value.type), value.bits);
+  return value.kind == Value::kField ? load_field_(value) : value.parts.front();
+}
+
+Value::Parts Builder::Chunks(const Value& value) {
+  if (value.kind == Value::kVarying) return value.parts;
+  if (ContainerBits(value.type) == 64) {
+    Value::Parts parts = Chunks(Half(value, 0));
+    parts.append(Chunks(Half(value, 1)));
+    return parts;
+  }
+  llvm::Value* scalar = Scalar(value);
+  if (value.type == pcode::kBool && value.kind != Value::kKnown) {
+    // Broadcasting whole dwords is cheap on every host.
+    llvm::Value* words =
+        ir.CreateVectorSplat(geometry.chunk_lanes, ir.CreateSExt(scalar, ir.getInt32Ty()));
+    return Value::Parts(geometry.chunks(), ir.CreateIsNeg(words));
+  }
+  return Value::Parts(geometry.chunks(), ir.CreateVectorSplat(geometry.chunk_lanes, scalar));
+}
+
+Value Builder::Half(const Value& value, unsigned which) {
+  if (value.kind != Value::kVarying) {
+    Value whole = value;
+    whole.type = pcode::kU64;
+    return Resize(Apply(Op::kShiftRight, whole, uint64_t{32} * which), pcode::kU32);
+  }
+  const auto* first = value.parts.begin() + size_t{which} * geometry.chunks();
+  return Varying(pcode::kU32, {first, first + geometry.chunks()});
+}
+
+Value Builder::Pair(Type type, const Value& low, const Value& high) {
+  Value pair;
+  if (low.kind == Value::kVarying || high.kind == Value::kVarying) {
+    pair = {.kind = Value::kVarying, .parts = Chunks(low)};
+    pair.parts.append(Chunks(high));
+  } else {
+    const auto widen = [&](const Value& half) {
+      return Resize(Resize(half, pcode::kU32), pcode::kU64);
+    };
+    pair = Apply(Op::kOr, widen(low), Apply(Op::kShiftLeft, widen(high), 32));
+  }
+  pair.type = type;
+  return pair;
+}
+
+Value Builder::Reinterpret(const Value& value, Type to) {
+  if (value.type == to) return value;
+  if (!value.type.is_array() && !to.is_array()) return Resize(value, to);
+
+  // Cuts the source into pieces that no dword of either side straddles, then glues them.
+  std::vector<Value> pieces;
+  for (unsigned i = 0; i < value.type.count(); ++i) {
+    const Value& element = value.type.is_array() ? value[i] : value;
+    if (element.type.bits == 64) {
+      pieces.push_back(Half(element, 0));
+      pieces.push_back(Half(element, 1));
+    } else {
+      pieces.push_back(Resize(element, Type::Unsigned(element.type.bits)));
+    }
+  }
+  const unsigned piece_bits = pieces.front().type.bits;
+  const auto take = [&](unsigned start, Type type) {
+    Value word = Value::U32(0);
+    for (unsigned i = start / piece_bits; i * piece_bits < start + type.bits; ++i) {
+      const Value piece = Resize(pieces[i], pcode::kU32);
+      const unsigned at = i * piece_bits;
+      word = Apply(Op::kOr, word,
+                   at < start ? Apply(Op::kShiftRight, piece, start - at)
+                              : Apply(Op::kShiftLeft, piece, at - start));
+    }
+    return Resize(word, type);
+  };
+  std::vector<Value> elements;
+  for (unsigned start = 0; start < to.width(); start += to.bits) {
+    elements.push_back(
+        to.bits == 64 ? Pair(to.element(), take(start, pcode::kU32), take(start + 32, pcode::kU32))
+                      : take(start, to.element()));
+  }
+  return to.is_array() ? Value::Array(std::move(elements)) : elements.front();
+}
+
+std::vector<Value> Builder::Dwords(const Value& value) {
+  const unsigned width = value.type.width();
+  if (width <= 32) return {Resize(Reinterpret(value, Type::Unsigned(width)), pcode::kU32)};
+  return *Reinterpret(value, pcode::kU32.ArrayOf(width / 32)).elements;
+}
+
+Value Builder::FromDwords(Type type, std::vector<Value> dwords) {
+  if (type.width() > 32) return Reinterpret(Value::Array(std::move(dwords)), type);
+  return Reinterpret(Resize(dwords.front(), Type::Unsigned(type.width())), type);
+}
+
+std::array<llvm::Value*, 2> Builder::Join(llvm::Value* low, llvm::Value* high) {
+  const unsigned lanes = geometry.chunk_lanes;
+  auto* wide = llvm::FixedVectorType::get(ir.getInt64Ty(), lanes / 2);
+  const auto* split_low = llvm::dyn_cast<llvm::ShuffleVectorInst>(low);
+  const auto* split_high = llvm::dyn_cast<llvm::ShuffleVectorInst>(high);
+  const bool undoes_split =
+      split_low != nullptr && split_high != nullptr &&
+      llvm::equal(split_low->operand_values(), split_high->operand_values()) &&
+      split_low->getShuffleMask().equals(SplitMask(lanes, 0)) &&
+      split_high->getShuffleMask().equals(SplitMask(lanes, 1));
+  const auto half = [&](unsigned which) {
+    return ir.CreateBitCast(undoes_split
+                                ? split_low->getOperand(which)
+                                : ir.CreateShuffleVector(low, high, JoinMask(lanes, which)),
+                            wide);
+  };
+  return {half(0), half(1)};
+}
+
+std::array<llvm::Value*, 2> Builder::Split(llvm::Value* front, llvm::Value* back) {
+  front = ir.CreateBitCast(front, ChunkType());
+  back = ir.CreateBitCast(back, ChunkType());
+  return {ir.CreateShuffleVector(front, back, SplitMask(geometry.chunk_lanes, 0)),
+          ir.CreateShuffleVector(front, back, SplitMask(geometry.chunk_lanes, 1))};
+}
+
+Value Builder::Map(Type result, llvm::ArrayRef<Value> operands, Emit emit, bool vectors_only) {
+  const auto is_wide = [](const Value& value) { return ContainerBits(value.type) == 64; };
+  const bool wide = ContainerBits(result) == 64 || llvm::any_of(operands, is_wide);
+  const bool varies =
+      llvm::any_of(operands, [](const Value& value) { return value.kind == Value::kVarying; });
+  const unsigned lanes = wide ? geometry.chunk_lanes / 2 : geometry.chunk_lanes;
+  const auto as_uniform = [&](const Value& value) {
+    llvm::Value* scalar = Scalar(value);
+    if (wide) scalar = ir.CreateZExt(scalar, ir.getInt64Ty());
+    return varies || vectors_only ? ir.CreateVectorSplat(lanes, scalar) : scalar;
+  };
+
+  std::array<Value::Parts, 2> arguments;
+  for (const Value& operand : operands) {
+    arguments[0].push_back(operand.kind == Value::kVarying ? nullptr : as_uniform(operand));
+  }
+  if (!varies) {
+    llvm::Value* scalar = emit(arguments[0]);
+    if (vectors_only) scalar = ir.CreateExtractElement(scalar, uint64_t{0});
+    return Uniform(result, ir.CreateTrunc(scalar, ContainerOf(result)));
+  }
+
+  arguments[1] = arguments[0];
+  const unsigned chunks = geometry.chunks();
+  llvm::Value* zero = llvm::Constant::getNullValue(ChunkType());
+  Value::Parts parts(ContainerBits(result) == 64 ? 2 * chunks : chunks);
+  for (unsigned chunk = 0; chunk < chunks; ++chunk) {
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (operands[i].kind != Value::kVarying) continue;
+      const Value::Parts& from = operands[i].parts;
+      arguments[0][i] = from[chunk];
+      if (!wide) continue;
+      const auto [front, back] =
+          Join(from[chunk], is_wide(operands[i]) ? from[chunks + chunk] : zero);
+      arguments[0][i] = front;
+      arguments[1][i] = back;
+    }
+    parts[chunk] = emit(arguments[0]);
+    if (!wide) continue;
+    llvm::Type* wide_type = arguments[0].front()->getType();
+    const auto [low, high] =
+        Split(ir.CreateSExt(parts[chunk], wide_type), ir.CreateSExt(emit(arguments[1]), wide_type));
+    parts[chunk] = result == pcode::kBool ? ir.CreateIsNeg(low) : low;
+    if (ContainerBits(result) == 64) parts[chunks + chunk] = high;
+  }
+  return Varying(result, std::move(parts));
+}
+
+llvm::Value* Builder::At(llvm::Value* base, uint64_t bytes) {
+  return bytes == 0 ? base : ir.CreateConstInBoundsGEP1_64(ir.getInt8Ty(), base, bytes);
+}
+
+llvm::Value* Builder::StackBytes(const char* name, unsigned bytes) {
+  llvm::Value*& buffer = stack_[name];
+  if (buffer == nullptr) {
+    llvm::BasicBlock& entry = ir.GetInsertBlock()->getParent()->getEntryBlock();
+    buffer = llvm::IRBuilder<>(&entry, entry.begin())
+                 .CreateAlloca(llvm::ArrayType::get(ir.getInt8Ty(), bytes), nullptr, name);
+    llvm::cast<llvm::AllocaInst>(buffer)->setAlignment(llvm::Align(64));
+  }
+  return buffer;
+}
+
+Value Builder::LoadRow(llvm::Value* address) {
+  Value::Parts parts;
+  for (uint64_t lane = 0; lane < geometry.wave_size; lane += geometry.chunk_lanes) {
+    parts.push_back(ir.CreateLoad(ChunkType(), At(address, 4 * lane)));
+  }
+  return Varying(pcode::kU32, std::move(parts));
+}
+
+void Builder::StoreRow(const Value& dword, llvm::Value* address) {
+  uint64_t offset = 0;
+  for (llvm::Value* chunk : Chunks(dword)) {
+    ir.CreateStore(chunk, At(address, offset));
+    offset += uint64_t{4} * geometry.chunk_lanes;
+  }
+}
+
+llvm::BasicBlock* Builder::NewBlock(const char* name) {
+  return llvm::BasicBlock::Create(ir.getContext(), name, ir.GetInsertBlock()->getParent());
+}
+
+void Builder::BranchUnlikely(llvm::Value* condition, llvm::BasicBlock* rare,
+                             llvm::BasicBlock* usual) {
+  ir.CreateCondBr(condition, rare, usual,
+                  llvm::MDBuilder(ir.getContext()).createUnlikelyBranchWeights());
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,132 @@
+#include <numeric>
+
+#include "jit/lower/builder.h"
+#include "llvm/IR/IntrinsicsX86.h"
+
+namespace wavejit::jit {
+namespace {
+
+llvm::Constant* Dwords(llvm::LLVMContext& context, llvm::ArrayRef<uint32_t> dwords) {
+  return llvm::ConstantDataVector::get(context, dwords);
+}
+
+// Picks lanes whose numbers are known, with one shuffle for each chunk that has any.
+llvm::Value* Pick(llvm::IRBuilder<>& ir, const Value::Parts& chunks, const llvm::Constant& numbers,
+                  unsigned lanes) {
+  llvm::Value* picked = llvm::PoisonValue::get(chunks.front()->getType());
+  for (unsigned chunk = 0; chunk < chunks.size(); ++chunk) {
+    llvm::SmallVector<int, 16> mask(lanes);
+    bool used = false;
+    for (unsigned i = 0; i < lanes; ++i) {
+      const uint64_t number = numbers.getAggregateElement(i)->getUniqueInteger().getZExtValue();
+      const bool here = number / lanes % chunks.size() == chunk;
+      mask[i] = static_cast<int>(here ? lanes + number % lanes : i);
+      used = used || here;
+    }
+    if (used) picked = ir.CreateShuffleVector(picked, chunks[chunk], mask);
+  }
+  return picked;
+}
+
+}  // namespace
+
+Value Builder::Lane() {
+  Value::Parts parts;
+  llvm::SmallVector<uint32_t, 16> numbers(geometry.chunk_lanes);
+  for (unsigned first = 0; first < geometry.wave_size; first += geometry.chunk_lanes) {
+    std::iota(numbers.begin(), numbers.end(), first);
+    parts.push_back(jit::Dwords(ir.getContext(), numbers));
+  }
+  return Varying(pcode::kU32, std::move(parts));
+}
+
+Value Builder::Ballot(const Value& condition) {
+  if (condition.kind != Value::kVarying) {
+    return Select(condition, Value::Known(MaskType(), UINT64_MAX), Zero(MaskType()));
+  }
+  Value mask = Zero(MaskType());
+  for (unsigned chunk = 0; chunk < geometry.chunks(); ++chunk) {
+    llvm::Value* bits = nullptr;
+    if (const auto* known = llvm::dyn_cast<llvm::Constant>(condition.parts[chunk])) {
+      uint64_t set = 0;
+      for (unsigned i = 0; i < geometry.chunk_lanes; ++i) {
+        set |= known->getAggregateElement(i)->isOneValue() ? uint64_t{1} << i : 0;
+      }
+      bits = ir.getIntN(geometry.chunk_lanes, set);
+    } else {
+      bits = ir.CreateBitCast(condition.parts[chunk], ir.getIntNTy(geometry.chunk_lanes));
+    }
+    const Value part = Uniform(MaskType(), ir.CreateZExt(bits, ContainerOf(MaskType())));
+    mask =
+        Apply(Op::kOr, mask, Apply(Op::kShiftLeft, part, uint64_t{chunk} * geometry.chunk_lanes));
+  }
+  return mask;
+}
+
+Value Builder::LaneBit(const Value& mask) {
+  if (mask.kind == Value::kVarying) {
+    return Resize(Apply(Op::kShiftRight, mask, Lane()), pcode::kBool);
+  }
+  const unsigned lanes = geometry.chunk_lanes;
+  const std::vector<Value> words = Dwords(mask);
+  Value::Parts parts;
+  for (unsigned first = 0; first < geometry.wave_size; first += lanes) {
+    llvm::Value* word = Scalar(words[first / 32]);
+    if (lanes == 16 && mask.kind != Value::kKnown) {  // The host has mask registers.
+      llvm::Value* bits = ir.CreateTrunc(ir.CreateLShr(word, first % 32), ir.getInt16Ty());
+      parts.push_back(ir.CreateBitCast(bits, llvm::FixedVectorType::get(ir.getInt1Ty(), lanes)));
+      continue;
+    }
+    llvm::SmallVector<uint32_t, 16> own_bits;
+    for (unsigned i = 0; i < lanes; ++i) own_bits.push_back(uint32_t{1} << (first + i) % 32);
+    llvm::Value* own = jit::Dwords(ir.getContext(), own_bits);
+    parts.push_back(ir.CreateICmpEQ(ir.CreateAnd(ir.CreateVectorSplat(lanes, word), own), own));
+  }
+  return Varying(pcode::kBool, std::move(parts));
+}
+
+llvm::Value* Builder::PermuteChunk(llvm::Value* chunk, llvm::Value* indices) {
+  return ir.CreateIntrinsic(geometry.chunk_lanes == 16 ? llvm::Intrinsic::x86_avx512_permvar_si_512
+                                                       : llvm::Intrinsic::x86_avx2_permd,
+                            {chunk, indices});
+}
+
+Value Builder::Permute(const Value& value, const Value& lane) {
+  if (value.kind != Value::kVarying) return value;
+  if (value.type == pcode::kBool) {
+    return Resize(Apply(Op::kShiftRight, Ballot(value), lane), pcode::kBool);
+  }
+  const unsigned lanes = geometry.chunk_lanes;
+  if (lane.kind == Value::kKnown) {
+    const unsigned number = lane.bits % geometry.wave_size;
+    return Uniform(value.type,
+                   ir.CreateExtractElement(value.parts[number / lanes], number % lanes));
+  }
+  if (lane.kind != Value::kVarying) {
+    llvm::Value* row = StackBytes("lanes", 4 * geometry.wave_size);
+    StoreRow(value, row);
+    llvm::Value* number = Scalar(Apply(Op::kAnd, lane, geometry.wave_size - 1));
+    return Uniform(value.type,
+                   ir.CreateLoad(ir.getInt32Ty(), ir.CreateGEP(ir.getInt32Ty(), row, number)));
+  }
+  Value::Parts parts;
+  for (llvm::Value* numbers : lane.parts) {
+    if (const auto* known = llvm::dyn_cast<llvm::Constant>(numbers)) {
+      parts.push_back(Pick(ir, value.parts, *known, lanes));
+      continue;
+    }
+    Value::Parts choices;
+    for (llvm::Value* chunk : value.parts) choices.push_back(PermuteChunk(chunk, numbers));
+    for (unsigned bit = llvm::Log2_32(lanes); choices.size() > 1; ++bit) {
+      llvm::Value* odd = ir.CreateIsNeg(ir.CreateShl(numbers, 31 - bit));
+      for (size_t i = 0; i < choices.size() / 2; ++i) {
+        choices[i] = ir.CreateSelect(odd, choices[2 * i + 1], choices[2 * i]);
+      }
+      choices.resize(choices.size() / 2);
+    }
+    parts.push_back(choices.front());
+  }
+  return Varying(value.type, std::move(parts));
+}
+
+}  // namespace wavejit::jit

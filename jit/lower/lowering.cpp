@@ -1,0 +1,354 @@
+#include "jit/lower/lowering.h"
+
+#include <utility>
+
+#include "jit/lower/floats.h"
+#include "jit/lower/memory.h"
+
+namespace wavejit::jit {
+namespace {
+
+using pcode::Node;
+using Frame = std::vector<Value>;
+
+class Lowering {
+ public:
+  Lowering(Builder& builder, WaveState& state, const Placement& placement)
+      : builder_(builder), state_(state), placement_(placement) {
+    guard_.exec = ReadScalars(builder.MaskType(), Value::U32(kExecRegister));
+  }
+
+  Outcome Run(std::span<const pcode::Semantics* const> halves) {
+    std::vector<Frame> frames;
+    for (const pcode::Semantics* half : halves) {
+      frame_ = Frame(half->slots);
+      Evaluate(half->fetch);
+      Evaluate(half->body);
+      frames.push_back(std::move(frame_));
+    }
+    for (size_t i = 0; i < halves.size(); ++i) {
+      frame_ = std::move(frames[i]);
+      Evaluate(halves[i]->store);
+    }
+    return std::move(outcome_);
+  }
+
+ private:
+  // Where effects apply. An `if` on a run-time value emits both arms, each under its condition.
+  struct Guard {
+    Value exec;
+    Value wave = Value::Bool(true);
+    Value lanes = Value::Bool(true);
+  };
+
+  Value Read(Input input, Type type) { return builder_.ReadInput(placement_, input, type); }
+  Value Pc() { return Read(Input::kPc, pcode::kU64); }
+  Value NextPc() { return Read(Input::kNextPc, pcode::kU64); }
+  Value Count() { return Read(Input::kCount, pcode::kU32); }
+  Value Mode() { return outcome_.mode ? *outcome_.mode : Read(Input::kMode, pcode::kU32); }
+
+  MemoryLowering Memory() {
+    outcome_.has_effect = true;
+    return {builder_, state_, Pc(), Count()};
+  }
+
+  Value ActiveLanes() {
+    const Value lanes = builder_.Apply(Op::kAnd, guard_.exec, builder_.Ballot(guard_.lanes));
+    return builder_.Select(guard_.wave, lanes, builder_.Zero(lanes.type));
+  }
+
+  // Whether an effect on the whole wave happens.
+  Value Reached() {
+    return guard_.lanes.Is(1) ? guard_.wave : builder_.Apply(Op::kNotEqual, ActiveLanes(), 0);
+  }
+
+  // Takes the first active lane's, if the value varies.
+  Value ForWave(const Value& value) {
+    if (value.kind != Value::kVarying) return value;
+    const Value first = builder_.CountOrReverse(Op::kTrailingZeros, ActiveLanes());
+    std::vector<Value> dwords = builder_.Dwords(value);
+    for (Value& dword : dwords)
+      dword = builder_.Permute(dword, builder_.Resize(first, pcode::kU32));
+    return builder_.FromDwords(value.type, std::move(dwords));
+  }
+
+  Value Field(const Node& node) {
+    const pcode::BitRange bits = node.field();
+    const Value word = Read(static_cast<Input>(bits.low / 32), pcode::kU32);
+    const Value shifted = builder_.Apply(Op::kShiftRight, word, bits.low % 32);
+    return builder_.Resize(builder_.Apply(Op::kAnd, shifted, LowBits(bits.width)), node.type);
+  }
+
+  Value Call(const Node& node) {
+    Frame frame(node.callee->slots);
+    for (size_t i = 0; i < node.operands.size(); ++i) frame[i] = Evaluate(node.operands[i]);
+    std::swap(frame, frame_);
+    Value result = Evaluate(node.callee->body);
+    frame_ = std::move(frame);
+    return result;
+  }
+
+  Value If(const Node& node) {
+    const Value condition = Evaluate(node.operands[0]);
+    if (condition.kind <= Value::kField) {
+      return Evaluate(node.operands[builder_.Settle(condition) != 0 ? 1 : 2]);
+    }
+    Value& narrowed = condition.kind == Value::kVarying ? guard_.lanes : guard_.wave;
+    const Value outer = narrowed;
+    Frame then_frame = frame_;
+    narrowed = builder_.Apply(Op::kAnd, outer, condition);
+    const Value yes = Evaluate(node.operands[1]);
+    std::swap(then_frame, frame_);
+    narrowed = builder_.Apply(Op::kAnd, outer, builder_.Not(condition));
+    const Value no = Evaluate(node.operands[2]);
+    narrowed = outer;
+    for (size_t i = 0; i < frame_.size(); ++i) {
+      // A variable that only one arm has is out of scope by now.
+      if (frame_[i].type != then_frame[i].type) continue;
+      frame_[i] = builder_.Select(condition, then_frame[i], frame_[i]);
+    }
+    return node.type == pcode::kVoid ? Value() : builder_.Select(condition, yes, no);
+  }
+
+  Value Select(const Node& node) {
+    const Value condition = Evaluate(node.operands[0]);
+    if (condition.kind == Value::kKnown) return Evaluate(node.operands[condition.Is(1) ? 1 : 2]);
+    const Value yes = Evaluate(node.operands[1]);
+    return builder_.Select(condition, yes, Evaluate(node.operands[2]));
+  }
+
+  Rounding SettleRounding(const Node* node) {
+    const Value mode = Evaluate(node);
+    if (mode.kind > Value::kField) StopHere(Stop::kUnsupported);
+    return static_cast<Rounding>(builder_.Settle(mode) % 4);
+  }
+
+  Value Arithmetic(const Node& node) {
+    const Op op = node.op;
+    const Type from = node.operands[0]->type;
+    const bool rounds = node.type.is_float() && node.operands.size() > 1;
+    llvm::SmallVector<Value, 3> x;
+    for (size_t i = 0; i < node.operands.size() - (rounds ? 1 : 0); ++i) {
+      x.push_back(Evaluate(node.operands[i]));
+    }
+    Rounding rounding = Rounding::kNearestEven;
+    if (rounds) rounding = rounding_ ? *rounding_ : SettleRounding(node.operands.back());
+    if (op == Op::kConvert) {
+      return from.is_float() || node.type.is_float()
+                 ? ConvertFloat(builder_, x[0], node.type, rounding)
+                 : builder_.Resize(x[0], node.type);
+    }
+    if (from.is_float()) return ApplyFloat(builder_, op, x, rounding);
+    if (op == Op::kNegate) return builder_.Apply(Op::kSubtract, builder_.Zero(from), x[0]);
+    return x.size() == 1 ? builder_.CountOrReverse(op, x[0]) : builder_.Apply(op, x[0], x[1]);
+  }
+
+  Value ReadScalars(Type type, const Value& number) {
+    std::vector<Value> dwords(type.width() / 32);
+    for (unsigned i = 0; i < dwords.size(); ++i) dwords[i] = state_.ReadScalar(number, i);
+    return builder_.FromDwords(type, std::move(dwords));
+  }
+
+  Value ReadVectors(Type type, const Value& number) {
+    std::vector<Value> dwords(type.width() / 32);
+    for (unsigned i = 0; i < dwords.size(); ++i) dwords[i] = state_.ReadVector(number, i);
+    return builder_.FromDwords(type, std::move(dwords));
+  }
+
+  void SetRegisters(const Node& node) {
+    const Value number = ForWave(Evaluate(node.operands[0]));
+    const std::vector<Value> dwords = builder_.Dwords(Evaluate(node.operands[1]));
+    outcome_.has_effect = true;
+    if (node.op == Op::kSetVgpr) {
+      state_.WriteVector(number, dwords, ActiveLanes());
+      return;
+    }
+    const Value reached = Reached();
+    for (unsigned i = 0; i < dwords.size(); ++i) {
+      const Value dword = ForWave(dwords[i]);
+      state_.WriteScalar(
+          number, i,
+          reached.Is(1) ? dword : builder_.Select(reached, dword, state_.ReadScalar(number, i)));
+    }
+  }
+
+  Value Access(const Node& node) {
+    const LaneAddresses where = {static_cast<Space>(node.operands[0]->value),
+                                 Evaluate(node.operands[1]), ForWave(Evaluate(node.operands[2])),
+                                 ActiveLanes()};
+    if (node.op == Op::kLoad) return Memory().Load(where, node.type);
+    const Value x = Evaluate(node.operands[3]);
+    if (node.op == Op::kStore) {
+      Memory().Store(where, x);
+      return {};
+    }
+    return Memory().Atomic(where, x, Evaluate(node.operands[4]),
+                           [&](const Value& old, const Value& lane_x, const Value& lane_y) {
+                             frame_[node.value] = old;
+                             frame_[node.value + 1] = lane_x;
+                             frame_[node.value + 2] = lane_y;
+                             return Evaluate(node.operands[5]);
+                           });
+  }
+
+  void StopHere(Stop why) {
+    const Value reached = Reached();
+    outcome_.has_effect = true;
+    if (why == Stop::kUnsupported && reached.Is(1)) outcome_.unsupported = true;
+    llvm::BasicBlock* stop = builder_.NewBlock("fault");
+    llvm::BasicBlock* go_on = builder_.NewBlock("no_fault");
+    builder_.BranchUnlikely(builder_.Scalar(reached), stop, go_on);
+    builder_.ir.SetInsertPoint(stop);
+    state_.Leave(why, Pc(), Count());
+    builder_.ir.SetInsertPoint(go_on);
+  }
+
+  void AddExit(Stop why, Value pc) {
+    outcome_.has_effect = true;
+    outcome_.exits.push_back({why, Reached(), std::move(pc)});
+  }
+
+  void Perform(const Node& node) {
+    llvm::IRBuilder<>& ir = builder_.ir;
+    switch (node.op) {
+      case Op::kSetLocal: {
+        Value value = Evaluate(node.operands[0]);
+        frame_[node.value] = std::move(value);
+        break;
+      }
+      case Op::kSetElement: {
+        Value element = Evaluate(node.operands[1]);
+        std::vector<Value> elements = *frame_[node.value].elements;
+        elements[node.operands[0]->value] = std::move(element);
+        frame_[node.value] = Value::Array(std::move(elements));
+        break;
+      }
+      case Op::kSetSgpr:
+      case Op::kSetVgpr:
+        SetRegisters(node);
+        break;
+      case Op::kSetMode:
+        outcome_.has_effect = true;
+        outcome_.mode = builder_.Select(Reached(), ForWave(Evaluate(node.operands[0])), Mode());
+        ir.CreateStore(builder_.Scalar(*outcome_.mode), state_.Member(offsetof(Wave, mode)));
+        break;
+      case Op::kPoll:
+        outcome_.has_effect = true;
+        ir.CreateStore(ir.getInt32(1), state_.Member(offsetof(Wave, polled)));
+        ir.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
+        break;
+      case Op::kJump:
+        AddExit(Stop::kContinue, ForWave(Evaluate(node.operands[0])));
+        break;
+      case Op::kEndWave:
+        AddExit(Stop::kEnd, Pc());
+        break;
+      case Op::kBarrierWait:
+        AddExit(Stop::kBarrier, NextPc());
+        break;
+      case Op::kYieldWave:
+        AddExit(Stop::kYield, NextPc());
+        break;
+      default:
+        StopHere(node.op == Op::kTrap ? Stop::kTrap : Stop::kUnsupported);
+    }
+  }
+
+  Value Evaluate(const Node* pointer) {
+    const Node& node = *pointer;
+    const auto operand = [&](size_t i) { return Evaluate(node.operands[i]); };
+    switch (node.op) {
+      case Op::kConstant:
+        return node.type.is_array() ? builder_.Zero(node.type)
+                                    : Value::Known(node.type, node.value);
+      case Op::kField:
+        return Field(node);
+      case Op::kLocal:
+        return frame_[node.value];
+      case Op::kBlock: {
+        Value last;
+        for (const Node* statement : node.operands) last = Evaluate(statement);
+        return last;
+      }
+      case Op::kIf:
+        return If(node);
+      case Op::kCall:
+        return Call(node);
+      case Op::kArray: {
+        std::vector<Value> elements(node.operands.size());
+        for (size_t i = 0; i < elements.size(); ++i) elements[i] = operand(i);
+        return Value::Array(std::move(elements));
+      }
+      case Op::kElement:
+        return operand(0)[node.value];
+      case Op::kReinterpret:
+        return builder_.Reinterpret(operand(0), node.type);
+      case Op::kWithRounding: {
+        const std::optional<Rounding> outer =
+            std::exchange(rounding_, SettleRounding(node.operands[0]));
+        Value result = operand(1);
+        rounding_ = outer;
+        return result;
+      }
+      case Op::kSelect:
+        return Select(node);
+      case Op::kSgpr:
+        return ReadScalars(node.type, ForWave(operand(0)));
+      case Op::kVgpr:
+        return ReadVectors(node.type, ForWave(operand(0)));
+      case Op::kLane:
+        return builder_.Lane();
+      case Op::kBallot:
+        return builder_.Apply(Op::kAnd, builder_.Ballot(operand(0)), ActiveLanes());
+      case Op::kLaneBit:
+        return builder_.LaneBit(operand(0));
+      case Op::kPermute: {
+        const Value value = operand(0);
+        return builder_.Permute(value, operand(1));
+      }
+      case Op::kAllLanes: {
+        const Guard outer =
+            std::exchange(guard_, {Value::Known(builder_.MaskType(), UINT64_MAX), guard_.wave});
+        Value result = operand(0);
+        guard_ = outer;
+        return result;
+      }
+      case Op::kLoad:
+      case Op::kStore:
+      case Op::kAtomic:
+        return Access(node);
+      case Op::kScalarLoad:
+        return Memory().ScalarLoad(ForWave(operand(0)), node.type, Reached());
+      case Op::kPc:
+        return Pc();
+      case Op::kNextPc:
+        return NextPc();
+      case Op::kMode:
+        return Mode();
+      case Op::kClock:
+        return Memory().Clock();
+      default:
+        if (node.type != pcode::kVoid) return Arithmetic(node);
+        Perform(node);
+        return {};
+    }
+  }
+
+  Builder& builder_;
+  WaveState& state_;
+  const Placement& placement_;
+  Frame frame_;
+  Guard guard_;
+  std::optional<Rounding> rounding_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome LowerInstruction(Builder& builder, WaveState& state,
+                         std::span<const pcode::Semantics* const> halves,
+                         const Placement& placement) {
+  return Lowering(builder, state, placement).Run(halves);
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,193 @@
+#include "jit/lower/memory.h"
+
+#include <algorithm>
+
+#include "lib/machine/services.h"
+
+namespace wavejit::jit {
+
+llvm::Value* MemoryLowering::SiteOf(Access access) {
+  const Value dword = builder_.Apply(Op::kShiftRight, builder_.Resize(pc_, pcode::kU32), 2);
+  const Value index =
+      builder_.Apply(Op::kAdd, builder_.Apply(Op::kAnd, dword, kSitesPerDirection - 1),
+                     access == Access::kLoad ? 0 : kSitesPerDirection);
+  llvm::Value* offset = builder_.Scalar(builder_.Apply(Op::kMultiply, index, sizeof(Site)));
+  return ir_.CreatePtrAdd(state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, port))),
+                          ir_.CreateZExt(offset, ir_.getInt64Ty()));
+}
+
+llvm::Value* MemoryLowering::Service(size_t offset) {
+  llvm::Value* services = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, services)));
+  return state_.LoadFixed(ir_.getPtrTy(), builder_.At(services, offset));
+}
+
+llvm::Value* MemoryLowering::DataRow(unsigned dword) {
+  return builder_.At(builder_.StackBytes("transfer", sizeof(Transfer)),
+                     offsetof(Transfer, data) + dword * sizeof(Transfer::Row));
+}
+
+void MemoryLowering::FaultUnless(llvm::Value* fine) {
+  llvm::BasicBlock* bad = builder_.NewBlock("bad_access");
+  llvm::BasicBlock* good = builder_.NewBlock("accessed");
+  builder_.BranchUnlikely(ir_.CreateNot(fine), bad, good);
+  ir_.SetInsertPoint(bad);
+  state_.Leave(Stop::kMemoryFault, pc_, count_);
+  ir_.SetInsertPoint(good);
+}
+
+void MemoryLowering::Move(const LaneAddresses& where, Access access, unsigned bytes) {
+  llvm::Value* transfer = builder_.StackBytes("transfer", sizeof(Transfer));
+  const std::vector<Value> address = builder_.Dwords(where.address);
+  builder_.StoreRow(address[0], builder_.At(transfer, offsetof(Transfer, low)));
+  if (address.size() == 2) {
+    builder_.StoreRow(address[1], builder_.At(transfer, offsetof(Transfer, high)));
+  }
+  const size_t size_index = std::ranges::find(kAccessSizes, bytes) - kAccessSizes.begin();
+  const size_t index =
+      (static_cast<size_t>(access) * 4 + static_cast<size_t>(where.space)) * kAccessSizes.size() +
+      size_index;
+  llvm::Type* pointer = ir_.getPtrTy();
+  llvm::Type* i64 = ir_.getInt64Ty();
+  FaultUnless(ir_.CreateCall(
+      llvm::FunctionType::get(ir_.getInt1Ty(), {pointer, pointer, i64, i64, pointer}, false),
+      Service(offsetof(Services, move) + index * sizeof(Services::Move)),
+      {state_.wave(), transfer, ir_.CreateZExt(builder_.Scalar(where.lanes), i64),
+       ir_.CreateZExt(builder_.Scalar(where.offset), i64), SiteOf(access)}));
+}
+
+Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
+  Move(where, Access::kLoad, type.width() / 8);
+  std::vector<Value> dwords;
+  for (unsigned i = 0; i * 32 < type.width(); ++i) dwords.push_back(builder_.LoadRow(DataRow(i)));
+  return builder_.FromDwords(type, std::move(dwords));
+}
+
+void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
+  const std::vector<Value> dwords = builder_.Dwords(value);
+  for (unsigned i = 0; i < dwords.size(); ++i) builder_.StoreRow(dwords[i], DataRow(i));
+  Move(where, Access::kStore, value.type.width() / 8);
+}
+
+Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const Value& y,
+                             Update update) {
+  const Type bits = Type::Unsigned(x.type.width());
+  Move(where, Access::kAtomic, bits.width() / 8);
+
+  // Rows 0 and 1 hold x, 2 and 3 hold y, and 4 and 5 get the old values.
+  llvm::Value* rows = builder_.StackBytes("atomic", 6 * sizeof(Transfer::Row));
+  const auto row = [&](unsigned i) { return builder_.At(rows, i * sizeof(Transfer::Row)); };
+  const std::array operands = {builder_.Dwords(x), builder_.Dwords(y)};
+  for (unsigned k = 0; k < 2; ++k) {
+    for (unsigned i = 0; i < operands[k].size(); ++i) {
+      if (operands[k][i].kind == Value::kVarying) builder_.StoreRow(operands[k][i], row(2 * k + i));
+    }
+  }
+  llvm::Value* lanes = builder_.Scalar(where.lanes);
+  llvm::BasicBlock* before = ir_.GetInsertBlock();
+  llvm::BasicBlock* next_lane = builder_.NewBlock("next_lane");
+  llvm::BasicBlock* attempt = builder_.NewBlock("attempt");
+  llvm::BasicBlock* stored = builder_.NewBlock("stored");
+  llvm::BasicBlock* done = builder_.NewBlock("atomics_done");
+  ir_.CreateCondBr(ir_.CreateIsNull(lanes), done, next_lane);
+
+  ir_.SetInsertPoint(next_lane);
+  llvm::PHINode* left = ir_.CreatePHI(lanes->getType(), 2);
+  left->addIncoming(lanes, before);
+  llvm::Value* lane = ir_.CreateZExt(
+      ir_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, left, ir_.getTrue()), ir_.getInt64Ty());
+  const auto cell = [&](unsigned i) { return ir_.CreateGEP(ir_.getInt32Ty(), row(i), lane); };
+  const auto lane_operand = [&](unsigned k, Type type) {
+    std::vector<Value> dwords = operands[k];
+    for (unsigned i = 0; i < dwords.size(); ++i) {
+      if (dwords[i].kind != Value::kVarying) continue;
+      dwords[i] = builder_.Uniform(pcode::kU32, ir_.CreateLoad(ir_.getInt32Ty(), cell(2 * k + i)));
+    }
+    return builder_.FromDwords(type, std::move(dwords));
+  };
+  const Value lane_x = lane_operand(0, x.type);
+  const Value lane_y = lane_operand(1, y.type);
+  llvm::Value* host =
+      ir_.CreateLoad(ir_.getPtrTy(), ir_.CreateGEP(ir_.getPtrTy(), DataRow(0), lane));
+  ir_.CreateBr(attempt);
+
+  // One host thread runs a whole workgroup, so LDS needs no host atomics.
+  ir_.SetInsertPoint(attempt);
+  const bool shared = where.space <= Space::kFlat;
+  llvm::LoadInst* seen = ir_.CreateLoad(builder_.ContainerOf(bits), host);
+  const Value old = builder_.Uniform(bits, seen);
+  llvm::Value* updated = builder_.Scalar(
+      builder_.Reinterpret(update(builder_.Reinterpret(old, x.type), lane_x, lane_y), bits));
+  if (shared) {
+    constexpr auto kOrder = llvm::AtomicOrdering::SequentiallyConsistent;
+    seen->setAtomic(llvm::AtomicOrdering::Monotonic);
+    llvm::Value* swap = ir_.CreateAtomicCmpXchg(host, seen, updated, {}, kOrder, kOrder);
+    ir_.CreateCondBr(ir_.CreateExtractValue(swap, 1), stored, attempt);
+  } else {
+    ir_.CreateStore(updated, host);
+    ir_.CreateBr(stored);
+  }
+
+  ir_.SetInsertPoint(stored);
+  std::vector<Value> olds = builder_.Dwords(old);
+  for (unsigned i = 0; i < olds.size(); ++i) ir_.CreateStore(builder_.Scalar(olds[i]), cell(4 + i));
+  llvm::Value* rest =
+      ir_.CreateAnd(left, ir_.CreateSub(left, llvm::ConstantInt::get(left->getType(), 1)));
+  left->addIncoming(rest, stored);
+  ir_.CreateCondBr(ir_.CreateIsNull(rest), done, next_lane);
+
+  ir_.SetInsertPoint(done);
+  for (unsigned i = 0; i < olds.size(); ++i) olds[i] = builder_.LoadRow(row(4 + i));
+  return builder_.FromDwords(x.type, std::move(olds));
+}
+
+Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& wanted) {
+  llvm::Type* pointer = ir_.getPtrTy();
+  llvm::Type* i64 = ir_.getInt64Ty();
+  llvm::Value* bytes = ir_.getInt64(type.width() / 8);
+  llvm::Value* site = SiteOf(Access::kLoad);
+  const auto member = [&](llvm::Type* of, size_t offset) {
+    return ir_.CreateLoad(of, builder_.At(site, offset));
+  };
+  llvm::Value* start = builder_.Scalar(address);
+  llvm::Value* into = ir_.CreateSub(start, member(i64, offsetof(Site, address)));
+  llvm::Value* room =
+      ir_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, member(i64, offsetof(Site, size)), into);
+  llvm::Value* hit = ir_.CreatePtrAdd(member(pointer, offsetof(Site, host)), into);
+  llvm::Value* misses = ir_.CreateICmpULT(room, bytes);
+  if (!wanted.Is(1)) {
+    hit = ir_.CreateSelect(builder_.Scalar(wanted), hit, state_.wave());
+    misses = ir_.CreateAnd(builder_.Scalar(wanted), misses);
+  }
+  llvm::BasicBlock* before = ir_.GetInsertBlock();
+  llvm::BasicBlock* miss = builder_.NewBlock("site_miss");
+  llvm::BasicBlock* found = builder_.NewBlock("found");
+  builder_.BranchUnlikely(misses, miss, found);
+
+  ir_.SetInsertPoint(miss);
+  llvm::Value* looked_up =
+      ir_.CreateCall(llvm::FunctionType::get(pointer, {pointer, i64, i64, pointer}, false),
+                     Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, site});
+  FaultUnless(ir_.CreateIsNotNull(looked_up));
+  miss = ir_.GetInsertBlock();
+  ir_.CreateBr(found);
+
+  ir_.SetInsertPoint(found);
+  llvm::PHINode* host = ir_.CreatePHI(pointer, 2);
+  host->addIncoming(hit, before);
+  host->addIncoming(looked_up, miss);
+  std::vector<Value> dwords;
+  for (unsigned offset = 0; offset * 8 < type.width(); offset += 4) {
+    dwords.push_back(builder_.Uniform(
+        pcode::kU32,
+        ir_.CreateAlignedLoad(ir_.getInt32Ty(), builder_.At(host, offset), llvm::Align())));
+  }
+  return builder_.FromDwords(type, std::move(dwords));
+}
+
+Value MemoryLowering::Clock() {
+  return builder_.Uniform(pcode::kU64,
+                          ir_.CreateCall(llvm::FunctionType::get(ir_.getInt64Ty(), false),
+                                         Service(offsetof(Services, clock))));
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "jit/lower/wave_state.h"
+#include "lib/machine/memory_port.h"
+
+namespace wavejit::jit {
+
+// Each lane of the mask `lanes` reaches its `address` plus the uniform `offset`.
+struct LaneAddresses {
+  Space space;
+  Value address;
+  Value offset;
+  Value lanes;
+};
+
+// The memory accesses of one instruction, which a bad access stops at `pc`.
+class MemoryLowering {
+ public:
+  // Gives what an atomic stores, from the old value and one lane's operands.
+  using Update = llvm::function_ref<Value(const Value& old, const Value& x, const Value& y)>;
+
+  MemoryLowering(Builder& builder, WaveState& state, Value pc, Value count)
+      : builder_(builder),
+        ir_(builder.ir),
+        state_(state),
+        pc_(std::move(pc)),
+        count_(std::move(count)) {}
+
+  Value Load(const LaneAddresses& where, Type type);
+  void Store(const LaneAddresses& where, const Value& value);
+  Value Atomic(const LaneAddresses& where, const Value& x, const Value& y, Update update);
+  // Reads nothing unless `wanted`.
+  Value ScalarLoad(const Value& address, Type type, const Value& wanted);
+  Value Clock();
+
+ private:
+  llvm::Value* SiteOf(Access access);
+  llvm::Value* Service(size_t offset);
+  llvm::Value* DataRow(unsigned dword);
+  void Move(const LaneAddresses& where, Access access, unsigned bytes);
+  void FaultUnless(llvm::Value* fine);
+
+  Builder& builder_;
+  llvm::IRBuilder<>& ir_;
+  WaveState& state_;
+  Value pc_;
+  Value count_;
+};
+
+}  // namespace wavejit::jit

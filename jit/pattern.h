@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "jit/decoder.h"
+#include "jit/lower/field_program.h"
+#include "jit/slot.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace wavejit::jit {
+
+struct Geometry;
+
+// The native function of all the instructions that lower alike.
+struct Pattern {
+  // A result of the field program, as a slot holds it. A link is the Block at that PC.
+  struct Operand {
+    enum Kind : uint8_t { kDword, kQword, kLink };
+
+    uint32_t step;
+    Kind kind;
+    uint32_t offset;
+  };
+
+  Decoded example;
+  Placement example_placement;
+
+  FieldProgram fields;
+  std::vector<Operand> operands;
+  uint32_t slot_bytes = sizeof(Slot);
+  std::optional<uint32_t> mode_step;  // Gives MODE after an instruction that sets it.
+  bool has_effect = false;
+  bool ends_block = false;
+  bool unsupported = false;
+
+  SlotFunction function = nullptr;  // Null until it is compiled.
+};
+
+// Adds the function for `decoded` to the module.
+Pattern LowerPattern(llvm::Module& module, const std::string& name, const Geometry& geometry,
+                     const Decoded& decoded, const Placement& placement);
+
+}  // namespace wavejit::jit

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "lib/machine/wave.h"
+
+namespace wavejit::jit {
+
+struct Slot;
+using SlotFunction = Stop (*)(Wave* wave, const Slot* slot);
+
+// A predecoded instruction: a function, followed in memory by its operands and the next slot. The
+// function ends by jumping to another slot's, so the hot loop is the chain itself.
+struct Slot {
+  SlotFunction function;
+};
+
+// A slot that gives the wave back.
+struct LeavingSlot {
+  static Stop Leave(Wave* wave, const Slot* slot) {
+    const auto* self = reinterpret_cast<const LeavingSlot*>(slot);
+    wave->pc = self->pc;
+    wave->fuel -= self->count;
+    return self->why;
+  }
+
+  Slot slot = {Leave};
+  uint64_t pc = 0;
+  uint32_t count = 0;
+  Stop why = Stop::kContinue;
+};
+
+// The instructions from one PC up to a branch, under one MODE.
+struct Block {
+  LeavingSlot untranslated;
+  std::atomic<const Slot*> entry = &untranslated.slot;  // What branches jump through.
+  std::vector<uint64_t> slots;
+
+  const Slot* first() const { return reinterpret_cast<const Slot*>(slots.data()); }
+};
+
+}  // namespace wavejit::jit

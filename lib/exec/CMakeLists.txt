@@ -1,0 +1,3 @@
+wavejit_layer(exec
+  SOURCES executor.cpp kernel_launch.cpp runner.cpp scheduler.cpp stepper.cpp wave_pool.cpp
+  DEPENDS wavejit_jit wavejit_loader)

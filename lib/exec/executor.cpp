@@ -1,0 +1,93 @@
+#include "lib/exec/executor.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+
+#include "lib/exec/scheduler.h"
+#include "lib/isa/status_macros.h"
+#include "lib/machine/stopwatch.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace wavejit {
+namespace {
+
+constexpr unsigned kMaxThreads = 1024;
+
+}  // namespace
+
+// The calling thread starts at once, and does not wait for a helper that wakes too late.
+struct Executor::Workers {
+  void Help() {
+    std::unique_lock lock(mutex);
+    --called;
+    if (job == nullptr || joined + 1 >= job->threads) return;
+    Job& own_job = *job;
+    Scheduler& scheduler = schedulers[++joined];
+    ++working;
+    lock.unlock();
+    scheduler.Work(own_job);
+    lock.lock();
+    if (--working == 0) idle.notify_one();
+  }
+
+  void Run(Job& shared) {
+    std::unique_lock lock(mutex);
+    job = &shared;
+    joined = 0;
+    for (; called + 1 < shared.threads; ++called) pool.async([this] { Help(); });
+    lock.unlock();
+    schedulers.front().Work(shared);
+    lock.lock();
+    job = nullptr;
+    idle.wait(lock, [&] { return working == 0; });
+  }
+
+  const pid_t process = getpid();
+  const unsigned cores = llvm::hardware_concurrency().compute_thread_count();
+  std::deque<Scheduler> schedulers;
+  std::mutex mutex;
+  std::condition_variable idle;
+  Job* job = nullptr;
+  unsigned called = 0;
+  unsigned joined = 0;
+  unsigned working = 0;
+  llvm::StdThreadPool pool{llvm::hardware_concurrency(kMaxThreads)};
+};
+
+Executor::Executor(const AddressSpace& memory) : memory_(memory) {}
+
+Executor::~Executor() { AbandonAfterFork(); }
+
+// A child has none of its parent's threads, so it can neither use them nor join them.
+void Executor::AbandonAfterFork() {
+  if (workers_ != nullptr && workers_->process != getpid()) std::ignore = workers_.release();
+}
+
+absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Dispatch& dispatch,
+                                              const LaunchOptions& options) {
+  WAVEJIT_RETURN_IF_ERROR(CheckDispatch(program.target(), dispatch));
+  if (options.threads > kMaxThreads) {
+    return absl::InvalidArgumentError("a launch takes at most " + std::to_string(kMaxThreads) +
+                                      " threads");
+  }
+  if (options.tier == Tier::kRegions) return absl::UnimplementedError("tier 2 is not implemented");
+  AbandonAfterFork();
+  if (workers_ == nullptr) workers_ = std::make_unique<Workers>();
+
+  Job job(program, dispatch, options);
+  job.threads = std::clamp<uint64_t>(job.total_groups, 1,
+                                     options.threads == 0 ? workers_->cores : options.threads);
+  while (workers_->schedulers.size() < job.threads) workers_->schedulers.emplace_back(memory_);
+
+  const Translator& translator = program.translator(dispatch.state.wave_size);
+  const double waited_before = translator.waited_seconds();
+  Stopwatch stopwatch;
+  workers_->Run(job);
+  const double seconds = stopwatch.Lap() - (translator.waited_seconds() - waited_before);
+  return LaunchResult{job.instructions, std::max(seconds, 0.0), std::move(job.fault)};
+}
+
+}  // namespace wavejit

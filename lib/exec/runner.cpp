@@ -1,0 +1,103 @@
+#include "lib/exec/runner.h"
+
+#include <xmmintrin.h>
+
+#include "absl/strings/str_format.h"
+#include "lib/loader/kernel.h"
+
+namespace wavejit {
+
+DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
+DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }
+
+void Runner::Use(Translator& translator) {
+  if (translator.id() != translator_id_) recent_.fill({});
+  translator_ = &translator;
+  translator_id_ = translator.id();
+  failure_ = absl::OkStatus();
+}
+
+bool Runner::Find(const Wave& wave, Recent& recent) {
+  const absl::StatusOr<const jit::Block*> block = translator_->BlockAt(wave.pc, wave.mode);
+  failure_ = block.status();
+  if (block.ok()) recent = {wave.pc, wave.mode, *block};
+  return block.ok();
+}
+
+Stop Runner::Step(Wave& wave) {
+  const absl::StatusOr<const jit::Block*> block = translator_->InstructionAt(wave.pc, wave.mode);
+  failure_ = block.status();
+  return block.ok() ? (*block)->first()->function(&wave, (*block)->first()) : Stop::kUnsupported;
+}
+
+Fault Runner::FaultOf(const Wave& wave, Stop stop, const Dispatch& dispatch,
+                      const GroupId& group) const {
+  Fault fault = {.kernel = dispatch.kernel,
+                 .pc = wave.pc,
+                 .entry = dispatch.entry,
+                 .instruction = translator_->Describe(wave.pc),
+                 .workgroup = group,
+                 .wave = wave.sgprs[kWaveIndexRegister]};
+  switch (stop) {
+    case Stop::kMemoryFault:
+      fault.cause = wave.port->DescribeBadAccess(wave.lds_bytes, wave.scratch_bytes);
+      fault.lane = wave.port->bad_access.lane;
+      fault.address = wave.port->bad_access.address;
+      break;
+    case Stop::kBadPc:
+      fault.cause = wave.pc % 4 == 0 ? "the PC is outside mapped memory" : "the PC is misaligned";
+      fault.address = wave.pc;
+      break;
+    case Stop::kUndecodable:
+      fault.kind = FaultKind::kUndecodable;
+      fault.cause = "the target has no instruction with these bits";
+      break;
+    case Stop::kTrap:
+      fault.kind = FaultKind::kTrap;
+      fault.cause = "the kernel executed a trap";
+      break;
+    default:
+      fault.kind = FaultKind::kUnsupported;
+      fault.cause = failure_.ok() ? "wavejit does not implement this instruction or its operands"
+                                  : std::string(failure_.message());
+  }
+  return fault;
+}
+
+absl::Status CheckDispatch(const Target& target, const Dispatch& dispatch) {
+  const auto refuse = [&](const std::string& cause) {
+    return absl::InvalidArgumentError("kernel " + dispatch.kernel + ": " + cause);
+  };
+  const EntryState& state = dispatch.state;
+  if (state.wave_size != 64 && state.wave_size != target.wave_size) {
+    return refuse(absl::StrFormat("%s has no wave%d", target.name, state.wave_size));
+  }
+  if (state.vector_registers > target.vector_registers) {
+    return refuse(absl::StrFormat("%d vector registers are more than %s's %d",
+                                  state.vector_registers, target.name, target.vector_registers));
+  }
+  if (dispatch.lds_bytes > target.lds_bytes) {
+    return refuse(absl::StrFormat("%d bytes of LDS are more than %s's %d", dispatch.lds_bytes,
+                                  target.name, target.lds_bytes));
+  }
+  if (dispatch.scratch_bytes > kMaxScratchBytes) {
+    return refuse(absl::StrFormat("%d bytes of scratch for each lane are more than the limit of %d",
+                                  dispatch.scratch_bytes, kMaxScratchBytes));
+  }
+  const auto [x, y, z] = dispatch.block;
+  const double work_items = static_cast<double>(x) * y * z;
+  if (work_items == 0 || work_items > kMaxWorkgroupSize) {
+    return refuse(absl::StrFormat("a workgroup of %dx%dx%d must have 1 to %d work-items", x, y, z,
+                                  kMaxWorkgroupSize));
+  }
+  double groups = 1;
+  for (size_t i = 0; i < 3; ++i) {
+    const double along = static_cast<double>(dispatch.grid[i]) / dispatch.block[i];
+    if (along > UINT32_MAX) return refuse("the grid has 2^32 or more workgroups in a dimension");
+    groups *= along + 1;
+  }
+  if (groups > 0x1p62) return refuse("the grid has too many workgroups to count");
+  return absl::OkStatus();
+}
+
+}  // namespace wavejit

@@ -1,0 +1,95 @@
+#include "lib/exec/wave_pool.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "lib/machine/services.h"
+
+namespace wavejit {
+
+uint8_t* AlignedBytes::Reserve(size_t bytes) {
+  const size_t count = bytes / sizeof(Line) + 1;
+  if (count > count_) {
+    lines_ = std::make_unique_for_overwrite<Line[]>(count);
+    count_ = count;
+  }
+  return data();
+}
+
+void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort& port) {
+  const EntryState& state = dispatch.state;
+  dispatch_ = &dispatch;
+  first_ = {.pc = dispatch.entry,
+            .mode = state.mode,
+            .services = &ServicesFor(state.wave_size),
+            .port = &port,
+            .lds_bytes = dispatch.lds_bytes,
+            .scratch_bytes = dispatch.scratch_bytes};
+  std::ranges::copy(state.sgprs, first_.sgprs.begin());
+  const size_t row_bytes = size_t{4} * state.wave_size;
+  register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
+  wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
+  used_ = 0;
+  free_.clear();
+}
+
+void WavePool::Shape(const GroupId& group) {
+  std::array<uint32_t, 3> shape;
+  for (size_t i = 0; i < 3; ++i) {
+    const uint64_t block = dispatch_->block[i];
+    shape[i] = std::min(block, dispatch_->grid[i] - group[i] * block);
+  }
+  const unsigned dimensions = dispatch_->state.work_item_dimensions;
+  if (shape == shape_ && dimensions == id_dimensions_) return;
+  shape_ = shape;
+  id_dimensions_ = dimensions;
+  work_item_ids_.clear();
+  for (uint32_t z = 0; z < shape[2]; ++z) {
+    for (uint32_t y = 0; y < shape[1]; ++y) {
+      for (uint32_t x = 0; x < shape[0]; ++x) {
+        work_item_ids_.push_back(x | (dimensions > 1 ? y << 10 : 0) |
+                                 (dimensions > 2 ? z << 20 : 0));
+      }
+    }
+  }
+  work_items_ = work_item_ids_.size();
+  work_item_ids_.resize(work_items_ + kMaxLanes);
+}
+
+unsigned WavePool::WavesIn(const GroupId& group) {
+  Shape(group);
+  return (work_items_ - 1) / dispatch_->state.wave_size + 1;
+}
+
+Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds) {
+  if (free_.empty()) {
+    if (used_ == memory_.size()) memory_.emplace_back();
+    free_.push_back(new (memory_[used_++].Reserve(wave_bytes_)) Wave);
+  }
+  Wave& wave = *free_.back();
+  free_.pop_back();
+
+  const EntryState& state = dispatch_->state;
+  const unsigned lanes = state.wave_size;
+  wave = first_;
+  wave.lds = lds;
+  wave.scratch = wave.vgprs() + register_bytes_ / 4;
+  wave.sgprs[kWaveIndexRegister] = index;
+  wave.sgprs[kWavesInGroupRegister] = WavesIn(group);
+  const uint64_t exec = UINT64_MAX >> (64 - std::min(lanes, work_items_ - index * lanes));
+  wave.sgprs[kExecRegister] = exec;
+  wave.sgprs[kExecRegister + 1] = exec >> 32;
+  for (const EntryState::GroupId& id : state.group_ids) {
+    wave.sgprs[id.sgpr] += group[id.dimension] << id.shift;
+  }
+  for (const EntryState::WaveIndex& id : state.wave_indices)
+    wave.sgprs[id.sgpr] += index << id.shift;
+  if (state.first_wave_sgpr && index == 0) wave.sgprs[*state.first_wave_sgpr] |= 1U << 31;
+
+  std::memcpy(wave.vgprs(), &work_item_ids_[size_t{index} * lanes], size_t{4} * lanes);
+  std::memset(wave.vgprs() + lanes, 0,
+              size_t{4} * lanes * (std::max(state.vector_registers, 1U) - 1));
+  return &wave;
+}
+
+}  // namespace wavejit

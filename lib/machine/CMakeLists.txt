@@ -1,0 +1,5 @@
+wavejit_layer(machine
+  SOURCES address_space.cpp fault.cpp memory_port.cpp services.cpp
+  DEPENDS absl::status absl::str_format)
+# The engine refuses a host without these before any service is called.
+set_source_files_properties(services.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <immintrin.h>
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "lib/machine/services.h"
+
+// Moves between a Transfer's rows and checked host memory, eight lanes at a time, with AVX2.
+// NOLINTBEGIN(portability-simd-intrinsics)
+namespace wavejit::lane_moves {
+
+using Eight = uint32_t __attribute__((vector_size(32)));
+inline constexpr Eight kLaneNumbers = {0, 1, 2, 3, 4, 5, 6, 7};
+
+template <typename T>
+T Read(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <typename T>
+void Write(void* to, T value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+inline bool IsZero(Eight x) { return _mm256_testz_si256(__m256i(x), __m256i(x)) != 0; }
+
+// Takes `on` where the low eight bits of `lanes` are set.
+inline Eight Blend(uint64_t lanes, Eight on, Eight off) {
+  const Eight signs = static_cast<uint32_t>(lanes) << (31 - kLaneNumbers);
+  return Eight(_mm256_blendv_ps(__m256(off), __m256(on), __m256(signs)));
+}
+
+// Transposes the four 4x4 matrices' worth of dwords in each half of the vectors.
+inline void Transpose(__m256 (&rows)[4]) {
+  const __m256 low01 = _mm256_unpacklo_ps(rows[0], rows[1]);
+  const __m256 high01 = _mm256_unpackhi_ps(rows[0], rows[1]);
+  const __m256 low23 = _mm256_unpacklo_ps(rows[2], rows[3]);
+  const __m256 high23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+  rows[0] = _mm256_shuffle_ps(low01, low23, 0x44);
+  rows[1] = _mm256_shuffle_ps(low01, low23, 0xee);
+  rows[2] = _mm256_shuffle_ps(high01, high23, 0x44);
+  rows[3] = _mm256_shuffle_ps(high01, high23, 0xee);
+}
+
+template <unsigned kBytes>
+void LoadLane(Transfer& transfer, unsigned lane, const uint8_t* from) {
+  for (unsigned i = 0; i < (kBytes + 3) / 4; ++i) {
+    uint32_t word = 0;
+    std::memcpy(&word, from + size_t{4} * i, kBytes < 4 ? kBytes : 4);
+    transfer.data[i][lane] = word;
+  }
+}
+
+template <unsigned kBytes>
+void StoreLane(const Transfer& transfer, unsigned lane, uint8_t* to) {
+  for (unsigned i = 0; i < (kBytes + 3) / 4; ++i) {
+    std::memcpy(to + size_t{4} * i, &transfer.data[i][lane], kBytes < 4 ? kBytes : 4);
+  }
+}
+
+// Lane `first + i` loads from `base + offsets[i]`.
+template <unsigned kBytes>
+void LoadEight(Transfer& transfer, unsigned first, const uint8_t* base, const uint32_t* offsets) {
+  if constexpr (kBytes == 16) {
+    __m256 rows[4];
+    for (unsigned i = 0; i < 4; ++i) {
+      rows[i] =
+          _mm256_set_m128(Read<__m128>(base + offsets[i + 4]), Read<__m128>(base + offsets[i]));
+    }
+    Transpose(rows);
+    for (unsigned i = 0; i < 4; ++i) Write(&transfer.data[i][first], rows[i]);
+  } else if constexpr (kBytes == 8) {
+    const auto pair = [&](unsigned i) { return Read<double>(base + offsets[i]); };
+    const auto front = __m256(_mm256_setr_pd(pair(0), pair(1), pair(4), pair(5)));
+    const auto back = __m256(_mm256_setr_pd(pair(2), pair(3), pair(6), pair(7)));
+    Write(&transfer.data[0][first], _mm256_shuffle_ps(front, back, 0x88));
+    Write(&transfer.data[1][first], _mm256_shuffle_ps(front, back, 0xdd));
+  } else if constexpr (kBytes == 12) {
+    for (unsigned i = 0; i < 8; ++i) LoadLane<kBytes>(transfer, first + i, base + offsets[i]);
+  } else {
+    using Element = std::conditional_t<kBytes == 4, uint32_t,
+                                       std::conditional_t<kBytes == 2, uint16_t, uint8_t>>;
+    using Elements [[gnu::vector_size(8 * kBytes)]] = Element;
+    const Eight distances = Read<Eight>(offsets) - offsets[0];
+    Eight row;
+    if (IsZero(distances ^ (kLaneNumbers * kBytes))) {
+      row = __builtin_convertvector(Read<Elements>(base + offsets[0]), Eight);
+    } else if (IsZero(distances)) {
+      row = Eight{} + Read<Element>(base + offsets[0]);
+    } else {
+      for (unsigned i = 0; i < 8; ++i) row[i] = Read<Element>(base + offsets[i]);
+    }
+    Write(&transfer.data[0][first], row);
+  }
+}
+
+// Stores in lane order, so the last lane to name an address wins.
+template <unsigned kBytes>
+void StoreEight(const Transfer& transfer, unsigned first, uint8_t lanes, uint8_t* base,
+                const uint32_t* offsets) {
+  if (lanes != 0xff) {
+    for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
+      const unsigned i = std::countr_zero(rest);
+      StoreLane<kBytes>(transfer, first + i, base + offsets[i]);
+    }
+  } else if constexpr (kBytes == 16) {
+    __m256 rows[4];
+    for (unsigned i = 0; i < 4; ++i) rows[i] = Read<__m256>(&transfer.data[i][first]);
+    Transpose(rows);
+    for (unsigned i = 0; i < 4; ++i) Write(base + offsets[i], _mm256_castps256_ps128(rows[i]));
+    for (unsigned i = 0; i < 4; ++i)
+      Write(base + offsets[i + 4], _mm256_extractf128_ps(rows[i], 1));
+  } else if (kBytes == 4 && IsZero((Read<Eight>(offsets) - offsets[0]) ^ (kLaneNumbers * 4))) {
+    Write(base + offsets[0], Read<Eight>(&transfer.data[0][first]));
+  } else {
+    for (unsigned i = 0; i < 8; ++i) StoreLane<kBytes>(transfer, first + i, base + offsets[i]);
+  }
+}
+
+}  // namespace wavejit::lane_moves
+// NOLINTEND(portability-simd-intrinsics)

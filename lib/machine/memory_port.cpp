@@ -1,0 +1,50 @@
+#include "lib/machine/memory_port.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+
+namespace wavejit {
+
+void MemoryPort::Forget() {
+  version_ = memory_->version();
+  sites.fill({});
+  recent_.fill({});
+}
+
+bool MemoryPort::Aim(Site& site, uint64_t address, Access access) {
+  auto* found = std::ranges::find_if(
+      recent_, [&](const Mapping& mapping) { return address - mapping.address < mapping.size; });
+  if (found == recent_.end()) {
+    const std::optional<Mapping> mapping = memory_->Find(address);
+    if (!mapping) return false;
+    found = &recent_[oldest_++ % recent_.size()];
+    *found = *mapping;
+  }
+  if (access != Access::kLoad && !found->writable) return false;
+  site = {found->address, found->size, found->host};
+  return true;
+}
+
+std::string MemoryPort::DescribeBadAccess(uint32_t lds_bytes, uint32_t scratch_bytes) const {
+  constexpr const char* kVerbs[] = {"load", "store", "atomic"};
+  const BadAccess& bad = bad_access;
+  const std::string what =
+      absl::StrFormat("%s of %d bytes", kVerbs[static_cast<int>(bad.access)], bad.bytes);
+  if (bad.misaligned) return "misaligned " + what;
+  if (bad.space == Space::kLds) {
+    return absl::StrFormat("out-of-bounds LDS %s at offset %d; the workgroup has %d bytes", what,
+                           bad.address, lds_bytes);
+  }
+  if (bad.space == Space::kScratch) {
+    return absl::StrFormat("out-of-bounds scratch %s at offset %d; each lane has %d bytes", what,
+                           bad.address, scratch_bytes);
+  }
+  const std::optional<Mapping> mapping = memory_->Find(bad.address);
+  if (mapping && !mapping->writable && bad.access != Access::kLoad) {
+    return what + " to read-only memory, " + memory_->Describe(bad.address);
+  }
+  return "out-of-bounds " + what + ", " + memory_->Describe(bad.address);
+}
+
+}  // namespace wavejit

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "lib/machine/address_space.h"
+
+namespace wavejit {
+
+enum class Space : uint8_t { kGlobal, kFlat, kLds, kScratch };
+enum class Access : uint8_t { kLoad, kStore, kAtomic };
+
+// The mapping that an instruction used last. Native code reads it.
+struct Site {
+  uint64_t address = 0;
+  uint64_t size = 0;
+  uint8_t* host = nullptr;
+
+  bool Holds(uint64_t start, uint64_t bytes) const {
+    return start - address < size && bytes <= size - (start - address);
+  }
+  uint8_t* HostOf(uint64_t start) const { return host + (start - address); }
+};
+
+// Instructions whose addresses agree modulo this many dwords share a site.
+inline constexpr unsigned kSitesPerDirection = 128;
+
+struct BadAccess {
+  Space space = Space::kGlobal;
+  Access access = Access::kLoad;
+  uint64_t address = 0;
+  unsigned bytes = 0;
+  std::optional<uint32_t> lane;
+  bool misaligned = false;
+};
+
+// One host thread's view of an address space.
+class MemoryPort {
+ public:
+  explicit MemoryPort(const AddressSpace& memory) : memory_(&memory) {}
+
+  // Forgets the mappings if any has been removed.
+  void Refresh() {
+    if (memory_->version() != version_) Forget();
+  }
+  // Points `site` at the mapping that holds `address`; false if none allows the access.
+  bool Aim(Site& site, uint64_t address, Access access);
+  // Words the last bad access, of a wave with this much LDS and scratch.
+  std::string DescribeBadAccess(uint32_t lds_bytes, uint32_t scratch_bytes) const;
+
+  // The sites of loads, then those of stores and atomics. It is first, for native code to find.
+  std::array<Site, size_t{2} * kSitesPerDirection> sites;
+  BadAccess bad_access;
+  std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.
+
+ private:
+  void Forget();
+
+  const AddressSpace* memory_;
+  uint64_t version_ = 0;
+  std::array<Mapping, 16> recent_ = {};  // Spares the address space's lock.
+  unsigned oldest_ = 0;
+};
+
+}  // namespace wavejit

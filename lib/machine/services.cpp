@@ -1,0 +1,278 @@
+#include "lib/machine/services.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "lib/machine/lane_moves.h"
+
+namespace wavejit {
+namespace {
+
+using lane_moves::Blend;
+using lane_moves::Eight;
+using lane_moves::IsZero;
+using lane_moves::Read;
+using lane_moves::Write;
+
+// One access of one wave. Each space first tries all lanes at once, then goes lane by lane, which
+// also finds the first lane at fault.
+template <unsigned kLanes, Access kAccess, unsigned kBytes>
+class Mover {
+ public:
+  template <Space kSpace>
+  static bool Move(Wave* wave, Transfer* transfer, uint64_t lanes, uint64_t offset, Site* site) {
+    if (lanes == 0) return true;
+    const unsigned first = std::countr_zero(lanes);
+    bool done = false;
+    if constexpr (kSpace == Space::kLds) {
+      done = InLds(*wave, *transfer, lanes, offset);
+    } else if constexpr (kSpace == Space::kScratch) {
+      done = InScratch(*wave, *transfer, lanes, offset);
+    } else if (AllEqual(transfer->high, lanes)) {
+      const uint64_t base = (uint64_t{transfer->high[first]} << 32) + offset;
+      const Space space = kSpace == Space::kFlat ? SpaceOf(base - offset) : Space::kGlobal;
+      done = space == Space::kGlobal ? InGlobal(*wave, *transfer, lanes, base, *site)
+             : space == Space::kLds  ? InLds(*wave, *transfer, lanes, offset)
+                                     : InScratch(*wave, *transfer, lanes, offset);
+    }
+    return done || LaneByLane(*wave, *transfer, lanes, offset, *site, kSpace);
+  }
+
+ private:
+  static constexpr uint64_t kAllLanes = UINT64_MAX >> (64 - kLanes);
+  static constexpr unsigned kDwords = (kBytes + 3) / 4;
+
+  static Space SpaceOf(uint64_t flat) {
+    if (flat >> 32 == kLdsAperture >> 32) return Space::kLds;
+    return flat >> 32 == kScratchAperture >> 32 ? Space::kScratch : Space::kGlobal;
+  }
+
+  static bool AllEqual(const Transfer::Row& row, uint64_t lanes) {
+    const uint32_t first = row[std::countr_zero(lanes)];
+    Eight different = {};
+    if (lanes == kAllLanes) {
+      for (unsigned i = 0; i < kLanes; i += 8) different |= Read<Eight>(&row[i]) ^ first;
+    } else {
+      for (unsigned i = 0; i < kLanes; i += 8) {
+        different |= Blend(lanes >> i, Read<Eight>(&row[i]) ^ first, Eight{});
+      }
+    }
+    return IsZero(different);
+  }
+
+  // Succeeds if every lane's `low + shift` is at most `last`, as an offset from `host`.
+  [[gnu::always_inline]] static bool Within(Transfer& transfer, uint64_t lanes, uint32_t shift,
+                                            uint32_t last, uint8_t* host) {
+    alignas(32) uint32_t offsets[kLanes];
+    Eight highest = {};
+    Eight address_bits = {};
+    const Eight stand_in = Eight{} + transfer.low[std::countr_zero(lanes)];
+    for (unsigned i = 0; i < kLanes; i += 8) {
+      Eight low = Read<Eight>(&transfer.low[i]);
+      if (lanes != kAllLanes) low = Blend(lanes >> i, low, stand_in);
+      low += shift;
+      Write(&offsets[i], low);
+      highest = highest > low ? highest : low;
+      address_bits |= low + static_cast<uint32_t>(reinterpret_cast<uintptr_t>(host));
+    }
+    if (!IsZero(Eight(highest > last))) return false;
+    if (kAccess == Access::kAtomic && !IsZero(address_bits & (kBytes - 1))) return false;
+    // Reloading an offset is quicker than extracting it from its vector.
+    asm("" : "+m"(offsets));
+    for (unsigned i = 0; i < kLanes; i += 8) {
+      const auto eight = static_cast<uint8_t>(lanes >> i);
+      if (eight == 0) continue;
+      if constexpr (kAccess == Access::kLoad) {
+        lane_moves::LoadEight<kBytes>(transfer, i, host, &offsets[i]);
+      } else if constexpr (kAccess == Access::kStore) {
+        lane_moves::StoreEight<kBytes>(transfer, i, eight, host, &offsets[i]);
+      } else {
+        for (unsigned j = i; j < i + 8; ++j) transfer.pointers[j] = host + offsets[j];
+      }
+    }
+    return true;
+  }
+
+  static bool InLds(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
+    return wave.lds_bytes >= kBytes &&
+           Within(transfer, lanes, offset, wave.lds_bytes - kBytes, wave.lds);
+  }
+
+  // Every lane's address is `base` plus its low word.
+  static bool InGlobal(Wave& wave, Transfer& transfer, uint64_t lanes, uint64_t base, Site& site) {
+    const uint32_t low = transfer.low[std::countr_zero(lanes)];
+    const uint64_t address = base + low;
+    if (!Reach(wave, site, address, kBytes)) return false;
+    const uint64_t into = address - site.address;
+    const auto back = static_cast<uint32_t>(std::min<uint64_t>(into, low));
+    const auto ahead = static_cast<uint32_t>(std::min<uint64_t>(site.size - kBytes - into, ~low));
+    return Within(transfer, lanes, back - low, back + ahead, site.HostOf(address - back));
+  }
+
+  static bool Reach(Wave& wave, Site& site, uint64_t address, unsigned bytes) {
+    return site.Holds(address, bytes) ||
+           (wave.port->Aim(site, address, kAccess) && site.Holds(address, bytes));
+  }
+
+  static bool ReachScratch(Wave& wave, uint32_t offset) {
+    const uint64_t end = uint64_t{offset} + kBytes;
+    if (end > wave.scratch_bytes) return false;
+    const auto dwords = static_cast<uint32_t>((end + 3) / 4);
+    if (dwords > wave.zeroed_scratch_dwords) {
+      std::fill(wave.scratch + size_t{wave.zeroed_scratch_dwords} * kLanes,
+                wave.scratch + size_t{dwords} * kLanes, 0);
+      wave.zeroed_scratch_dwords = dwords;
+    }
+    return true;
+  }
+
+  static uint8_t* ScratchByte(Wave& wave, unsigned lane, uint32_t offset) {
+    return reinterpret_cast<uint8_t*>(&wave.scratch[size_t{offset / 4} * kLanes + lane]) +
+           offset % 4;
+  }
+
+  static bool InScratch(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
+    offset += transfer.low[std::countr_zero(lanes)];
+    if (kAccess == Access::kAtomic || kBytes < 4 || offset % 4 != 0 ||
+        !AllEqual(transfer.low, lanes) || !ReachScratch(wave, offset)) {
+      return false;
+    }
+    for (unsigned dword = 0; dword < kDwords; ++dword) {
+      for (unsigned i = 0; i < kLanes; i += 8) {
+        uint8_t* row = ScratchByte(wave, i, offset + 4 * dword);
+        uint32_t* data = &transfer.data[dword][i];
+        if constexpr (kAccess == Access::kLoad) {
+          Write(data, Read<Eight>(row));
+        } else {
+          Write(row, Blend(lanes >> i, Read<Eight>(data), Read<Eight>(row)));
+        }
+      }
+    }
+    return true;
+  }
+
+  // Moves one lane's bytes, which `find` locates in pieces of kPiece.
+  template <unsigned kPiece, typename Find>
+  static bool InPieces(Transfer& transfer, unsigned lane, Find find) {
+    uint8_t bytes[kBytes];
+    if constexpr (kAccess == Access::kStore) lane_moves::StoreLane<kBytes>(transfer, lane, bytes);
+    for (unsigned i = 0; i < kBytes; i += kPiece) {
+      if (find(i) == nullptr) return false;
+    }
+    for (unsigned i = 0; i < kBytes; i += kPiece) {
+      if constexpr (kAccess == Access::kLoad) {
+        std::memcpy(bytes + i, find(i), kPiece);
+      } else {
+        std::memcpy(find(i), bytes + i, kPiece);
+      }
+    }
+    if constexpr (kAccess == Access::kLoad) lane_moves::LoadLane<kBytes>(transfer, lane, bytes);
+    return true;
+  }
+
+  static bool MoveLane(Wave& wave, Transfer& transfer, unsigned lane, Space space, uint64_t address,
+                       Site& site) {
+    uint8_t* host = nullptr;
+    if (space == Space::kLds) {
+      if (address + kBytes > wave.lds_bytes) return false;
+      host = wave.lds + address;
+    } else if (space == Space::kScratch) {
+      if (!ReachScratch(wave, address)) return false;
+      const auto find = [&](unsigned i) { return ScratchByte(wave, lane, address + i); };
+      if (address % 4 + kBytes > 4) {
+        if (kAccess == Access::kAtomic) return false;
+        return address % 4 == 0 ? InPieces<std::min(kBytes, 4U)>(transfer, lane, find)
+                                : InPieces<1>(transfer, lane, find);
+      }
+      host = find(0);
+    } else if (Reach(wave, site, address, kBytes)) {
+      host = site.HostOf(address);
+    } else {  // The access may yet span two mappings that touch.
+      return kAccess != Access::kAtomic && InPieces<1>(transfer, lane, [&](unsigned i) {
+               return Reach(wave, site, address + i, 1) ? site.HostOf(address + i) : nullptr;
+             });
+    }
+    if constexpr (kAccess == Access::kLoad) lane_moves::LoadLane<kBytes>(transfer, lane, host);
+    if constexpr (kAccess == Access::kStore) lane_moves::StoreLane<kBytes>(transfer, lane, host);
+    if constexpr (kAccess == Access::kAtomic) transfer.pointers[lane] = host;
+    return true;
+  }
+
+  [[gnu::noinline]] static bool LaneByLane(Wave& wave, Transfer& transfer, uint64_t lanes,
+                                           uint64_t offset, Site& site, Space named) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const unsigned lane = std::countr_zero(lanes);
+      uint64_t address = transfer.low[lane];
+      if (named <= Space::kFlat) address |= uint64_t{transfer.high[lane]} << 32;
+      const Space space = named == Space::kFlat ? SpaceOf(address) : named;
+      address += offset;
+      if (space != Space::kGlobal) address = static_cast<uint32_t>(address);
+      const bool misaligned = kAccess == Access::kAtomic && address % kBytes != 0;
+      if (misaligned || !MoveLane(wave, transfer, lane, space, address, site)) {
+        wave.port->bad_access = {space, kAccess, address, kBytes, lane, misaligned};
+        return false;
+      }
+    }
+    return true;
+  }
+};
+
+const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* site) {
+  MemoryPort& port = *wave->port;
+  if (port.Aim(*site, address, Access::kLoad) && site->Holds(address, bytes)) {
+    return site->HostOf(address);
+  }
+  // Compilers widen scalar loads, trusting that the rest of a cache line can be read.
+  uint64_t readable_end = 0;
+  for (uint64_t i = 0; i < bytes; ++i) {
+    const uint64_t next = address + i;
+    if (site->Holds(next, 1) || port.Aim(*site, next, Access::kLoad)) {
+      port.line[i] = *site->HostOf(next);
+    } else if (next < readable_end) {
+      port.line[i] = 0;
+    } else {
+      port.bad_access = {Space::kGlobal, Access::kLoad, address, static_cast<unsigned>(bytes)};
+      return nullptr;
+    }
+    readable_end = (next | 63) + 1;
+  }
+  return port.line.data();
+}
+
+uint64_t Clock() {
+  using Tick = std::chrono::duration<uint64_t, std::ratio<1, 100'000'000>>;
+  return std::chrono::duration_cast<Tick>(std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+template <unsigned kLanes, Access kAccess, size_t kSize>
+constexpr void AddMoves(Services& services) {
+  constexpr unsigned kBytes = kAccessSizes[kSize];
+  if constexpr (kAccess != Access::kAtomic || kBytes == 4 || kBytes == 8) {
+    using Moves = Mover<kLanes, kAccess, kBytes>;
+    auto& by_space = services.move[static_cast<int>(kAccess)];
+    by_space[0][kSize] = Moves::template Move<Space::kGlobal>;
+    by_space[1][kSize] = Moves::template Move<Space::kFlat>;
+    by_space[2][kSize] = Moves::template Move<Space::kLds>;
+    by_space[3][kSize] = Moves::template Move<Space::kScratch>;
+  }
+}
+
+template <unsigned kLanes, size_t... kSizes>
+constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
+  Services services = {.move = {}, .find_scalar = FindScalar, .clock = Clock};
+  (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
+  (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
+  (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);
+  return services;
+}
+
+constexpr Services kWave32 = MakeServices<32>(std::make_index_sequence<kAccessSizes.size()>());
+constexpr Services kWave64 = MakeServices<64>(std::make_index_sequence<kAccessSizes.size()>());
+
+}  // namespace
+
+const Services& ServicesFor(unsigned wave_size) { return wave_size == 32 ? kWave32 : kWave64; }
+
+}  // namespace wavejit
