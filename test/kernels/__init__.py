@@ -1,0 +1,1 @@
+"""Kernels compiled by clang, run by `wavejit run`, and compared with PoCL or NumPy."""

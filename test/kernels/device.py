@@ -1,0 +1,65 @@
+"""The ways to compile and run a kernel, and the references it is held to.
+
+Every combination would take too long, so each test takes a few, and different tests take
+different ones. WAVEJIT_TEST_MATRIX=full runs them all.
+"""
+
+import itertools
+import os
+from dataclasses import dataclass
+
+import numpy as np
+
+from bench.harness import command, pocl
+from bench.harness.cache import cached_file
+from bench.harness.clang import compile_program
+from bench.harness.command import Engine
+from bench.harness.compare import check_outputs
+from bench.harness.targets import TARGETS, Target
+
+TIERS = ("1", "auto")
+ENGINES = [
+    Engine(tier, threads, host)
+    for host, threads, tier in itertools.product(("native", "avx2"), (1, 2), TIERS)
+]
+
+
+@dataclass(frozen=True)
+class Device:
+    target: Target
+    level: int
+    engine: Engine
+
+    def __str__(self):
+        tier, threads, host = self.engine.tier, self.engine.threads, self.engine.host
+        return f"{self.target.name}-O{self.level}-tier_{tier}-threads_{threads}-{host}"
+
+    def run(self, launch, flags=()):
+        code = compile_program(launch, self.target, [f"-O{self.level}", *flags])
+        return command.run(launch, code, self.engine).outputs
+
+    def check(self, launch, expected, flags=(), tolerance=0):
+        check_outputs(launch.kernel, self.run(launch, flags), expected, tolerance)
+
+
+def devices_for(salt):
+    if os.environ.get("WAVEJIT_TEST_MATRIX") == "full":
+        return [Device(*choice) for choice in itertools.product(TARGETS, range(4), ENGINES)]
+    choices = [(TARGETS[0], 0), (TARGETS[0], 3)]
+    choices += [(target, (salt + i) % 4) for i, target in enumerate(TARGETS[1:])]
+    return [
+        Device(target, level, ENGINES[(salt // 4 + 5 * i) % len(ENGINES)])
+        for i, (target, level) in enumerate(choices)
+    ]
+
+
+def pocl_outputs(launch):
+    """PoCL's answer, computed once for all targets and test processes."""
+
+    def make(path):
+        kernel = pocl.PoclKernel(launch)
+        kernel.run()
+        np.savez(path, *kernel.outputs())
+
+    with np.load(cached_file((pocl.version(), launch), ".npz", make)) as saved:
+        return list(saved.values())

@@ -1,0 +1,25 @@
+"""Random programs, bit for bit against PoCL. WAVEJIT_RANDOM_PROGRAMS sets how many."""
+
+import os
+
+import numpy as np
+import pytest
+
+from bench.harness.launch import In, Launch, Out
+
+from .device import pocl_outputs
+from .random_program import BLOCK, OUTPUTS, VARIABLES, generate
+from .table import EXACT
+
+GROUPS = 3
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "4"))))
+def test_random_program(device, seed):
+    source = generate(seed)
+    print(f"seed {seed}:\n{source}")  # pytest shows this if the test fails.
+    rng, count = np.random.default_rng(seed), GROUPS * BLOCK * VARIABLES
+    inputs = rng.integers(-(2**63), 2**63, count) >> rng.choice([0, 0, 32, 56], count)
+    arguments = [In(inputs), Out("u8", GROUPS * BLOCK * OUTPUTS)]
+    launch = Launch(source, "generated", (GROUPS,), (BLOCK,), arguments, EXACT)
+    device.check(launch, pocl_outputs(launch))
