@@ -20,3 +20,5 @@ endfunction()
 
 add_subdirectory(loader)
 add_subdirectory(pcode)
+
+wavejit_test(specs SOURCES specs/encodings_test.cpp DEPENDS wavejit_pcode)
