@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jit/symbols.h"
 #include "llvm/ExecutionEngine/Orc/Core.h"
 #include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
@@ -74,6 +75,9 @@ struct Linker::Orc {
 };
 
 Linker::Linker() : orc_(std::make_unique<Orc>()) {
+  for (llvm::JITEventListener* listener : SymbolListeners()) {
+    orc_->layer.registerJITEventListener(*listener);
+  }
   orc_->session.setErrorReporter(
       [orc = orc_.get()](llvm::Error error) { orc->error = llvm::toString(std::move(error)); });
 }
