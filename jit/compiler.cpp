@@ -41,9 +41,11 @@ Compiler::Compiler(const Host& host) {
     LLVMInitializeX86AsmParser();
   });
   const llvm::Triple triple("x86_64-unknown-linux-gnu");
+  // The caller of a chain of slots clears the upper halves, once.
+  const std::string features = "-vzeroupper," + host.features;
   std::string unused;
   machine_.reset(llvm::TargetRegistry::lookupTarget(triple, unused)
-                     ->createTargetMachine(triple, host.cpu, host.features, {}, llvm::Reloc::PIC_,
+                     ->createTargetMachine(triple, host.cpu, features, {}, llvm::Reloc::PIC_,
                                            llvm::CodeModel::Small, llvm::CodeGenOptLevel::Less));
 }
 

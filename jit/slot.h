@@ -17,6 +17,12 @@ struct Slot {
   SlotFunction function;
 };
 
+inline Stop RunSlots(Wave& wave, const Slot* first) {
+  const Stop stop = first->function(&wave, first);
+  asm volatile("vzeroupper");  // SSE code is slow while the upper halves are in use.
+  return stop;
+}
+
 // A slot that gives the wave back.
 struct LeavingSlot {
   static Stop Leave(Wave* wave, const Slot* slot) {

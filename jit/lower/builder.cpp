@@ -71,7 +71,9 @@ Value Builder::Uniform(Type type, llvm::Value* scalar) {
 Value Builder::Varying(Type type, Value::Parts parts) {
   const auto* first = llvm::dyn_cast<llvm::Constant>(parts.front());
   if (first != nullptr && ContainerBits(type) < 64 && llvm::all_equal(parts)) {
-    if (llvm::Constant* splat = first->getSplatValue()) return Uniform(type, splat);
+    if (llvm::Constant* splat = first->getSplatValue()) {
+      return Uniform(type, ir.CreateTrunc(splat, ContainerOf(type)));
+    }
   }
   return {.type = type, .kind = Value::kVarying, .parts = std::move(parts)};
 }
@@ -89,12 +91,8 @@ Value::Parts Builder::Chunks(const Value& value) {
     return parts;
   }
   llvm::Value* scalar = Scalar(value);
-  if (value.type == pcode::kBool && value.kind != Value::kKnown) {
-    // Broadcasting whole dwords is cheap on every host.
-    llvm::Value* words =
-        ir.CreateVectorSplat(geometry.chunk_lanes, ir.CreateSExt(scalar, ir.getInt32Ty()));
-    return Value::Parts(geometry.chunks(), ir.CreateIsNeg(words));
-  }
+  if (value.type == pcode::kBool && !HasMaskRegisters())
+    scalar = ir.CreateSExt(scalar, ir.getInt32Ty());
   return Value::Parts(geometry.chunks(), ir.CreateVectorSplat(geometry.chunk_lanes, scalar));
 }
 
@@ -234,11 +232,12 @@ Value Builder::Map(Type result, llvm::ArrayRef<Value> operands, Emit emit, bool 
       arguments[1][i] = back;
     }
     parts[chunk] = emit(arguments[0]);
+    if (!wide && result == pcode::kBool) parts[chunk] = BoolChunk(parts[chunk]);
     if (!wide) continue;
     llvm::Type* wide_type = arguments[0].front()->getType();
     const auto [low, high] =
         Split(ir.CreateSExt(parts[chunk], wide_type), ir.CreateSExt(emit(arguments[1]), wide_type));
-    parts[chunk] = result == pcode::kBool ? ir.CreateIsNeg(low) : low;
+    parts[chunk] = result == pcode::kBool && HasMaskRegisters() ? ir.CreateIsNeg(low) : low;
     if (ContainerBits(result) == 64) parts[chunks + chunk] = high;
   }
   return Varying(result, std::move(parts));
@@ -259,10 +258,10 @@ llvm::Value* Builder::StackBytes(const char* name, unsigned bytes) {
   return buffer;
 }
 
-Value Builder::LoadRow(llvm::Value* address) {
+Value Builder::LoadRow(llvm::Value* address, bool is_volatile) {
   Value::Parts parts;
   for (uint64_t lane = 0; lane < geometry.wave_size; lane += geometry.chunk_lanes) {
-    parts.push_back(ir.CreateLoad(ChunkType(), At(address, 4 * lane)));
+    parts.push_back(ir.CreateLoad(ChunkType(), At(address, 4 * lane), is_volatile));
   }
   return Varying(pcode::kU32, std::move(parts));
 }

@@ -61,6 +61,10 @@ class Builder {
 
   // lanes.cpp
   Type MaskType() const { return Type::Unsigned(geometry.wave_size); }
+  // A chunk of bools is a mask register with AVX-512, and dwords of all ones or zeros with AVX2.
+  bool HasMaskRegisters() const { return geometry.chunk_lanes == 16; }
+  llvm::Value* BoolChunk(llvm::Value* comparison);
+  llvm::Value* Blend(llvm::Value* bools, llvm::Value* yes, llvm::Value* no);
   Value Lane();
   Value Ballot(const Value& condition);
   Value LaneBit(const Value& mask);
@@ -71,7 +75,7 @@ class Builder {
   llvm::Value* At(llvm::Value* base, uint64_t bytes);
   // The function's one buffer of this name.
   llvm::Value* StackBytes(const char* name, unsigned bytes);
-  Value LoadRow(llvm::Value* address);
+  Value LoadRow(llvm::Value* address, bool is_volatile = false);
   void StoreRow(const Value& dword, llvm::Value* address);
   llvm::BasicBlock* NewBlock(const char* name);
   void BranchUnlikely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual);

@@ -141,6 +141,8 @@ Value Builder::Apply(Op op, const Value& a, const Value& b) {
     if (std::optional<Value> halved = ByHalves(op, a, second)) return *halved;
   }
   if (a.type == pcode::kBool && (a.kind == Value::kVarying || b.kind == Value::kVarying)) {
+    if (op == Op::kNotEqual) return Apply(Op::kXor, a, b);
+    if (op == Op::kEqual) return Not(Apply(Op::kXor, a, b));
     const Value::Parts left = Chunks(a);
     const Value::Parts right = Chunks(b);
     Value::Parts parts;
@@ -208,7 +210,7 @@ Value Builder::Select(const Value& condition, const Value& yes, const Value& no)
   Value::Parts parts = Chunks(yes);
   const Value::Parts others = Chunks(no);
   for (size_t i = 0; i < parts.size(); ++i) {
-    parts[i] = ir.CreateSelect(conditions[i % conditions.size()], parts[i], others[i]);
+    parts[i] = Blend(conditions[i % conditions.size()], parts[i], others[i]);
   }
   return Varying(yes.type, std::move(parts));
 }
@@ -235,7 +237,9 @@ Value Builder::Resize(const Value& value, Type to) {
   } else if (from_container == 64) {
     return Resize(Half(value, 0), to);
   } else if (from_container == 1) {
-    for (llvm::Value*& part : result.parts) part = ir.CreateZExt(part, ChunkType());
+    for (llvm::Value*& part : result.parts) {
+      part = HasMaskRegisters() ? ir.CreateZExt(part, ChunkType()) : ir.CreateNeg(part);
+    }
   }
   result.type = to;
   return fits ? result : Narrowed(result);

@@ -10,6 +10,10 @@ llvm::Constant* Dwords(llvm::LLVMContext& context, llvm::ArrayRef<uint32_t> dwor
   return llvm::ConstantDataVector::get(context, dwords);
 }
 
+llvm::Value* AsFloats(llvm::IRBuilder<>& ir, llvm::Value* chunk) {
+  return ir.CreateBitCast(chunk, chunk->getType()->getWithNewType(ir.getFloatTy()));
+}
+
 // Picks lanes whose numbers are known, with one shuffle for each chunk that has any.
 llvm::Value* Pick(llvm::IRBuilder<>& ir, const Value::Parts& chunks, const llvm::Constant& numbers,
                   unsigned lanes) {
@@ -29,6 +33,24 @@ llvm::Value* Pick(llvm::IRBuilder<>& ir, const Value::Parts& chunks, const llvm:
 }
 
 }  // namespace
+
+llvm::Value* Builder::BoolChunk(llvm::Value* comparison) {
+  return HasMaskRegisters() ? comparison : ir.CreateSExt(comparison, ChunkType());
+}
+
+llvm::Value* Builder::Blend(llvm::Value* bools, llvm::Value* yes, llvm::Value* no) {
+  if (HasMaskRegisters()) return ir.CreateSelect(bools, yes, no);
+  if (llvm::isa<llvm::Constant>(bools)) return ir.CreateSelect(ir.CreateIsNeg(bools), yes, no);
+  const auto is_zero = [](llvm::Value* chunk) {
+    return llvm::isa<llvm::Constant>(chunk) && llvm::cast<llvm::Constant>(chunk)->isNullValue();
+  };
+  if (is_zero(no)) return ir.CreateAnd(bools, yes);
+  if (is_zero(yes)) return ir.CreateAnd(ir.CreateNot(bools), no);
+  return ir.CreateBitCast(
+      ir.CreateIntrinsic(llvm::Intrinsic::x86_avx_blendv_ps_256,
+                         {AsFloats(ir, no), AsFloats(ir, yes), AsFloats(ir, bools)}),
+      ChunkType());
+}
 
 Value Builder::Lane() {
   Value::Parts parts;
@@ -50,11 +72,14 @@ Value Builder::Ballot(const Value& condition) {
     if (const auto* known = llvm::dyn_cast<llvm::Constant>(condition.parts[chunk])) {
       uint64_t set = 0;
       for (unsigned i = 0; i < geometry.chunk_lanes; ++i) {
-        set |= known->getAggregateElement(i)->isOneValue() ? uint64_t{1} << i : 0;
+        set |= known->getAggregateElement(i)->isAllOnesValue() ? uint64_t{1} << i : 0;
       }
       bits = ir.getIntN(geometry.chunk_lanes, set);
-    } else {
+    } else if (HasMaskRegisters()) {
       bits = ir.CreateBitCast(condition.parts[chunk], ir.getIntNTy(geometry.chunk_lanes));
+    } else {
+      bits = ir.CreateIntrinsic(llvm::Intrinsic::x86_avx_movmsk_ps_256,
+                                {AsFloats(ir, condition.parts[chunk])});
     }
     const Value part = Uniform(MaskType(), ir.CreateZExt(bits, ContainerOf(MaskType())));
     mask =
@@ -72,15 +97,16 @@ Value Builder::LaneBit(const Value& mask) {
   Value::Parts parts;
   for (unsigned first = 0; first < geometry.wave_size; first += lanes) {
     llvm::Value* word = Scalar(words[first / 32]);
-    if (lanes == 16 && mask.kind != Value::kKnown) {  // The host has mask registers.
+    if (HasMaskRegisters() && mask.kind != Value::kKnown) {
       llvm::Value* bits = ir.CreateTrunc(ir.CreateLShr(word, first % 32), ir.getInt16Ty());
       parts.push_back(ir.CreateBitCast(bits, llvm::FixedVectorType::get(ir.getInt1Ty(), lanes)));
       continue;
     }
-    llvm::SmallVector<uint32_t, 16> own_bits;
-    for (unsigned i = 0; i < lanes; ++i) own_bits.push_back(uint32_t{1} << (first + i) % 32);
-    llvm::Value* own = jit::Dwords(ir.getContext(), own_bits);
-    parts.push_back(ir.CreateICmpEQ(ir.CreateAnd(ir.CreateVectorSplat(lanes, word), own), own));
+    llvm::SmallVector<uint32_t, 16> to_sign;
+    for (unsigned i = 0; i < lanes; ++i) to_sign.push_back(31 - (first + i) % 32);
+    llvm::Value* signs =
+        ir.CreateShl(ir.CreateVectorSplat(lanes, word), jit::Dwords(ir.getContext(), to_sign));
+    parts.push_back(HasMaskRegisters() ? ir.CreateIsNeg(signs) : ir.CreateAShr(signs, 31));
   }
   return Varying(pcode::kBool, std::move(parts));
 }

@@ -43,9 +43,10 @@ void WaveState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, c
   const auto write = [&](const Value& active) {
     for (unsigned i = 0; i < dwords.size(); ++i) {
       llvm::Value* row = VectorAddress(number, i);
-      builder_.StoreRow(
-          active.Is(1) ? dwords[i] : builder_.Select(active, dwords[i], builder_.LoadRow(row)),
-          row);
+      // Being volatile keeps the blend from becoming one of AVX2's slow masked stores.
+      const Value old =
+          active.Is(1) ? dwords[i] : builder_.LoadRow(row, !builder_.HasMaskRegisters());
+      builder_.StoreRow(builder_.Select(active, dwords[i], old), row);
     }
   };
   if (lanes.kind == Value::kKnown) {

@@ -27,7 +27,7 @@ bool Runner::Find(const Wave& wave, Recent& recent) {
 Stop Runner::Step(Wave& wave) {
   const absl::StatusOr<const jit::Block*> block = translator_->InstructionAt(wave.pc, wave.mode);
   failure_ = block.status();
-  return block.ok() ? (*block)->first()->function(&wave, (*block)->first()) : Stop::kUnsupported;
+  return block.ok() ? jit::RunSlots(wave, (*block)->first()) : Stop::kUnsupported;
 }
 
 Fault Runner::FaultOf(const Wave& wave, Stop stop, const Dispatch& dispatch,

@@ -34,7 +34,7 @@ class Runner {
         return Stop::kUnsupported;
       }
       const jit::Slot* slot = recent.block->entry.load(std::memory_order_acquire);
-      const Stop stop = slot->function(&wave, slot);
+      const Stop stop = jit::RunSlots(wave, slot);
       if (stop != Stop::kContinue) return stop;
       // A loop of computed jumps passes no other check.
       if (wave.fuel < -kOverdraft) return Stop::kOutOfFuel;

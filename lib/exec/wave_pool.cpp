@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "lib/machine/services.h"
 
@@ -34,19 +35,20 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
 }
 
 void WavePool::Shape(const GroupId& group) {
-  std::array<uint32_t, 3> shape;
+  const unsigned dimensions = dispatch_->state.work_item_dimensions;
+  bool same = dimensions == id_dimensions_;
   for (size_t i = 0; i < 3; ++i) {
     const uint64_t block = dispatch_->block[i];
-    shape[i] = std::min(block, dispatch_->grid[i] - group[i] * block);
+    const auto length =
+        static_cast<uint32_t>(std::min(block, dispatch_->grid[i] - group[i] * block));
+    same &= std::exchange(shape_[i], length) == length;
   }
-  const unsigned dimensions = dispatch_->state.work_item_dimensions;
-  if (shape == shape_ && dimensions == id_dimensions_) return;
-  shape_ = shape;
+  if (same) return;
   id_dimensions_ = dimensions;
   work_item_ids_.clear();
-  for (uint32_t z = 0; z < shape[2]; ++z) {
-    for (uint32_t y = 0; y < shape[1]; ++y) {
-      for (uint32_t x = 0; x < shape[0]; ++x) {
+  for (uint32_t z = 0; z < shape_[2]; ++z) {
+    for (uint32_t y = 0; y < shape_[1]; ++y) {
+      for (uint32_t x = 0; x < shape_[0]; ++x) {
         work_item_ids_.push_back(x | (dimensions > 1 ? y << 10 : 0) |
                                  (dimensions > 2 ? z << 20 : 0));
       }
