@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
@@ -51,12 +52,15 @@ const llvm::fltSemantics& Semantics(const ElementType& type) {
 }
 
 absl::StatusOr<uint64_t> FloatBits(const ElementType& type, const std::string& text) {
-  // APFloat rounds the digits once, to any format, but it also takes a broken number such as "1e".
+  // APFloat rounds the digits once, to any format. But it takes a broken number such as "1e", and
+  // knows only some spellings of infinity and NaN.
   double checked = 0;
+  const bool is_number = absl::SimpleAtod(text, &checked);
+  const bool is_word = std::ranges::none_of(text, absl::ascii_isdigit);
   llvm::APFloat number(Semantics(type));
-  const auto status = llvm::expectedToOptional(
-      number.convertFromString(text, llvm::RoundingMode::NearestTiesToEven));
-  if (!status || !absl::SimpleAtod(text, &checked)) {
+  const auto status = llvm::expectedToOptional(number.convertFromString(
+      is_word ? std::to_string(checked) : text, llvm::RoundingMode::NearestTiesToEven));
+  if (!is_number || !status) {
     return BadInput("'", text, "' is not a number such as 1.5, -2e-3, 0x1p-4, inf or nan");
   }
   if ((*status & llvm::APFloat::opOverflow) != 0) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "tools/wavejit/argument.h"
 #include "tools/wavejit/code_flags.h"
 #include "tools/wavejit/command.h"
@@ -54,7 +55,8 @@ class RunCommand : public Command {
              StoreEach(specs_), Occurs::kAnyNumber},
             {"--threads", "N", "Host threads. Default: one for each core",
              StoreNumber(launch_.threads, 1, kMaxThreads)},
-            {"--tier", "1|2|auto", "How code is compiled. Default: auto", StoreTier(launch_.tier)},
+            {"--tier", "1|2|auto", "How code is compiled; 2 is not implemented. Default: auto",
+             StoreTier(launch_.tier)},
             {"--repeat", "N", "Run N times, restoring memory before each run",
              StoreNumber(repeat_, 1, kMaxRepeats)},
             {"--json", "PATH", "Write counts and times; - is standard output",
@@ -122,7 +124,9 @@ class RunCommand : public Command {
         wave_instructions_ = result.wave_instructions;
         run_seconds_.push_back(result.run_seconds);
       } catch (const Error& error) {
-        if (error.status() != WAVEJIT_ERROR_INPUT || kernel.info().parameter_count == 0) throw;
+        const bool is_about_arguments =
+            error.status() == WAVEJIT_ERROR_INPUT && absl::StrContains(error.what(), "argument");
+        if (!is_about_arguments || kernel.info().parameter_count == 0) throw;
         return BadInput(error.what(), "\n  Its arguments are:", DescribeParameters(kernel.info()));
       }
     }
