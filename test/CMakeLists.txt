@@ -22,3 +22,4 @@ add_subdirectory(loader)
 add_subdirectory(pcode)
 
 wavejit_test(specs SOURCES specs/encodings_test.cpp DEPENDS wavejit_pcode)
+add_subdirectory(api)

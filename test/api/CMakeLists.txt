@@ -1,0 +1,9 @@
+# The program also holds the shared LLVM, as a compiler's test harness would.
+wavejit_test(api
+  SOURCES address_plan_test.cpp api_test.cpp from_c.c
+          ${PROJECT_SOURCE_DIR}/lib/api/address_plan.cpp
+  DEPENDS wavejit absl::statusor absl::strings Threads::Threads)
+
+add_test(NAME api_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+  -DLIBRARY=$<TARGET_FILE:wavejit> -DHEADER=${PROJECT_SOURCE_DIR}/include/wavejit/wavejit.h
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/CheckExports.cmake)
