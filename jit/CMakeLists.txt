@@ -1,5 +1,5 @@
 wavejit_layer(jit
-  SOURCES compiler.cpp decoder.cpp host.cpp inspect.cpp instruction_set.cpp linker.cpp pattern.cpp
+  SOURCES compiler.cpp decoder.cpp halve_vectors.cpp host.cpp inspect.cpp instruction_set.cpp linker.cpp pattern.cpp
           program.cpp symbols.cpp translator.cpp
           lower/builder.cpp lower/field_program.cpp lower/floats.cpp lower/fold.cpp
           lower/integers.cpp lower/lanes.cpp lower/lowering.cpp lower/memory.cpp

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "jit/halve_vectors.h"
 #include "llvm-c/Target.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -31,7 +32,7 @@ llvm::SmallVector<char, 0> Emit(llvm::TargetMachine& machine, llvm::Module& modu
 
 }  // namespace
 
-Compiler::Compiler(const Host& host) {
+Compiler::Compiler(const Host& host) : halves_vectors_(host.halves_vectors) {
   static std::once_flag registered;
   std::call_once(registered, [] {
     LLVMInitializeX86TargetInfo();
@@ -71,7 +72,9 @@ void Compiler::Optimize(llvm::Module& module) {
   passes.addPass(llvm::EarlyCSEPass());
   passes.addPass(llvm::DCEPass());
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) passes.run(function, analyses);
+    if (function.isDeclaration()) continue;
+    passes.run(function, analyses);
+    if (halves_vectors_) HalveVectors(function);
   }
 }
 

@@ -26,6 +26,7 @@ class Compiler {
 
  private:
   std::unique_ptr<llvm::TargetMachine> machine_;
+  bool halves_vectors_;
 };
 
 // A mistake in lowering becomes an error, not wrong code.

@@ -22,11 +22,13 @@ Host Detect() {
     return {"x86-64-v3", "", 8, absl::FailedPreconditionError("this CPU lacks AVX2, FMA or F16C")};
   }
   const bool wide = has_all({"avx512f", "avx512vl", "avx512bw", "avx512dq"});
-  const char* wanted = std::getenv("WAVEJIT_HOST");  // NOLINT(concurrency-mt-unsafe)
-  if (wanted != nullptr && *wanted != '\0' && std::string_view(wanted) != "avx2") {
-    return {"x86-64-v3", "", 8, absl::InvalidArgumentError("WAVEJIT_HOST can only be avx2")};
+  const char* setting = std::getenv("WAVEJIT_HOST");  // NOLINT(concurrency-mt-unsafe)
+  const std::string_view wanted = setting == nullptr ? "" : setting;
+  if (wanted == "avx2") return {"x86-64-v3", "", 8};
+  if (wanted == "avx2x2") return {"x86-64-v3", "", 16, absl::OkStatus(), true};
+  if (!wanted.empty()) {
+    return {"x86-64-v3", "", 8, absl::InvalidArgumentError("WAVEJIT_HOST must be avx2 or avx2x2")};
   }
-  if (wanted != nullptr && *wanted != '\0') return {"x86-64-v3", "", 8};
 
   std::vector<std::string> features;
   for (const auto& [name, on] : present) features.push_back((on ? "+" : "-") + name.str());

@@ -23,3 +23,4 @@ add_subdirectory(pcode)
 
 wavejit_test(specs SOURCES specs/encodings_test.cpp DEPENDS wavejit_pcode)
 add_subdirectory(api)
+wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)

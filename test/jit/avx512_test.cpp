@@ -1,0 +1,43 @@
+#include <string>
+
+#include "jit/compiler.h"
+#include "jit/lower/builder.h"
+#include "jit/pattern.h"
+#include "lib/isa/assembler.h"
+#include "test/catch.h"
+
+namespace wavejit::jit {
+namespace {
+
+// WAVEJIT_HOST=avx2x2 runs this IR on any host. What that leaves out is whether the named host
+// instructions exist at full width, which compiling shows.
+TEST_CASE("patterns compile for AVX-512 on any host") {
+  const auto [source, host_instruction] = GENERATE(table<std::string, std::string>({
+      {"v_add_f32 v0, v1, v2", "vaddps\t%zmm"},
+      {"v_fma_f64 v[0:1], v[2:3], v[4:5], v[6:7]", "vfmadd231pd\t%zmm"},
+      {"v_sqrt_f32 v0, v1", "vsqrtps\t%zmm"},
+      {"v_fma_f16 v0, v1, v2, v3", "vcvtps2ph\t$0, %zmm"},
+      {"v_cvt_f32_f64 v0, v[2:3]", "vcvtpd2ps\t%zmm"},
+      {"v_cvt_pk_rtz_f16_f32 v0, v1, v2", "vcvtps2ph\t$3, %zmm"},
+      {"v_cmp_lt_f32 vcc_lo, v1, v2", "kmov"},
+      {"ds_bpermute_b32 v0, v1, v2", "vperm"},
+  }));
+  CAPTURE(source);
+  const Target& target = **FindTarget("gfx1100");
+  Decoder decoder(target, **pcode::EmbeddedGeneration(target.generation), 32);
+  const Decoded decoded = decoder.Decode(AssembleSnippet(source, target, 32).value(), 0).value();
+
+  Compiler compiler({"x86-64-v4", "", 16});
+  llvm::LLVMContext context;
+  const auto module = compiler.NewModule(context);
+  LowerPattern(*module, "pattern", {32, 16, 256}, decoded,
+               {.words = decoded.words, .mode = kDefaultMode});
+  REQUIRE(Verify(*module).ok());
+  compiler.Optimize(*module);
+  const std::string assembly = compiler.EmitAssembly(*module);
+  CAPTURE(assembly);
+  CHECK(assembly.find(host_instruction) != std::string::npos);
+}
+
+}  // namespace
+}  // namespace wavejit::jit
