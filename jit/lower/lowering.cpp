@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "jit/lower/branch.h"
 #include "jit/lower/floats.h"
 #include "jit/lower/memory.h"
 
@@ -88,11 +89,27 @@ class Lowering {
     return result;
   }
 
+  Value OneArm(const Node& node, const Value& condition) {
+    Frame then_frame = frame_;
+    Branch branch(builder_, condition);
+    const Value yes = Evaluate(node.operands[1]);
+    std::swap(then_frame, frame_);
+    branch.Otherwise();
+    const Value no = Evaluate(node.operands[2]);
+    branch.Join();
+    for (size_t i = 0; i < frame_.size(); ++i) {
+      const bool in_scope = frame_[i].type == then_frame[i].type;
+      frame_[i] = in_scope ? branch.Merge(then_frame[i], frame_[i]) : Value();
+    }
+    return node.type == pcode::kVoid ? Value() : branch.Merge(yes, no);
+  }
+
   Value If(const Node& node) {
     const Value condition = Evaluate(node.operands[0]);
     if (condition.kind <= Value::kField) {
       return Evaluate(node.operands[builder_.Settle(condition) != 0 ? 1 : 2]);
     }
+    if (condition.kind == Value::kUniform && IsWorthBranching(node)) return OneArm(node, condition);
     Value& narrowed = condition.kind == Value::kVarying ? guard_.lanes : guard_.wave;
     const Value outer = narrowed;
     Frame then_frame = frame_;
