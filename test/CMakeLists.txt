@@ -18,9 +18,16 @@ function(wavejit_test name)
   add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+# Runs <name>_test again with code for a host that lacks AVX-512.
+function(wavejit_test_on_avx2 name)
+  add_test(NAME ${name}_avx2 COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name}_avx2 PROPERTIES ENVIRONMENT WAVEJIT_HOST=avx2)
+endfunction()
+
+wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
+
+add_subdirectory(api)
+add_subdirectory(instructions)
 add_subdirectory(loader)
 add_subdirectory(pcode)
-
-wavejit_test(specs SOURCES specs/encodings_test.cpp DEPENDS wavejit_pcode)
-add_subdirectory(api)
-wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
+add_subdirectory(specs)

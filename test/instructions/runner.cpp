@@ -1,0 +1,80 @@
+// Makes a Catch2 test of each case in the YAML files beside it.
+
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "test/catch.h"
+#include "test/instructions/execute.h"
+
+namespace wavejit {
+namespace {
+
+void CheckFault(const std::string& expected, const std::optional<Fault>& fault) {
+  const std::map<std::string, FaultKind> kinds = {{"memory", FaultKind::kMemory},
+                                                  {"undecodable", FaultKind::kUndecodable},
+                                                  {"unsupported", FaultKind::kUnsupported},
+                                                  {"trap", FaultKind::kTrap}};
+  REQUIRE(kinds.contains(expected));
+  REQUIRE(fault.has_value());
+  INFO(fault->Message());
+  REQUIRE(fault->kind == kinds.at(expected));
+}
+
+void RunCase(const Case& test) {
+  INFO(test.target << ": " << test.assembly);
+  const PreparedCase prepared(test);
+  CaseState after = prepared.before;
+  REQUIRE(after.Apply(test.out, test.ulps) == absl::OkStatus());
+
+  std::optional<Outcome> first;
+  for (const auto& [way, tier] : {std::pair<const char*, std::optional<Tier>>{"single steps", {}},
+                                  {"tier 1", Tier::kPatterns}}) {
+    INFO("by " << way);
+    const Outcome outcome = Execute(prepared, tier);
+    if (!test.fault.empty()) {
+      CheckFault(test.fault, outcome.fault);
+      continue;
+    }
+    if (outcome.fault) FAIL(outcome.fault->Message());
+    if (!first) first = outcome;
+    // Only the first way has the case's tolerance: the others must agree with it to the bit.
+    const std::string differences = Differences(tier ? first->state : after, outcome.state);
+    if (!differences.empty()) FAIL(differences);
+    REQUIRE(outcome.instructions == first->instructions);
+  }
+}
+
+class CaseInvoker : public Catch::ITestInvoker {
+ public:
+  explicit CaseInvoker(absl::StatusOr<Case> test) : test_(std::move(test)) {}
+  void invoke() const override { RunCase(ValueOf(test_)); }
+
+ private:
+  absl::StatusOr<Case> test_;
+};
+
+void Register(const std::string& name, absl::StatusOr<Case> test) {
+  // A plain pointer in Catch2 v2 and a smart one in v3; both take ownership.
+  using Invoker = decltype(Catch::makeTestInvoker(std::declval<void (*)()>()));
+  const Catch::AutoReg registration(static_cast<Invoker>(new CaseInvoker(std::move(test))),
+                                    CATCH_INTERNAL_LINEINFO, "", {name, ""});
+}
+
+// A file that cannot be read becomes a test that fails.
+bool RegisterAllCases() {
+  for (const auto& [stem, cases] : ReadCaseFiles(WAVEJIT_CASE_DIRECTORY)) {
+    if (!cases.ok()) {
+      Register(stem, cases.status());
+      continue;
+    }
+    for (const Case& test : *cases) {
+      Register(absl::StrCat(stem, ": ", test.name, " on ", test.target), test);
+    }
+  }
+  return true;
+}
+
+[[maybe_unused]] const bool kRegistered = RegisterAllCases();
+
+}  // namespace
+}  // namespace wavejit
