@@ -25,6 +25,7 @@ add_subdirectory(jit)
 add_subdirectory(lib/exec)
 add_subdirectory(lib/api)
 add_subdirectory(tools/wavejit)
+add_subdirectory(python)
 wavejit_collect(wavejit_product)
 
 option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)

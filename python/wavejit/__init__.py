@@ -1,0 +1,45 @@
+"""Run AMD GPU kernels on the CPU.
+
+module = wavejit.Device("gfx1100").load("saxpy.cl")
+module["saxpy"](y, x, 2.0, groups=len(y) // 64, block=64)
+"""
+
+from ._arguments import Address, Local
+from ._code import Code, KernelInfo, Parameter
+from ._control import Control
+from ._device import Device, load
+from ._engine import Engine, engine, targets
+from ._errors import ArgumentError, Cancelled, Error, Fault, InputError, OutOfMemory
+from ._kernel import Kernel, LaunchResult
+from ._memory import Buffer
+from ._module import Module, Statistics
+from ._wave import Step, Wave
+
+__version__ = engine().version
+
+__all__ = [
+    "Address",
+    "ArgumentError",
+    "Buffer",
+    "Cancelled",
+    "Code",
+    "Control",
+    "Device",
+    "Engine",
+    "Error",
+    "Fault",
+    "InputError",
+    "Kernel",
+    "KernelInfo",
+    "LaunchResult",
+    "Local",
+    "Module",
+    "OutOfMemory",
+    "Parameter",
+    "Statistics",
+    "Step",
+    "Wave",
+    "engine",
+    "load",
+    "targets",
+]

@@ -1,0 +1,203 @@
+"""Python objects as a kernel's arguments, checked against its metadata."""
+
+import ctypes
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ._code import KernelInfo, Parameter
+from ._errors import ArgumentError
+from ._handle import Handle
+from ._host import address_of, describe, view_of
+from ._memory import Buffer
+from ._scalars import FLOAT_CODES, NumberType, pack_untyped, unsigned
+
+_VALUE, _BUFFER, _LOCAL, _HOST, _HOST_READ_ONLY = range(5)
+_pack_argument = struct.Struct("iQQ").pack
+_ADDRESS = NumberType("Q", 8)
+# A bytes object's content follows its header, and the size of an empty one includes a final null.
+_BYTES_HEADER = bytes.__basicsize__ - 1
+
+# Makes a wavejit_argument, and adds what that points at to the list.
+Binder = Callable[[Any, list[object]], bytes]
+
+
+@dataclass(frozen=True)
+class Local:
+    """The argument for a __local pointer: this many bytes of LDS."""
+
+    nbytes: int
+
+
+@dataclass(frozen=True)
+class Address:
+    """A pointer argument given as a GPU address. `Address(0)` is the null pointer."""
+
+    value: int
+
+
+def _bind_bytes(data: bytes, keep: list[object]) -> bytes:
+    keep.append(data)
+    return _pack_argument(_VALUE, id(data) + _BYTES_HEADER, len(data))
+
+
+def _bind_local(value: Any, keep: list[object]) -> bytes:
+    if not isinstance(value, Local):
+        raise ArgumentError(f"expected wavejit.Local(nbytes), but got {describe(value)}")
+    return _pack_argument(_LOCAL, 0, unsigned(value.nbytes, 32, "the size"))
+
+
+def _bind_opaque(value: Any, keep: list[object]) -> bytes:
+    raise ArgumentError("wavejit cannot make an image, sampler, pipe or queue")
+
+
+def _is_scalar(value: object) -> bool:
+    """Whether it is one of NumPy's or ctypes' numbers. An array of no dimensions is not."""
+    return isinstance(value, ctypes._SimpleCData) or (
+        hasattr(value, "dtype") and not hasattr(value, "__len__")
+    )
+
+
+def _holds(view: memoryview, element: NumberType) -> bool:
+    """Bytes and records may hold anything, and the sign of an integer does not matter."""
+    code = view.format.lstrip("<=@")
+    if code in ("B", "c") or code[0] == "T" or element.size == 1:
+        return True
+    if code[0] == "Z":
+        return code[1] == element.code
+    if view.itemsize != element.size:
+        return False
+    # Kernels and arrays alike keep 16-bit floats in integers.
+    return element.size == 2 or (code in FLOAT_CODES) == (element.code in FLOAT_CODES)
+
+
+class _Pointer:
+    def __init__(self, type_name: str, device: Handle) -> None:
+        self._element = NumberType.parse(type_name.replace("*", "", 1))
+        self._device = device
+
+    def bind(self, value: Any, keep: list[object]) -> bytes:
+        if isinstance(value, Buffer):
+            if value._device is not self._device:
+                raise ArgumentError("the buffer is on another device")
+            if value._host is not None:
+                self._check_elements(value._host)
+            keep.append(value)
+            if value._handle is None:
+                return _bind_bytes(_ADDRESS.pack(value.address), keep)
+            return _pack_argument(_BUFFER, value._handle.pointer.value, 0)
+        if isinstance(value, Address):
+            return _bind_bytes(_ADDRESS.pack(value.value), keep)
+        view = view_of(value)
+        if not view.ndim and _is_scalar(value):
+            raise ArgumentError(f"expected an array, but got the scalar {value!r}")
+        self._check_elements(view)
+        keep.append(view)
+        kind = _HOST_READ_ONLY if view.readonly else _HOST
+        return _pack_argument(kind, address_of(view), view.nbytes)
+
+    def _check_elements(self, view: memoryview) -> None:
+        element = self._element
+        if element is None or view.format == element.code or _holds(view, element):
+            return
+        given = getattr(view.obj, "dtype", repr(view.format))
+        raise ArgumentError(f"expected an array of {element.name}, but its dtype is {given}")
+
+
+class _Value:
+    def __init__(self, parameter: Parameter) -> None:
+        self._size = parameter.size
+        number = NumberType.parse(parameter.type)
+        # A vector of three takes the room of four.
+        fits = number and number.size * (number.lanes + (number.lanes == 3)) == parameter.size
+        self._number = number if fits else None
+
+    def bind(self, value: Any, keep: list[object]) -> bytes:
+        return _bind_bytes(self._pack(value), keep)
+
+    def _pack(self, value: Any) -> bytes:
+        number = self._number
+        if number is None or isinstance(value, bytes):
+            return self._pack_raw(value)
+        if number.lanes == 1:
+            return number.pack(value)
+        if not hasattr(value, "__len__") or len(value) != number.lanes:
+            raise ArgumentError(f"expected {number.lanes} numbers, but got {value!r}")
+        return b"".join(map(number.pack, value)).ljust(self._size, b"\0")
+
+    def _pack_raw(self, value: Any) -> bytes:
+        if isinstance(value, int | float):
+            return pack_untyped(value, self._size)
+        data = _bytes_of(value, f"a number or {self._size} bytes")
+        if len(data) != self._size:
+            given = f"{describe(value)} has {len(data)}"
+            raise ArgumentError(f"expected {self._size} bytes, but this {given}")
+        return data
+
+
+def _bytes_of(value: Any, expected: str) -> bytes:
+    if _is_scalar(value) and hasattr(value, "tobytes"):
+        return bytes(value.tobytes())  # A bfloat16 has no buffer of its own.
+    return view_of(value, expected).tobytes()
+
+
+class Signature:
+    """Turns a call's arguments into an array of wavejit_argument."""
+
+    def __init__(self, kernel: KernelInfo, device: Handle) -> None:
+        self._kernel = kernel
+        self._any_pointer = _Pointer("", device)
+        self._binders = [self._binder(each, device) for each in kernel.parameters or ()]
+
+    @staticmethod
+    def _binder(parameter: Parameter, device: Handle) -> Binder:
+        if parameter.kind == "buffer":
+            return _Pointer(parameter.type, device).bind
+        if parameter.kind == "value":
+            return _Value(parameter).bind
+        return _bind_local if parameter.kind == "local" else _bind_opaque
+
+    def _bind_undeclared(self, value: Any, keep: list[object]) -> bytes:
+        if _is_scalar(value):
+            return _bind_bytes(_bytes_of(value, "a number"), keep)
+        if isinstance(value, int | float):
+            raise ArgumentError(
+                f"the kernel has no metadata to give {value} a type:"
+                " pass a number that has one, such as numpy.uint32 or ctypes.c_float"
+            )
+        return self._any_pointer.bind(value, keep)
+
+    def bind(self, arguments: Sequence[object], keep: list[object]) -> bytes:
+        """`keep` receives what must live for as long as the result is in use."""
+        binders = self._binders
+        if self._kernel.parameters is None:
+            binders = [self._bind_undeclared] * len(arguments)
+        elif len(arguments) != len(binders):
+            takes = f"{len(binders)} argument{'' if len(binders) == 1 else 's'}"
+            raise ArgumentError(f"kernel {self} takes {takes}, but got {len(arguments)}")
+        bound = []
+        try:
+            for bind, value in zip(binders, arguments, strict=False):
+                bound.append(bind(value, keep))
+        except ArgumentError as error:
+            raise ArgumentError(
+                f"cannot launch kernel {self._kernel.name}: {self._name(len(bound))}: {error}"
+            ) from None
+        return b"".join(bound)
+
+    def _name(self, index: int) -> str:
+        parameters = self._kernel.parameters
+        declared = _declaration(parameters[index]) if parameters else ""
+        return f"argument {index} ({declared})" if declared else f"argument {index}"
+
+    def __str__(self) -> str:
+        parameters = self._kernel.parameters
+        if parameters is None:
+            return f"{self._kernel.name}(...)"
+        declared = (_declaration(each) or each.kind for each in parameters)
+        return f"{self._kernel.name}({', '.join(declared)})"
+
+
+def _declaration(parameter: Parameter) -> str:
+    return f"{parameter.type} {parameter.name}".strip()

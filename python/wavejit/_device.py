@@ -1,0 +1,88 @@
+"""A GPU: an address space with modules and buffers in it."""
+
+import ctypes
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from . import _native
+from ._code import Code
+from ._engine import DEFAULT_TARGET
+from ._errors import InputError
+from ._handle import Handle, Turns
+from ._host import address_of, view_of
+from ._memory import Buffer
+from ._module import Module
+from ._native import check, encode, library
+from ._scalars import unsigned
+
+Loadable = Code | str | os.PathLike[str] | bytes | bytearray | memoryview
+
+
+class Device:
+    """One emulated GPU. Threads may share it, and their launches then take turns."""
+
+    def __init__(self, target: str = DEFAULT_TARGET) -> None:
+        self.target = target
+        self._turns = Turns()
+        self._handle = Handle("device", library.wavejit_device_create, encode(target, "the target"))
+
+    def load(
+        self, code: Loadable, *, wave_size: int | None = None, options: Sequence[str] = ()
+    ) -> Module:
+        """Loads a file (a code object, .s or .cl), a code object's bytes, or a `Code`."""
+        return Module(self, _to_code(code, self.target, wave_size, options))
+
+    def assemble(self, source: str | bytes, *, wave_size: int | None = None) -> Module:
+        """Assembles and loads kernels, each with its .amdhsa_kernel block."""
+        return Module(self, Code.assemble(source, self.target, wave_size=wave_size))
+
+    def compile(
+        self, source: str | bytes, *, wave_size: int | None = None, options: Sequence[str] = ()
+    ) -> Module:
+        """Compiles and loads OpenCL C. `options`, such as "-DN=4", go to Clang."""
+        return Module(self, Code.compile(source, self.target, wave_size=wave_size, options=options))
+
+    def allocate(self, nbytes: int) -> Buffer:
+        """Zeroed memory."""
+        size = ctypes.c_size_t(unsigned(nbytes, 64, "the size"))
+        return self._buffer(library.wavejit_buffer_allocate, size)
+
+    def register(self, array: object) -> Buffer:
+        """Gives an array a lasting GPU address, for use in other memory. Nothing is copied."""
+        view = view_of(array)
+        place = ctypes.c_void_p(address_of(view)), ctypes.c_size_t(view.nbytes)
+        return self._buffer(library.wavejit_buffer_register, *place, view.readonly, host=view)
+
+    def _buffer(self, create: Any, *arguments: object, host: memoryview | None = None) -> Buffer:
+        handle = Handle(
+            "buffer", create, self._handle.pointer, *arguments, turns=self._turns, needs=host
+        )
+        memory = _native.Memory()
+        check(library.wavejit_buffer_get_memory(handle.pointer, ctypes.byref(memory)))
+        return Buffer(memory, handle, self._handle, host)
+
+    def __repr__(self) -> str:
+        return f"wavejit.Device({self.target!r})"
+
+
+def _to_code(
+    code: Loadable, target: str | None, wave_size: int | None, options: Sequence[str]
+) -> Code:
+    if not isinstance(code, Code | bytes | bytearray | memoryview):
+        return Code.from_file(code, target, wave_size=wave_size, options=options)
+    if wave_size is not None or options:
+        raise InputError("wave_size and options are for source, and this code is already built")
+    return code if isinstance(code, Code) else Code.from_bytes(code, target)
+
+
+def load(
+    code: Loadable,
+    target: str | None = None,
+    *,
+    wave_size: int | None = None,
+    options: Sequence[str] = (),
+) -> Module:
+    """Loads code on a new device, whose target is the code's own unless one is given."""
+    built = _to_code(code, target, wave_size, options)
+    return Device(target or built.target).load(built)

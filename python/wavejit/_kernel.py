@@ -1,0 +1,145 @@
+"""Launches."""
+
+import ctypes
+import struct
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
+
+from . import _native
+from ._arguments import Signature
+from ._code import Code, read_kernel_info
+from ._control import Control
+from ._errors import ArgumentError
+from ._handle import Handle
+from ._host import describe
+from ._native import encode, library
+from ._scalars import unsigned
+from ._wave import Wave
+
+if TYPE_CHECKING:
+    from ._device import Device
+
+Shape = SupportsIndex | Sequence[SupportsIndex]
+Tier = Literal["auto", 1, 2]
+
+_TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
+_OPTIONS = struct.Struct("N3I3IIIiIQP")  # wavejit_launch_options
+_RESULT_SIZE = ctypes.sizeof(_native.LaunchResult)
+
+
+class LaunchResult(NamedTuple):
+    wave_instructions: int
+    run_seconds: float  # Without the time spent compiling.
+
+
+def _sizes(shape: Any, what: str) -> list[int]:
+    if not hasattr(shape, "__len__"):
+        return [unsigned(shape, 32, what)]
+    if not 1 <= len(shape) <= 3:
+        raise ArgumentError(f"{what} must have one to three dimensions, not {len(shape)}")
+    return [unsigned(size, 32, what) for size in shape]
+
+
+def _options(
+    groups: Shape,
+    block: Shape,
+    lds: int,
+    threads: int | None = None,
+    tier: Tier = "auto",
+    max_instructions: int | None = None,
+    control: Control | None = None,
+) -> bytes:
+    counts, sizes = _sizes(groups, "groups"), _sizes(block, "block")
+    if tier not in _TIERS:
+        raise ArgumentError(f"tier must be 1, 2 or 'auto', not {tier!r}")
+    if control is not None and not isinstance(control, Control):
+        raise ArgumentError(f"control must be a wavejit.Control, not {describe(control)}")
+    if max_instructions == 0:
+        raise ArgumentError("max_instructions must be at least 1, or None for no limit")
+    return _OPTIONS.pack(
+        _OPTIONS.size,
+        *[*counts, 1, 1][:3],
+        *[*sizes, 1, 1][:3],
+        unsigned(lds, 32, "lds"),
+        0 if threads is None else unsigned(threads, 32, "threads"),
+        _TIERS[tier],
+        max(len(counts), len(sizes)),
+        0 if max_instructions is None else unsigned(max_instructions, 64, "max_instructions"),
+        0 if control is None else control._handle.pointer.value,
+    )
+
+
+class Kernel:
+    """A kernel of a loaded module. Call it to launch it."""
+
+    def __init__(self, device: "Device", code: Code, module: Handle, name: str | None) -> None:
+        self.device = device
+        self.code = code
+        self._turns = device._turns
+        wanted = None if name is None else encode(name, "the kernel's name")
+        self._handle = Handle(
+            "kernel", library.wavejit_kernel_create, module.pointer, wanted, turns=self._turns
+        )
+        self.info = read_kernel_info(
+            _native.query(_native.KernelInfo, library.wavejit_kernel_get_info, self._handle.pointer)
+        )
+        self.name = self.info.name
+        self._signature = Signature(self.info, device._handle)
+
+    def launch(
+        self,
+        *arguments: object,
+        groups: Shape = 1,
+        block: Shape,
+        lds: int = 0,
+        threads: int | None = None,
+        tier: Tier = "auto",
+        max_instructions: int | None = None,
+        control: Control | None = None,
+    ) -> LaunchResult:
+        """Runs `groups` workgroups of `block` work-items each, and returns when they have ended.
+
+        Arrays are used in place. `lds` is the bytes of dynamic LDS, and `threads` defaults to one
+        for each core. Passing `max_instructions`, over all waves, is a `Fault`.
+        """
+        __tracebackhide__ = True  # pytest then shows the caller's line as the failure.
+        options = _options(groups, block, lds, threads, tier, max_instructions, control)
+        keep: list[object] = []
+        bound = self._signature.bind(arguments, keep)
+        count = ctypes.c_size_t(len(arguments))
+        result = _native.LaunchResult(_RESULT_SIZE)
+        turns = self._turns
+        with turns.lock:
+            turns.check_idle()
+            try:
+                turns.running = True
+                status = library.wavejit_launch(
+                    self._handle.pointer, options, bound, count, ctypes.byref(result)
+                )
+                if status:
+                    raise _native.last_error(status)
+            finally:
+                turns.running = False
+                if turns.dead:
+                    turns.destroy_dead()
+        return LaunchResult(result.wave_instructions, result.run_seconds)
+
+    __call__ = launch
+
+    def wave(self, *arguments: object, groups: Shape = 1, block: Shape, lds: int = 0) -> Wave:
+        """The first wave of this launch, alone and stopped at its first instruction."""
+        keep: list[object] = []
+        handle = Handle(
+            "wave",
+            library.wavejit_wave_create,
+            self._handle.pointer,
+            _options(groups, block, lds),
+            self._signature.bind(arguments, keep),
+            ctypes.c_size_t(len(arguments)),
+            turns=self._turns,
+            needs=keep,
+        )
+        return Wave(self, handle)
+
+    def __repr__(self) -> str:
+        return f"<wavejit.Kernel {self._signature} on {self.device.target}>"

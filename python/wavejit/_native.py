@@ -1,0 +1,194 @@
+"""wavejit.h for ctypes, which serves every Python with one build and releases the GIL in calls."""
+
+import ctypes
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_size_t, c_uint32, c_uint64
+from ctypes import c_void_p as pointer
+from pathlib import Path
+from typing import Any
+
+from . import _errors
+
+# Not resolved: in the build tree this file is a link to the source.
+LIBRARY_PATH = Path(__file__).parent / "lib" / "libwavejit.so"
+
+
+def _struct(name: str, /, **fields: Any) -> Any:
+    return type(name, (ctypes.Structure,), {"_fields_": list(fields.items())})
+
+
+def _array_of(struct: Any) -> Any:
+    return POINTER(POINTER(struct))
+
+
+Fault = _struct(
+    "wavejit_fault",
+    kind=c_char_p,
+    kernel=c_char_p,
+    instruction=c_char_p,
+    cause=c_char_p,
+    pc=c_uint64,
+    entry=c_uint64,
+    workgroup=c_uint32 * 3,
+    wave=c_uint32,
+    lane=c_int32,
+    argument=c_int32,
+    has_address=c_int32,
+    address=c_uint64,
+)
+EngineInfo = _struct(
+    "wavejit_engine_info",
+    version=c_char_p,
+    commit=c_char_p,
+    llvm=c_char_p,
+    host_cpu=c_char_p,
+    target_count=c_size_t,
+    targets=POINTER(c_char_p),
+)
+CodeOptions = _struct(
+    "wavejit_code_options",
+    struct_size=c_size_t,
+    target=c_char_p,
+    wave_size=c_uint32,
+    clang_option_count=c_size_t,
+    clang_options=POINTER(c_char_p),
+)
+ParameterInfo = _struct(
+    "wavejit_parameter_info",
+    name=c_char_p,
+    type=c_char_p,
+    kind=c_int,
+    offset=c_uint32,
+    size=c_uint32,
+)
+KernelInfo = _struct(
+    "wavejit_kernel_info",
+    name=c_char_p,
+    parameter_count=c_size_t,
+    parameters=_array_of(ParameterInfo),
+    declares_parameters=c_uint32,
+    wave_size=c_uint32,
+    vgprs=c_uint32,
+    sgprs=c_uint32,
+    lds_bytes=c_uint32,
+    scratch_bytes=c_uint32,
+    kernarg_bytes=c_uint32,
+    max_block_size=c_uint32,
+    required_block=c_uint32 * 3,
+)
+GlobalInfo = _struct("wavejit_global_info", name=c_char_p, size=c_uint64)
+CodeInfo = _struct(
+    "wavejit_code_info",
+    target=c_char_p,
+    version=c_uint32,
+    kernel_count=c_size_t,
+    kernels=_array_of(KernelInfo),
+    global_count=c_size_t,
+    globals=_array_of(GlobalInfo),
+)
+Instruction = _struct(
+    "wavejit_instruction",
+    function=c_char_p,
+    offset=c_uint64,
+    bytes=pointer,
+    size=c_uint32,
+    wave_size=c_uint32,
+    text=c_char_p,
+)
+Listing = _struct(
+    "wavejit_listing", target=c_char_p, count=c_size_t, instructions=_array_of(Instruction)
+)
+Memory = _struct("wavejit_memory", host=pointer, address=c_uint64, size=c_uint64)
+Statistics = _struct(
+    "wavejit_statistics",
+    launches=c_uint64,
+    wave_instructions=c_uint64,
+    patterns=c_uint64,
+    decode_seconds=c_double,
+    compile_seconds=c_double,
+    run_seconds=c_double,
+    approximate_count=c_size_t,
+    approximate=POINTER(c_char_p),
+)
+LaunchResult = _struct(
+    "wavejit_launch_result", struct_size=c_size_t, wave_instructions=c_uint64, run_seconds=c_double
+)
+WaveState = _struct(
+    "wavejit_wave_state",
+    struct_size=c_size_t,
+    pc=c_uint64,
+    wave_instructions=c_uint64,
+    scc=c_uint32,
+    mode=c_uint32,
+    wave_size=c_uint32,
+    sgpr_count=c_uint32,
+    vgpr_count=c_uint32,
+    lds_bytes=c_uint32,
+    sgprs=pointer,
+    vgprs=pointer,
+    lds=pointer,
+)
+
+_STATUSES = {1: _errors.InputError, 2: _errors.OutOfMemory}
+_CANCELLED = 4
+
+# No function has argtypes, which cost a microsecond a call: pass anything but an int or a byte
+# string as a ctypes object.
+library = ctypes.CDLL(str(LIBRARY_PATH))
+library.wavejit_last_error.restype = c_char_p
+library.wavejit_last_fault.restype = POINTER(Fault)
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="backslashreplace")
+
+
+def encode(text: str, what: str) -> bytes:
+    """The text as a C string."""
+    if not isinstance(text, str):
+        raise _errors.ArgumentError(f"{what} must be a str, not {type(text).__name__}")
+    if "\0" in text:
+        raise _errors.InputError(f"{what} holds a null character: {text!r}")
+    return text.encode(errors="surrogateescape")
+
+
+def _last_fault(message: str) -> _errors.Fault | None:
+    found = library.wavejit_last_fault()
+    if not found:
+        return None
+    raw = found.contents
+    fault = _errors.Fault(message)
+    fault.kind = decode(raw.kind)
+    fault.kernel = decode(raw.kernel)
+    fault.instruction = decode(raw.instruction)
+    fault.cause = decode(raw.cause)
+    fault.pc = raw.pc
+    fault.offset = raw.pc - raw.entry
+    fault.workgroup = tuple(raw.workgroup)
+    fault.wave = raw.wave
+    fault.lane = raw.lane if raw.lane >= 0 else None
+    fault.address = raw.address if raw.has_address else None
+    fault.argument = raw.argument if raw.argument >= 0 else None
+    return fault
+
+
+def last_error(status: int) -> _errors.Error:
+    """The exception for this thread's last failed call."""
+    message = decode(library.wavejit_last_error())
+    fault = _last_fault(message)
+    if status == _CANCELLED:
+        cancelled = _errors.Cancelled(message)
+        cancelled.where = fault
+        return cancelled
+    return fault or _STATUSES.get(status, _errors.Error)(message)
+
+
+def check(status: int) -> None:
+    if status:
+        raise last_error(status)
+
+
+def query(struct: Any, function: Any, *arguments: object) -> Any:
+    """Calls a function whose last parameter receives a pointer to a struct."""
+    result = POINTER(struct)()
+    check(function(*arguments, ctypes.byref(result)))
+    return result.contents
