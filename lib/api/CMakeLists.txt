@@ -6,12 +6,13 @@ add_custom_target(wavejit_commit
   BYPRODUCTS ${commit_source} VERBATIM)
 
 add_library(wavejit SHARED
-  address_plan.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp launch.cpp listing.cpp
-  logging.cpp module.cpp staged_launch.cpp wave.cpp ${commit_source})
+  address_plan.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp fork.cpp launch.cpp
+  listing.cpp logging.cpp module.cpp staged_launch.cpp wave.cpp ${commit_source})
 add_library(wavejit::wavejit ALIAS wavejit)
 set_source_files_properties(engine.cpp PROPERTIES
   COMPILE_DEFINITIONS WAVEJIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(wavejit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(wavejit INTERFACE cxx_std_20)
 
 # A hidden, static LLVM cannot clash with the host's, and loads faster than the whole shared one.
 llvm_map_components_to_libnames(llvm_libraries

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "lib/api/fork.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/fault.h"
 #include "wavejit/wavejit.h"
@@ -34,6 +35,7 @@ void InitializeLogging();
 // Runs the body of an API function, which returns an absl::Status.
 template <typename Body>
 wavejit_status Guard(Body body) noexcept {
+  const ForkFence fence;
   try {
     InitializeLogging();
     const absl::Status status = body();

@@ -6,6 +6,12 @@
 
 namespace wavejit {
 
+void RunningMutex::lock() {
+  if (mutex_.try_lock()) return;
+  const ForkAllowed waiting;
+  mutex_.lock();
+}
+
 absl::Status AddressRange::Reserve(uint64_t size) {
   WAVEJIT_ASSIGN_OR_RETURN(start_, device_->plan.Reserve(size));
   return absl::OkStatus();
@@ -19,6 +25,7 @@ absl::Status AddressRange::Map(const Mapping& mapping, std::string name) {
 
 void AddressRange::Release() {
   if (start_ == 0) return;
+  const ForkFence fence;
   const std::scoped_lock lock(device_->running);
   for (const uint64_t address : std::exchange(mapped_, {})) device_->memory.Unmap(address);
   device_->plan.Release(std::exchange(start_, 0));

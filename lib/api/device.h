@@ -9,12 +9,25 @@
 
 #include "absl/status/statusor.h"
 #include "lib/api/address_plan.h"
+#include "lib/api/fork.h"
 #include "lib/exec/executor.h"
 #include "lib/isa/target.h"
 #include "lib/machine/address_space.h"
 #include "wavejit/wavejit.h"
 
 namespace wavejit {
+
+// A thread may wait for this without end, so a fork does not wait with it.
+class RunningMutex {
+ public:
+  // NOLINTBEGIN(readability-identifier-naming): std::scoped_lock calls these.
+  void lock();
+  void unlock() { mutex_.unlock(); }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  std::recursive_mutex mutex_;
+};
 
 // What a device's handles share. It lives as long as any of them.
 struct DeviceState {
@@ -26,7 +39,12 @@ struct DeviceState {
   Executor executor{memory};
   std::atomic<uint64_t> allocated_bytes = 0;
   // Held while waves run and while memory is unmapped. A launch unmaps its own arguments.
-  std::recursive_mutex running;
+  RunningMutex running;
+  // A launch that another thread was running holds these for good in a child.
+  InChild unlock{[this] {
+    std::construct_at(&running);
+    memory.UnlockAfterFork();
+  }};
 };
 
 // GPU addresses of a device, and what is mapped at them, until this is destroyed.

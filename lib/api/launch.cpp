@@ -41,8 +41,11 @@ absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launc
     options.control = &control->launch;
   }
   LoadedModule& module = staged.module();
-  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, module.device->executor.Launch(
-                                                    module.program, staged.dispatch(), options));
+  const auto run_waves = [&] {
+    const ForkAllowed running;
+    return module.device->executor.Launch(module.program, staged.dispatch(), options);
+  };
+  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, run_waves());
   spdlog::info("kernel {}: {} wave instructions in {:.6f} s", staged.dispatch().kernel,
                result.wave_instructions, result.run_seconds);
   ++module.launches;
@@ -84,11 +87,12 @@ wavejit_status wavejit_control_create(wavejit_control** control) {
 void wavejit_control_destroy(wavejit_control* control) { delete control; }
 
 wavejit_status wavejit_control_cancel(wavejit_control* control) {
-  return wavejit::Guard([&] {
-    WAVEJIT_REQUIRE(control);
-    control->launch.cancel = true;
-    return absl::OkStatus();
-  });
+  if (control == nullptr) {
+    return wavejit::Guard([] { return absl::InvalidArgumentError("'control' is null"); });
+  }
+  // Outside Guard, whose lock a signal handler must not take.
+  control->launch.cancel = true;
+  return WAVEJIT_OK;
 }
 
 wavejit_status wavejit_control_get_progress(const wavejit_control* control, uint64_t* finished,

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -39,6 +40,9 @@ class AddressSpace {
   std::string Describe(uint64_t address) const;
   // Grows with each removal, so that cached translations can be dropped.
   uint64_t version() const { return version_.load(std::memory_order_acquire); }
+
+  // For a child after fork. The parent's other threads may have been reading, but not writing.
+  void UnlockAfterFork() { std::construct_at(&mutex_); }
 
  private:
   struct Entry {

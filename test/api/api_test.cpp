@@ -1,12 +1,10 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
 #include <atomic>
 #include <future>
 #include <thread>
 #include <vector>
 
+#include "test/api/loaded.h"
 #include "test/catch.h"
 #include "wavejit/wavejit.hpp"
 
@@ -14,32 +12,6 @@ extern "C" wavejit_status LaunchFromC(const char* path, uint32_t* out, uint32_t 
 
 namespace wavejit {
 namespace {
-
-constexpr const char* kStorePath = "test/cli/store.s";
-constexpr std::string_view kSource = R"(
-  global uint total = 5;
-  kernel void add(global uint* data, uint amount) { data[get_global_id(0)] += amount; }
-  kernel void count(uint amount) { total += amount; }
-  kernel void spin(volatile global uint* started) { for (;;) *started = 1; }
-)";
-
-const Code& Compiled() {
-  static const Code code =
-      Code::FromBytes(kSource, WAVEJIT_LANGUAGE_OPENCL, {.clang_options = {"-cl-std=CL2.0"}});
-  return code;
-}
-
-struct Loaded {
-  Device device{"gfx1100"};
-  Module module{device, Compiled()};
-  Kernel add{module, "add"};
-  std::vector<uint32_t> data = std::vector<uint32_t>(64);
-
-  void Add(uint32_t amount) {
-    add.Launch({.groups = {2}, .block = {32}, .threads = 2}, {InOut(data), Value(amount)});
-  }
-  bool AllAre(uint32_t value) const { return data == std::vector(data.size(), value); }
-};
 
 Error Thrown(const auto& action) {
   try {
@@ -180,19 +152,6 @@ TEST_CASE_METHOD(Loaded, "threads share one device and use their own") {
   CHECK(work());
   CHECK(other.get());
   CHECK(AllAre(100));
-}
-
-TEST_CASE_METHOD(Loaded, "a device works in a child after fork") {
-  Add(1);
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(60);
-    Add(1);
-    _exit(AllAre(2) ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  CHECK(status == 0);
 }
 
 TEST_CASE_METHOD(Loaded, "a wave is stepped and changed") {
