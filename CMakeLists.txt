@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Toolchain.cmake)
 project(wavejit VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -12,6 +13,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
@@ -26,9 +28,10 @@ add_subdirectory(lib/exec)
 add_subdirectory(lib/api)
 add_subdirectory(tools/wavejit)
 add_subdirectory(python)
+add_subdirectory(bench)
 wavejit_collect(wavejit_product)
+include(cmake/Install.cmake)
 
-option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
 if(WAVEJIT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -1,9 +1,46 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(absl REQUIRED)
-find_package(spdlog REQUIRED)
+include(CheckLinkerFlag)
+
+# Adds a Debian package to `missing` unless the condition holds.
+macro(wavejit_need package)
+  if(NOT (${ARGN}))
+    list(APPEND missing ${package})
+  endif()
+endmacro()
+
+find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
+find_package(ZLIB QUIET)
+find_package(absl QUIET)
+find_package(spdlog QUIET)
+find_package(CLI11 QUIET)
+find_package(PkgConfig QUIET)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+if(PkgConfig_FOUND)
+  pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
+  pkg_check_modules(libzstd QUIET libzstd)
+endif()
+check_linker_flag(C -fuse-ld=lld WAVEJIT_HAS_LLD)
+
+set(missing "")
+wavejit_need(llvm-22-dev LLVM_FOUND)
+wavejit_need(lld-22 WAVEJIT_HAS_LLD)
+wavejit_need(libabsl-dev absl_FOUND)
+wavejit_need(libspdlog-dev spdlog_FOUND)
+wavejit_need(libcli11-dev CLI11_FOUND)
+wavejit_need(pkg-config PkgConfig_FOUND)
+wavejit_need(libxxhash-dev xxhash_FOUND)
+# LLVM's static libraries link with these two.
+wavejit_need(zlib1g-dev ZLIB_FOUND)
+wavejit_need(libzstd-dev libzstd_FOUND)
+if(WAVEJIT_BUILD_TESTS)
+  find_package(Catch2 QUIET)
+  wavejit_need(catch2 Catch2_FOUND)
+endif()
+if(missing)
+  unset(WAVEJIT_HAS_LLD CACHE)  # A failed check would outlive the installation.
+  wavejit_ask_for(${missing})
+endif()
+
+add_link_options(-fuse-ld=lld)
 
 # Headers only: each binary chooses between the shared and the static LLVM.
 add_library(wavejit_llvm_headers INTERFACE)

@@ -1,4 +1,3 @@
-find_package(Catch2 REQUIRED)
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(wavejit_test_main STATIC catch_main.cpp)
   target_compile_options(wavejit_test_main PRIVATE -O0)
@@ -31,3 +30,12 @@ add_subdirectory(instructions)
 add_subdirectory(loader)
 add_subdirectory(pcode)
 add_subdirectory(specs)
+
+wavejit_test(specs SOURCES specs/encodings_test.cpp DEPENDS wavejit_pcode)
+add_subdirectory(api)
+wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
+
+# test/package builds the examples as users do. This gives clang-tidy their compile commands.
+add_library(wavejit_examples OBJECT EXCLUDE_FROM_ALL
+  ${PROJECT_SOURCE_DIR}/examples/c/scale.c ${PROJECT_SOURCE_DIR}/examples/cpp/scale_test.cpp)
+target_link_libraries(wavejit_examples PRIVATE wavejit Catch2::Catch2)

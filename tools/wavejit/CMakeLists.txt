@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 # The command reaches the engine only through the public API. LLVM's Support library gives it JSON,
 # float parsing and temporary files.
 add_executable(wavejit_command

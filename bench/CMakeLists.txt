@@ -1,0 +1,4 @@
+add_executable(wavejit_bench_launches launches.c)
+set_target_properties(wavejit_bench_launches PROPERTIES
+  OUTPUT_NAME launches RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(wavejit_bench_launches PRIVATE wavejit wavejit_options)
