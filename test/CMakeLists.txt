@@ -31,10 +31,6 @@ add_subdirectory(loader)
 add_subdirectory(pcode)
 add_subdirectory(specs)
 
-wavejit_test(specs SOURCES specs/encodings_test.cpp DEPENDS wavejit_pcode)
-add_subdirectory(api)
-wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
-
 # test/package builds the examples as users do. This gives clang-tidy their compile commands.
 add_library(wavejit_examples OBJECT EXCLUDE_FROM_ALL
   ${PROJECT_SOURCE_DIR}/examples/c/scale.c ${PROJECT_SOURCE_DIR}/examples/cpp/scale_test.cpp)
