@@ -168,3 +168,14 @@ cases:
       v_div_fixup_f32 v2, 0.5, v5, v4
     in: {vcc: -1, v4: 3.0, v5: -6.0}
     out: {vcc: 0, v0-2: [3.0, -17.0, -0.5]}
+
+  - name: v_cvt_nearest_i32_f32 does not round its sum
+    asm: v_cvt_nearest_i32_f32 v0, v4
+    in: {exec: 15, v4: [0x3effffff, 8388609.0, 2.5, -2.5]}
+    out: {v0: [0, 8388609, 3, -2]}
+
+  - name: v_cvt_pk_u8_f32 rounds to nearest even
+    source: the CLRX manual's account of GCN
+    asm: v_cvt_pk_u8_f32 v0, v4, 0, 0
+    in: {exec: 15, v4: [1.75, 2.5, 3.5, 300.0]}
+    out: {v0: [2, 2, 4, 255]}
