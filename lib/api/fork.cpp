@@ -23,8 +23,20 @@ std::set<const InChild*>& Actions() {
   return actions;
 }
 
+// The library forks too, from inside a fence, and must not wait for itself.
+void PrepareFork() {
+  if (fences != 0) pthread_rwlock_unlock(&fence_lock);
+  pthread_rwlock_wrlock(&fence_lock);
+}
+
+void ResumeParent() {
+  pthread_rwlock_unlock(&fence_lock);
+  if (fences != 0) pthread_rwlock_rdlock(&fence_lock);
+}
+
 void StartChild() {
   fence_lock = kUnlocked;
+  if (fences != 0) pthread_rwlock_rdlock(&fence_lock);
   for (const InChild* action : Actions()) action->Run();
 }
 
@@ -32,8 +44,7 @@ void StartChild() {
   // A fork prepares in the reverse of this order. It must take the translator's lock second,
   // because a thread inside a fence may be waiting for it.
   jit::TranslationMutex();
-  pthread_atfork([] { pthread_rwlock_wrlock(&fence_lock); },
-                 [] { pthread_rwlock_unlock(&fence_lock); }, StartChild);
+  pthread_atfork(PrepareFork, ResumeParent, StartChild);
 }
 
 }  // namespace
