@@ -25,8 +25,10 @@ INTEGER_FORMS = [
     *(f"({{W}}){{a}} {operator} ({{W}}){{b}}" for operator in "+-*+-*&|^"),
     "({W}){a} << ({b} & {last})",
     "{a} >> ({b} & {last})",
-    "{a} / (({b} & {positive}) | 1)",
-    "{a} % (({b} & {positive}) | 1)",
+    # Clang 22 miscompiles 0xfffffffcu / x for a narrow x as a 24-bit division, so unsigned
+    # dividends lose their top bit.
+    "({a} >> {is_unsigned}) / (({b} & {positive}) | 1)",
+    "({a} >> {is_unsigned}) % (({b} & {positive}) | 1)",
     "~{a}",
     *(f"{name}({{a}}, {{b}})" for name in ("min", "max", "add_sat", "sub_sat", "mul_hi", "rotate")),
     "clz({a})",
@@ -100,6 +102,7 @@ class _Generator:
             c=self.leaf(t),
             W="ulong" if bits == 64 else "uint",
             last=bits - 1,
+            is_unsigned=int(DTYPES[t].kind == "u"),
             positive=hex((1 << (bits - 1)) - 1),
             suffix="f" if t == "float" else "",
         )

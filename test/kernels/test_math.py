@@ -1,7 +1,4 @@
-"""libclc's math functions, within the OpenCL specification's bounds of NumPy's long double.
-
-sinh is left out, since libclc 22 indexes outside its table for some operands.
-"""
+"""libclc's math functions, within the OpenCL specification's bounds of NumPy's long double."""
 
 import math
 
@@ -18,6 +15,8 @@ UNARY = {
     "asin": (np.arcsin, 4),
     "acos": (np.arccos, 4),
     "atan": (np.arctan, 5),
+    "sinh": (np.sinh, 4),
+    "cosh": (np.cosh, 4),
     "tanh": (np.tanh, 5),
     "asinh": (np.arcsinh, 4),
     "exp": (np.exp, 3),
