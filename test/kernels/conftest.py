@@ -6,6 +6,7 @@ from .device import devices_for
 
 
 def pytest_generate_tests(metafunc):
-    if "device" in metafunc.fixturenames:
+    # A seeded test takes other devices for each seed.
+    if "device" in metafunc.fixturenames and "seed" not in metafunc.fixturenames:
         devices = devices_for(zlib.crc32(metafunc.function.__name__.encode()))
         metafunc.parametrize("device", devices, ids=str)

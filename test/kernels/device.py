@@ -45,11 +45,11 @@ class Device:
 def devices_for(salt):
     if os.environ.get("WAVEJIT_TEST_MATRIX") == "full":
         return [Device(*choice) for choice in itertools.product(TARGETS, range(4), ENGINES)]
-    choices = [(TARGETS[0], 0), (TARGETS[0], 3)]
-    choices += [(target, (salt + i) % 4) for i, target in enumerate(TARGETS[1:])]
+    # -O0 code is unlike that of the other levels, so every second target takes it.
+    levels = (0, 3 - salt // 2 % 3)
     return [
-        Device(target, level, ENGINES[(salt // 4 + 5 * i) % len(ENGINES)])
-        for i, (target, level) in enumerate(choices)
+        Device(target, levels[(salt + i) % 2], ENGINES[(salt // 6 + 5 * i) % len(ENGINES)])
+        for i, target in enumerate(TARGETS)
     ]
 
 

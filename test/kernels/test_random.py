@@ -7,14 +7,17 @@ import pytest
 
 from bench.harness.launch import In, Launch, Out
 
-from .device import pocl_outputs
+from .device import devices_for, pocl_outputs
 from .random_program import BLOCK, OUTPUTS, VARIABLES, generate
 from .table import EXACT
 
 GROUPS = 3
+SEEDS = range(int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "6")))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "4"))))
+@pytest.mark.parametrize(
+    ("seed", "device"), [(s, d) for s in SEEDS for d in devices_for(s)], ids=str
+)
 def test_random_program(device, seed):
     source = generate(seed)
     print(f"seed {seed}:\n{source}")  # pytest shows this if the test fails.
