@@ -1,5 +1,7 @@
 #include "lib/isa/disassembler.h"
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "llvm-c/Target.h"
@@ -72,10 +74,14 @@ Disassembler::~Disassembler() = default;
 
 std::optional<Disassembly> Disassembler::Decode(std::span<const uint8_t> code,
                                                 uint64_t address) const {
+  // MC crashes on a literal that is cut off, so it always gets enough bytes.
+  std::array<uint8_t, kMaxInstructionBytes> padded = {};
+  std::copy_n(code.begin(), std::min(code.size(), padded.size()), padded.begin());
   llvm::MCInst instruction;
   uint64_t size = 0;
-  if (mc_->disassembler->getInstruction(instruction, size, {code.data(), code.size()}, address,
-                                        llvm::nulls()) == llvm::MCDisassembler::Fail) {
+  if (mc_->disassembler->getInstruction(instruction, size, padded, address, llvm::nulls()) ==
+          llvm::MCDisassembler::Fail ||
+      size > code.size()) {
     return std::nullopt;
   }
   std::string text;
