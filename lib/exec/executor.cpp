@@ -68,6 +68,7 @@ void Executor::AbandonAfterFork() {
 
 absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Dispatch& dispatch,
                                               const LaunchOptions& options) {
+  const DefaultFloatMode float_mode;  // Checks and timing would set the caller's inexact flag.
   WAVEJIT_RETURN_IF_ERROR(CheckDispatch(program.target(), dispatch));
   if (options.threads > kMaxThreads) {
     return absl::InvalidArgumentError("a launch takes at most " + std::to_string(kMaxThreads) +
