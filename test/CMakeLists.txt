@@ -26,6 +26,7 @@ endfunction()
 wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
 
 add_subdirectory(api)
+add_subdirectory(exec)
 add_subdirectory(instructions)
 add_subdirectory(loader)
 add_subdirectory(pcode)
