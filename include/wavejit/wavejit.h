@@ -343,6 +343,65 @@ wavejit_status wavejit_wave_get_state(wavejit_wave* wave, wavejit_wave_state* st
 // Takes `pc`, `scc` and `mode` from the state.
 wavejit_status wavejit_wave_set_state(wavejit_wave* wave, const wavejit_wave_state* state);
 
+// ---- Bare code: instructions with no code object, on the host's own addresses
+
+// Addresses are trusted: only one in the null page or outside user space is a fault. v0 holds the
+// packed work-item id. MODE flushes f32 denormals, and has IEEE and DX10_CLAMP on.
+typedef struct wavejit_bare_launch {
+  size_t struct_size;
+  const char* target;
+  const void* code;  // It may be different code at each call.
+  size_t code_size;
+  uint32_t groups[3];
+  uint32_t block[3];
+  uint32_t lds_bytes;
+  uint32_t scratch_bytes;  // For each lane.
+  uint32_t wave_size;      // 0 is the target's own.
+  uint32_t sgpr_count;
+  const uint32_t* sgprs;  // From s0.
+  // The workgroup ids that bits 0 to 2 ask for go in consecutive SGPRs. A target that has its ids
+  // in ttmp9 and ttmp7 ignores both fields.
+  uint32_t group_id_mask;
+  uint32_t group_id_sgpr;
+  uint32_t threads;  // These three are as in wavejit_launch_options.
+  uint64_t max_instructions;
+  wavejit_control* control;
+} wavejit_bare_launch;
+
+// Calls from several threads run at once.
+wavejit_status wavejit_bare_run(const wavejit_bare_launch* launch);
+// Copies the instructions, but PC-relative loads still read the caller's memory.
+wavejit_status wavejit_bare_wave_create(const wavejit_bare_launch* launch, wavejit_wave** wave);
+
+// ---- Lockstep comparison with another emulator
+
+typedef struct wavejit_compare_options {
+  size_t struct_size;
+  const char* library;        // For dlopen. It has the ABI of wavejit/remu.h.
+  uint64_t max_instructions;  // 0 is no limit.
+  wavejit_control* control;
+} wavejit_compare_options;
+
+typedef struct wavejit_comparison {
+  uint32_t differs;
+  uint64_t agreed;  // Instructions after which both sides had the same registers.
+  uint64_t offset;  // Of the next one, in bytes from where the wave started.
+  const char* instruction;
+  // As in "v3", "s4", "vcc", "exec", "scc" or "pc" (in dwords); "step" if the library failed,
+  // crashed or ended differently.
+  const char* register_name;
+  int32_t lane;  // -1 for a scalar.
+  uint32_t ours;
+  uint32_t theirs;
+  const char* message;  // All of the above, for a person.
+} wavejit_comparison;
+
+// Steps a wave32 that has not run yet, and the same wave in the library, until they differ or end.
+// The library runs in a child process, on a copy of memory. A difference is not an error.
+wavejit_status wavejit_wave_compare(wavejit_wave* wave, const wavejit_compare_options* options,
+                                    const wavejit_comparison** comparison);
+void wavejit_comparison_destroy(const wavejit_comparison* comparison);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }  // extern "C"

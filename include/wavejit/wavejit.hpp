@@ -301,12 +301,25 @@ class Kernel : public detail::Handle<wavejit_kernel, wavejit_kernel_destroy> {
   }
 };
 
+inline void RunBare(const wavejit_bare_launch& launch) { detail::Check(wavejit_bare_run(&launch)); }
+
+using Comparison = detail::Handle<const wavejit_comparison, wavejit_comparison_destroy>;
+
 class Wave : public detail::Handle<wavejit_wave, wavejit_wave_destroy> {
  public:
   Wave(const Kernel& kernel, const LaunchOptions& options,
        const std::vector<wavejit_argument>& arguments)
       : Wave(kernel.get(), options.ToC(), arguments) {}
+  explicit Wave(const wavejit_bare_launch& launch)
+      : Handle(std::in_place, wavejit_bare_wave_create, &launch) {}
 
+  Comparison Compare(const std::string& library, uint64_t max_instructions = 0,
+                     const Control* control = nullptr) {
+    const wavejit_compare_options options = {sizeof options, library.c_str(), max_instructions,
+                                             control == nullptr ? nullptr : control->get()};
+    return Comparison(
+        detail::Get<const wavejit_comparison*>(wavejit_wave_compare, get(), &options));
+  }
   wavejit_step Step() { return detail::Get<wavejit_step>(wavejit_wave_step, get()); }
   wavejit_wave_state state() {
     wavejit_wave_state state = {};

@@ -1,16 +1,11 @@
 #include <spdlog/spdlog.h>
 
-#include <atomic>
 #include <mutex>
 
 #include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
+#include "lib/api/control.h"
 #include "lib/api/staged_launch.h"
-
-struct wavejit_control {
-  wavejit::LaunchControl launch;
-  std::atomic<uint64_t> total_groups = 0;
-};
 
 namespace wavejit {
 namespace {
@@ -31,14 +26,9 @@ absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launc
   LaunchOptions options = {.threads = given.threads};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
-  if (wavejit_control* control = given.control) {
-    if (control->launch.cancel) {
-      return absl::CancelledError(
-          absl::StrCat("kernel ", staged.dispatch().kernel, " was cancelled before it started"));
-    }
-    control->launch.finished_groups = 0;
-    control->total_groups = uint64_t{given.groups[0]} * given.groups[1] * given.groups[2];
-    options.control = &control->launch;
+  if (given.control != nullptr) {
+    WAVEJIT_ASSIGN_OR_RETURN(options.control,
+                             given.control->Begin(staged.dispatch().kernel, given.groups));
   }
   LoadedModule& module = staged.module();
   const auto run_waves = [&] {

@@ -18,7 +18,6 @@ using namespace llvm::amdhsa;  // AMDHSA_BITS_GET pastes unqualified names.
 
 static_assert(sizeof(DispatchPacket) == 64);
 
-constexpr uint8_t kTtmp0 = 108;
 // Firmware that preloads arguments skips the prologue that would load them.
 constexpr uint64_t kPreloadPrologueBytes = 256;
 
@@ -139,8 +138,6 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
   std::fill(state.sgprs.begin() + next, state.sgprs.end(), 0);
 
   const bool in_ttmp = target.Has("group_ids_in_ttmp");
-  constexpr std::array<EntryState::GroupId, 3> kTtmpIds = {
-      {{0, kTtmp0 + 9, 0}, {1, kTtmp0 + 7, 0}, {2, kTtmp0 + 7, 16}}};
   state.group_ids.reserve(3);
   for (uint8_t dimension = 0; dimension < 3; ++dimension) {
     if (!descriptor.enables_group_id(dimension)) continue;

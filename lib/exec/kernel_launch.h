@@ -12,6 +12,11 @@
 
 namespace wavejit {
 
+inline constexpr uint8_t kTtmp0 = 108;
+// Where a target with "group_ids_in_ttmp" has them.
+inline constexpr std::array<EntryState::GroupId, 3> kTtmpIds = {
+    {{0, kTtmp0 + 9, 0}, {1, kTtmp0 + 7, 0}, {2, kTtmp0 + 7, 16}}};
+
 // The stack of each lane of a kernel that recurses or calls through pointers.
 inline constexpr uint32_t kDynamicStackBytes = 16 << 10;
 // The most that PreparedLaunch::memory holds.

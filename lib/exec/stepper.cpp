@@ -34,6 +34,7 @@ struct Stepper::State {
   Dispatch dispatch;
   MemoryPort port;
   WavePool pool;
+  Translator* translator = nullptr;
   Runner runner;
   AlignedBytes lds;
   Wave* wave = nullptr;
@@ -52,7 +53,8 @@ absl::StatusOr<std::unique_ptr<Stepper>> Stepper::Create(const Program& program,
   }
   auto state = std::make_unique<State>(target, memory, dispatch);
   state->dispatch.state.vector_registers = target.vector_registers;
-  state->runner.Use(program.translator(dispatch.state.wave_size));
+  state->translator = &program.translator(dispatch.state.wave_size);
+  state->runner.Use(*state->translator);
   state->pool.Begin(target, state->dispatch, state->port);
   state->wave = state->pool.Start({}, 0, nullptr);
   std::unique_ptr<Stepper> stepper(new Stepper(std::move(state)));
@@ -102,6 +104,8 @@ void Stepper::ResizeLds(uint32_t bytes) {
   std::memset(state_->wave->lds, 0, bytes);
 }
 
+const Dispatch& Stepper::dispatch() const { return state_->dispatch; }
+std::string Stepper::Describe(uint64_t pc) const { return state_->translator->Describe(pc); }
 uint64_t Stepper::wave_instructions() const { return state_->instructions; }
 const std::optional<Fault>& Stepper::fault() const { return state_->fault; }
 

@@ -39,6 +39,9 @@ class Stepper {
   // Gives the wave new, zeroed LDS.
   void ResizeLds(uint32_t bytes);
 
+  const Dispatch& dispatch() const;
+  // The instruction at `pc`, as text.
+  std::string Describe(uint64_t pc) const;
   uint64_t wave_instructions() const;
   const std::optional<Fault>& fault() const;
 

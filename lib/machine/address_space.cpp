@@ -64,6 +64,14 @@ std::optional<Mapping> AddressSpace::Find(uint64_t address) const {
   return Mapping{gap_start, gap_end - gap_start, reinterpret_cast<uint8_t*>(gap_start)};
 }
 
+std::vector<Mapping> AddressSpace::Mappings() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Mapping> mappings;
+  mappings.reserve(entries_.size());
+  for (const auto& [address, entry] : entries_) mappings.push_back(entry.mapping);
+  return mappings;
+}
+
 std::string AddressSpace::Describe(uint64_t address) const {
   const std::scoped_lock lock(mutex_);
   const auto name = [](const Entry& entry) {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 
@@ -36,6 +37,8 @@ class AddressSpace {
   void TrustHostAddresses();
 
   std::optional<Mapping> Find(uint64_t address) const;
+  // By address.
+  std::vector<Mapping> Mappings() const;
   // Places an address for a person, as in "4 bytes past the end of argument 2 (1024 bytes)".
   std::string Describe(uint64_t address) const;
   // Grows with each removal, so that cached translations can be dropped.

@@ -2,7 +2,7 @@
 # float parsing and temporary files.
 add_executable(wavejit_command
   argument.cpp code_flags.cpp disasm.cpp element_type.cpp info.cpp input_array.cpp interrupt.cpp
-  main.cpp npy.cpp options.cpp output_files.cpp parameters.cpp progress_bar.cpp python_literal.cpp
+  lockstep.cpp main.cpp npy.cpp options.cpp output_files.cpp parameters.cpp progress_bar.cpp python_literal.cpp
   report.cpp run.cpp)
 set_target_properties(wavejit_command PROPERTIES OUTPUT_NAME wavejit)
 # CLI11 takes several times as long to optimise as to compile, and runs once.

@@ -11,7 +11,11 @@
 
 namespace wavejit::cli {
 
-enum ExitStatus : uint8_t { kDone = 0, kFaulted = 1, kBadInput = 2 };
+enum ExitStatus : uint8_t { kDone = 0, kFaulted = 1, kBadInput = 2, kFound = 3 };
+
+// What Execute gives when a check has found something.
+inline absl::Status Finding(const std::string& message) { return absl::DataLossError(message); }
+inline bool IsFinding(const absl::Status& status) { return absl::IsDataLoss(status); }
 
 class Command {
  public:
@@ -33,5 +37,6 @@ class Command {
 std::unique_ptr<Command> NewRunCommand();
 std::unique_ptr<Command> NewInfoCommand();
 std::unique_ptr<Command> NewDisasmCommand();
+std::unique_ptr<Command> NewLockstepCommand();
 
 }  // namespace wavejit::cli

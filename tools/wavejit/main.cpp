@@ -55,6 +55,7 @@ CLI::App* AddCommand(CLI::App& app, Command& command) {
 int Execute(Command& command) {
   try {
     const absl::Status status = command.Execute();
+    if (IsFinding(status)) return Fail(std::string(status.message()), kFound);
     if (!status.ok()) return Fail(std::string(status.message()), kBadInput);
   } catch (const Error& error) {
     const bool is_input =
@@ -69,7 +70,8 @@ int Main(int argc, char** argv) {
   app.get_formatter()->column_width(kHelpColumn);
   app.set_version_flag("--version", Version, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::array commands = {NewRunCommand(), NewInfoCommand(), NewDisasmCommand()};
+  const std::array commands = {NewRunCommand(), NewInfoCommand(), NewDisasmCommand(),
+                               NewLockstepCommand()};
   std::map<const CLI::App*, Command*> by_parser;
   for (const auto& command : commands) by_parser[AddCommand(app, *command)] = command.get();
   app.footer("'wavejit SUBCOMMAND --help' gives a subcommand's options and examples.");
