@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(libraries wavejit)
+set(libraries wavejit wavejit_remu)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(wavejit_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)

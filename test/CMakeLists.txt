@@ -27,6 +27,7 @@ wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
 
 add_subdirectory(api)
 add_subdirectory(exec)
+add_subdirectory(drop_in)
 add_subdirectory(instructions)
 add_subdirectory(loader)
 add_subdirectory(pcode)

@@ -26,6 +26,7 @@ class BareDevice {
       WAVEJIT_ASSIGN_OR_RETURN(options.control,
                                fields.control->Begin(launch.dispatch.kernel, fields.groups));
     }
+    const ForkAllowed running;
     WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result,
                              executor_.Launch(code.program(), launch.dispatch, options));
     return result.fault ? FaultError(*std::move(result.fault), std::nullopt) : absl::OkStatus();

@@ -56,6 +56,7 @@ class Lockstep {
 
   New<Comparison> Run() {
     WAVEJIT_RETURN_IF_ERROR(Begin());
+    const ForkAllowed running;
     const auto theirs = std::make_unique<Peer::Step>();
     for (;;) {
       const uint64_t pc = ours_.pc();

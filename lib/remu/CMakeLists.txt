@@ -5,4 +5,4 @@ target_link_libraries(wavejit_remu PRIVATE wavejit wavejit_options)
 target_link_options(wavejit_remu PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:--no-undefined")
 set_target_properties(wavejit_remu PROPERTIES
-  EXPORT_NAME remu INSTALL_RPATH $ORIGIN LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  EXPORT_NAME remu LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -5,12 +5,14 @@ module["saxpy"](y, x, 2.0, groups=len(y) // 64, block=64)
 """
 
 from ._arguments import Address, Local
+from ._bare import run_asm
 from ._code import Code, KernelInfo, Parameter
 from ._control import Control
 from ._device import Device, load
 from ._engine import Engine, engine, targets
 from ._errors import ArgumentError, Cancelled, Error, Fault, InputError, OutOfMemory
 from ._kernel import Kernel, LaunchResult
+from ._lockstep import Difference
 from ._memory import Buffer
 from ._module import Module, Statistics
 from ._wave import Step, Wave
@@ -25,6 +27,7 @@ __all__ = [
     "Code",
     "Control",
     "Device",
+    "Difference",
     "Engine",
     "Error",
     "Fault",
@@ -41,5 +44,6 @@ __all__ = [
     "Wave",
     "engine",
     "load",
+    "run_asm",
     "targets",
 ]

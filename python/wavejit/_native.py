@@ -127,6 +127,44 @@ WaveState = _struct(
     vgprs=pointer,
     lds=pointer,
 )
+BareLaunch = _struct(
+    "wavejit_bare_launch",
+    struct_size=c_size_t,
+    target=c_char_p,
+    code=pointer,
+    code_size=c_size_t,
+    groups=c_uint32 * 3,
+    block=c_uint32 * 3,
+    lds_bytes=c_uint32,
+    scratch_bytes=c_uint32,
+    wave_size=c_uint32,
+    sgpr_count=c_uint32,
+    sgprs=c_char_p,
+    group_id_mask=c_uint32,
+    group_id_sgpr=c_uint32,
+    threads=c_uint32,
+    max_instructions=c_uint64,
+    control=pointer,
+)
+CompareOptions = _struct(
+    "wavejit_compare_options",
+    struct_size=c_size_t,
+    library=c_char_p,
+    max_instructions=c_uint64,
+    control=pointer,
+)
+Comparison = _struct(
+    "wavejit_comparison",
+    differs=c_uint32,
+    agreed=c_uint64,
+    offset=c_uint64,
+    instruction=c_char_p,
+    register_name=c_char_p,
+    lane=c_int32,
+    ours=c_uint32,
+    theirs=c_uint32,
+    message=c_char_p,
+)
 
 _STATUSES = {1: _errors.InputError, 2: _errors.OutOfMemory}
 _CANCELLED = 4

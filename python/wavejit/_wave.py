@@ -2,12 +2,14 @@
 
 import ctypes
 import enum
+import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._handle import Handle
 from ._host import as_array, view_at
+from ._lockstep import Difference, compare
 from ._native import check, library
 from ._scalars import unsigned
 
@@ -98,6 +100,18 @@ class Wave:
             turns.check_idle()
             check(library.wavejit_wave_step(self._handle.pointer, ctypes.byref(step)))
         return Step(step.value)
+
+    def compare(
+        self, path: str | os.PathLike[str], *, max_instructions: int | None = None
+    ) -> Difference | None:
+        """Steps this wave beside the same one in the library at `path`, which has remu's ABI.
+
+        The result is None if they agree to the end. The wave must not have run yet.
+        """
+        turns = self.kernel.device._turns
+        with turns.lock:
+            turns.check_idle()
+            return compare(self._handle, path, max_instructions)
 
     @cached_property
     def sgprs(self) -> "NDArray[uint32]":
