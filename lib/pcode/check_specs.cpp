@@ -1,5 +1,6 @@
 // Type-checks every instruction of every target. The build runs it, so spec mistakes stop there.
 
+#include <algorithm>
 #include <iostream>
 #include <set>
 #include <string>
@@ -25,6 +26,12 @@ int main() try {
     for (unsigned wave_size = target.wave_size; wave_size <= 64; wave_size *= 2) {
       wavejit::pcode::Checker checker(**generation, wave_size);
       for (const auto& [name, definition] : (*generation)->definitions()) {
+        // A generation with no encoding for a unit has none of that unit's instructions.
+        const auto unit = definition.decl->unit;
+        if (std::ranges::none_of((*generation)->encodings(),
+                                 [&](const auto& encoding) { return encoding.unit == unit; })) {
+          continue;
+        }
         const auto semantics = checker.CheckInAnyEncoding(definition);
         if (!semantics.ok()) report(semantics.status());
       }
