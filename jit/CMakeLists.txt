@@ -1,7 +1,12 @@
 wavejit_layer(jit
   SOURCES compiler.cpp decoder.cpp halve_vectors.cpp host.cpp inspect.cpp instruction_set.cpp linker.cpp pattern.cpp
-          program.cpp symbols.cpp translator.cpp
+          code_cache.cpp predecoder.cpp program.cpp symbols.cpp translator.cpp
           lower/branch.cpp lower/builder.cpp lower/field_program.cpp lower/floats.cpp lower/fold.cpp
           lower/integers.cpp lower/lanes.cpp lower/lowering.cpp lower/memory.cpp
-          lower/wave_state.cpp
-  DEPENDS wavejit_pcode wavejit_machine absl::inlined_vector Threads::Threads)
+          lower/wave_state.cpp lower/direct_access.cpp
+          region/background.cpp region/effects.cpp region/graph.cpp region/liveness.cpp
+          region/native_region.cpp region/region_compiler.cpp region/region_state.cpp
+          region/regions.cpp
+  DEPENDS wavejit_pcode wavejit_machine absl::inlined_vector Threads::Threads PkgConfig::xxhash)
+# The code cache tells builds apart by this hash.
+target_link_options(wavejit_jit INTERFACE LINKER:--build-id=sha1)

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "jit/halve_vectors.h"
+#include "lib/isa/status_macros.h"
 #include "llvm-c/Target.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -12,7 +13,6 @@
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -20,14 +20,13 @@
 namespace wavejit::jit {
 namespace {
 
-llvm::SmallVector<char, 0> Emit(llvm::TargetMachine& machine, llvm::Module& module,
-                                llvm::CodeGenFileType type) {
+std::string Emit(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {
   llvm::SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
   machine.addPassesToEmitFile(passes, stream, nullptr, type);
   passes.run(module);
-  return bytes;
+  return {bytes.begin(), bytes.end()};
 }
 
 }  // namespace
@@ -78,15 +77,14 @@ void Compiler::Optimize(llvm::Module& module) {
   }
 }
 
-std::unique_ptr<llvm::MemoryBuffer> Compiler::EmitObject(llvm::Module& module) {
-  return std::make_unique<llvm::SmallVectorMemoryBuffer>(
-      Emit(*machine_, module, llvm::CodeGenFileType::ObjectFile), false);
+absl::StatusOr<std::string> Compiler::Compile(llvm::Module& module) {
+  WAVEJIT_RETURN_IF_ERROR(Verify(module));
+  Optimize(module);
+  return Emit(*machine_, module, llvm::CodeGenFileType::ObjectFile);
 }
 
 std::string Compiler::EmitAssembly(llvm::Module& module) {
-  const llvm::SmallVector<char, 0> text =
-      Emit(*machine_, module, llvm::CodeGenFileType::AssemblyFile);
-  return {text.begin(), text.end()};
+  return Emit(*machine_, module, llvm::CodeGenFileType::AssemblyFile);
 }
 
 absl::Status Verify(const llvm::Module& module) {

@@ -3,9 +3,9 @@
 #include <memory>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "jit/host.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 namespace llvm {
 class TargetMachine;
@@ -21,7 +21,8 @@ class Compiler {
 
   std::unique_ptr<llvm::Module> NewModule(llvm::LLVMContext& context) const;
   void Optimize(llvm::Module& module);
-  std::unique_ptr<llvm::MemoryBuffer> EmitObject(llvm::Module& module);
+  // Verifies and optimises the module, and gives its object file.
+  absl::StatusOr<std::string> Compile(llvm::Module& module);
   std::string EmitAssembly(llvm::Module& module);
 
  private:

@@ -4,10 +4,12 @@
 
 #include <map>
 
+#include "jit/code_cache.h"
 #include "jit/compiler.h"
 #include "jit/linker.h"
 #include "jit/lower/builder.h"
 #include "lib/isa/status_macros.h"
+#include "lib/machine/memory_port.h"
 
 namespace wavejit::jit {
 namespace {
@@ -17,7 +19,6 @@ struct Shared {
   Compiler compiler{TheHost()};
   Linker linker;
   std::map<std::pair<const Target*, unsigned>, InstructionSet> sets;
-  unsigned compiled = 0;
 };
 
 Shared& TheShared() {
@@ -38,9 +39,24 @@ absl::StatusOr<InstructionSet*> InstructionSet::Get(const Target& target, unsign
   WAVEJIT_RETURN_IF_ERROR(TheHost().status);
   WAVEJIT_ASSIGN_OR_RETURN(const pcode::Generation* generation,
                            pcode::EmbeddedGeneration(target.generation));
-  return &TheShared()
-              .sets.try_emplace({&target, wave_size}, target, *generation, wave_size)
-              .first->second;
+  InstructionSet& set = TheShared()
+                            .sets.try_emplace({&target, wave_size}, target, *generation, wave_size)
+                            .first->second;
+  if (set.approximate().size() > kMaxApproximations) {
+    return absl::InternalError(target.name + " has too many approximate instructions");
+  }
+  return &set;
+}
+
+InstructionSet::InstructionSet(const Target& target, const pcode::Generation& generation,
+                               unsigned wave_size)
+    : target_(target),
+      wave_size_(wave_size),
+      name_(target.name + "/" + std::to_string(wave_size)),
+      decoder_(target, generation, wave_size) {
+  for (const auto& [name, definition] : generation.definitions()) {
+    if (definition.decl->approximate) approximate_.push_back(name);
+  }
 }
 
 Geometry InstructionSet::geometry() const {
@@ -60,29 +76,25 @@ Pattern& InstructionSet::Match(const Decoded& decoded, const Placement& placemen
   return pattern;
 }
 
-absl::Status InstructionSet::Compile(std::span<Pattern* const> patterns) {
-  std::vector<Pattern*> fresh;
-  for (Pattern* pattern : patterns) {
-    if (pattern->function == nullptr && !llvm::is_contained(fresh, pattern))
-      fresh.push_back(pattern);
+absl::Status InstructionSet::Compile(Pattern& pattern) {
+  if (pattern.function != nullptr) return absl::OkStatus();
+  std::string description = "pattern " + name_;
+  for (const pcode::Semantics* half : pattern.example.halves) {
+    description += " " + half->definition->name + " " + std::string(half->encoding->name);
   }
-  if (fresh.empty()) return absl::OkStatus();
-
+  const std::string key = CacheKey(description + pattern.fields.Describe());
   Shared& shared = TheShared();
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
-  const std::unique_ptr<llvm::Module> module = shared.compiler.NewModule(context);
-  std::vector<std::string> names;
-  for (const Pattern* pattern : fresh) {
-    names.push_back(pattern->example.disassembly.Mnemonic() + "." +
-                    std::to_string(shared.compiled++));
-    LowerPattern(*module, names.back(), geometry(), pattern->example, pattern->example_placement);
+  std::optional<std::string> object = ReadCache(key);
+  if (!object) {
+    llvm::LLVMContext context;
+    context.setDiscardValueNames(true);
+    const std::unique_ptr<llvm::Module> module = shared.compiler.NewModule(context);
+    LowerPattern(*module, pattern.example.disassembly.Mnemonic(), geometry(), pattern.example,
+                 pattern.example_placement);
+    WAVEJIT_ASSIGN_OR_RETURN(object, shared.compiler.Compile(*module));
+    WriteCache(key, *object);
   }
-  WAVEJIT_RETURN_IF_ERROR(Verify(*module));
-  shared.compiler.Optimize(*module);
-  WAVEJIT_ASSIGN_OR_RETURN(const std::vector<SlotFunction> functions,
-                           shared.linker.Load(shared.compiler.EmitObject(*module), names));
-  for (size_t i = 0; i < fresh.size(); ++i) fresh[i]->function = functions[i];
+  WAVEJIT_ASSIGN_OR_RETURN(pattern.function, shared.linker.Load(*object));
   return absl::OkStatus();
 }
 

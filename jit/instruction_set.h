@@ -2,7 +2,7 @@
 
 #include <list>
 #include <mutex>
-#include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,20 +18,24 @@ class InstructionSet {
  public:
   static absl::StatusOr<InstructionSet*> Get(const Target& target, unsigned wave_size);
 
-  InstructionSet(const Target& target, const pcode::Generation& generation, unsigned wave_size)
-      : target_(target), wave_size_(wave_size), decoder_(target, generation, wave_size) {}
+  InstructionSet(const Target& target, const pcode::Generation& generation, unsigned wave_size);
 
+  const std::string& name() const { return name_; }
+  // The sorted names of the approximate instructions.
+  const std::vector<std::string>& approximate() const { return approximate_; }
   Geometry geometry() const;
   Decoder& decoder() { return decoder_; }
   // Finds or makes the instruction's pattern, and gives the results of its field program.
   Pattern& Match(const Decoded& decoded, const Placement& placement,
                  std::vector<uint64_t>& results);
-  // Gives a function to those that have none.
-  absl::Status Compile(std::span<Pattern* const> patterns);
+  // Gives the pattern a function, if it has none.
+  absl::Status Compile(Pattern& pattern);
 
  private:
   const Target& target_;
   unsigned wave_size_;
+  std::string name_;
+  std::vector<std::string> approximate_;
   Decoder decoder_;
   absl::flat_hash_map<decltype(Decoded::halves), std::list<Pattern>> patterns_;
 };

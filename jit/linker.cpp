@@ -4,6 +4,7 @@
 
 #include "jit/symbols.h"
 #include "llvm/ExecutionEngine/Orc/Core.h"
+#include "llvm/ExecutionEngine/Orc/ObjectFileInterface.h"
 #include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
 #include "llvm/ExecutionEngine/RTDyldMemoryManager.h"
@@ -70,7 +71,7 @@ struct Linker::Orc {
       llvm::cantFail(llvm::orc::SelfExecutorProcessControl::Create())};
   llvm::orc::RTDyldObjectLinkingLayer layer{
       session, [this](const llvm::MemoryBuffer&) { return std::make_unique<ArenaMemory>(arena); }};
-  llvm::orc::JITDylib& library = session.createBareJITDylib("wavejit");
+  unsigned libraries = 0;
   std::string error;
 };
 
@@ -84,24 +85,26 @@ Linker::Linker() : orc_(std::make_unique<Orc>()) {
 
 Linker::~Linker() { llvm::consumeError(orc_->session.endSession()); }
 
-absl::StatusOr<std::vector<SlotFunction>> Linker::Load(std::unique_ptr<llvm::MemoryBuffer> object,
-                                                       std::span<const std::string> names) {
+absl::StatusOr<SlotFunction> Linker::Load(std::string_view object) {
   const auto failure = [&](llvm::Error error) {
     return absl::InternalError("cannot load native code: " + llvm::toString(std::move(error)) +
                                " " + orc_->error);
   };
   constexpr size_t kPaddingBytes = 4096;
-  orc_->arena.Reserve(2 * object->getBufferSize() + kPaddingBytes);
-  if (llvm::Error error = orc_->layer.add(orc_->library, std::move(object))) {
+  orc_->arena.Reserve(2 * object.size() + kPaddingBytes);
+  std::unique_ptr<llvm::MemoryBuffer> buffer = llvm::MemoryBuffer::getMemBufferCopy(object);
+  auto interface = llvm::orc::getObjectFileInterface(orc_->session, *buffer);
+  if (!interface) return failure(interface.takeError());
+  const llvm::orc::SymbolStringPtr name = interface->SymbolFlags.begin()->first;
+  // With a library for each, names need not be unique.
+  llvm::orc::JITDylib& library =
+      orc_->session.createBareJITDylib(std::to_string(orc_->libraries++));
+  if (llvm::Error error = orc_->layer.add(library, std::move(buffer), std::move(*interface))) {
     return failure(std::move(error));
   }
-  std::vector<SlotFunction> functions;
-  for (const std::string& name : names) {
-    auto symbol = orc_->session.lookup({&orc_->library}, name);
-    if (!symbol) return failure(symbol.takeError());
-    functions.push_back(symbol->getAddress().toPtr<SlotFunction>());
-  }
-  return functions;
+  auto symbol = orc_->session.lookup({&library}, name);
+  if (!symbol) return failure(symbol.takeError());
+  return symbol->getAddress().toPtr<SlotFunction>();
 }
 
 }  // namespace wavejit::jit

@@ -1,16 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <string>
-#include <vector>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "jit/slot.h"
-
-namespace llvm {
-class MemoryBuffer;
-}
 
 namespace wavejit::jit {
 
@@ -20,9 +14,8 @@ class Linker {
   Linker();
   ~Linker();
 
-  // Gives the functions with these names, which no earlier object may have had.
-  absl::StatusOr<std::vector<SlotFunction>> Load(std::unique_ptr<llvm::MemoryBuffer> object,
-                                                 std::span<const std::string> names);
+  // Gives the object's one function.
+  absl::StatusOr<SlotFunction> Load(std::string_view object);
 
  private:
   struct Orc;

@@ -73,12 +73,7 @@ class PatternLowering {
     }
     llvm::Value* fuel = state_.Burn(count);
     if (builder_.Settle(builder_.Apply(Op::kLessOrEqual, pc, Read(Input::kPc, pcode::kU64))) != 0) {
-      llvm::BasicBlock* empty = builder_.NewBlock("out_of_fuel");
-      llvm::BasicBlock* loop = builder_.NewBlock("loop");
-      builder_.BranchUnlikely(ir_.CreateIsNeg(fuel), empty, loop);
-      ir_.SetInsertPoint(empty);
-      state_.Leave(Stop::kOutOfFuel, pc, Value::U32(0));
-      ir_.SetInsertPoint(loop);
+      state_.LeaveIfOutOfFuel(fuel, pc);
     }
     llvm::LoadInst* entry =
         ir_.CreateLoad(ir_.getPtrTy(), Operand(pc, Pattern::Operand::kLink, ir_.getPtrTy()));

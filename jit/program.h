@@ -12,6 +12,8 @@ namespace wavejit {
 
 class Translator;
 
+enum class Tier : uint8_t { kAuto, kPatterns, kRegions };
+
 struct ProgramStatistics {
   uint64_t patterns = 0;                 // Distinct tier-1 functions that the program's code uses.
   double decode_seconds = 0;             // Decoding and matching patterns.

@@ -38,11 +38,20 @@ struct LeavingSlot {
   Stop why = Stop::kContinue;
 };
 
+// The registers that may be read before they are written.
+struct LiveIn {
+  std::vector<uint16_t> scalars;
+  std::vector<uint16_t> vectors;
+};
+
 // The instructions from one PC up to a branch, under one MODE.
 struct Block {
   LeavingSlot untranslated;
   std::atomic<const Slot*> entry = &untranslated.slot;  // What branches jump through.
+  std::atomic<const LiveIn*> live_in = nullptr;         // Known where a region starts.
   std::vector<uint64_t> slots;
+  bool in_region = false;
+  bool explored = false;  // Whether a region has been tried from here.
 
   const Slot* first() const { return reinterpret_cast<const Slot*>(slots.data()); }
 };

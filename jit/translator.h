@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "jit/program.h"
@@ -10,22 +12,35 @@
 
 namespace wavejit {
 
-// Predecodes one address space's code for one wave size, as waves reach it. Thread-safe.
+// Gives native code for one address space and wave size, as waves reach it. Thread-safe.
 class Translator {
  public:
+  // What code is wanted for.
+  struct Purpose {
+    Tier tier = Tier::kPatterns;
+    bool observed = false;  // Whether the registers are read after a wave ends.
+    uint64_t entry = 0;     // Of the kernel, and likewise the next two.
+    uint32_t mode = 0;
+    std::string_view kernel;
+  };
+
   Translator(const Target& target, unsigned wave_size, const AddressSpace& memory);
   ~Translator();
 
   // Blocks live as long as the translator.
-  absl::StatusOr<const jit::Block*> BlockAt(uint64_t pc, uint32_t mode);
+  absl::StatusOr<const jit::Block*> BlockAt(uint64_t pc, uint32_t mode, const Purpose& purpose);
   // A block of one instruction, whose first() slot always gives the wave back.
   absl::StatusOr<const jit::Block*> InstructionAt(uint64_t pc, uint32_t mode);
+  // Reports instructions that tier 1 ran under Tier::kAuto, the last of them from this PC.
+  absl::Status Heat(uint64_t pc, uint32_t mode, uint64_t instructions, const Purpose& purpose);
+  // Takes a MemoryPort's flags.
+  void NoteApproximations(std::span<const uint8_t> executed);
 
   // The instruction's text, or its first word if it has none.
   std::string Describe(uint64_t pc) const;
   // Differs between all the translators that a process ever has.
   uint64_t id() const;
-  // The time that callers have spent in BlockAt.
+  // The time that callers have spent waiting for native code.
   double waited_seconds() const;
   void AddStatistics(ProgramStatistics& statistics) const;
 

@@ -1,5 +1,7 @@
 #include "jit/lower/branch.h"
 
+#include "llvm/IR/MDBuilder.h"
+
 namespace wavejit::jit {
 namespace {
 
@@ -22,9 +24,11 @@ bool IsWorthBranching(const pcode::Node& conditional) {
          CountPureNodes(*conditional.operands[2], count) && count >= kFewestNodesForBranch;
 }
 
-Branch::Branch(Builder& builder, const Value& condition)
+Branch::Branch(Builder& builder, const Value& condition, bool likely)
     : builder_(builder), arms_{builder.NewBlock("then"), builder.NewBlock("else")} {
-  builder.ir.CreateCondBr(builder.Scalar(condition), arms_[0], arms_[1]);
+  builder.ir.CreateCondBr(
+      builder.Scalar(condition), arms_[0], arms_[1],
+      likely ? llvm::MDBuilder(builder.ir.getContext()).createLikelyBranchWeights() : nullptr);
   builder.ir.SetInsertPoint(arms_[0]);
 }
 

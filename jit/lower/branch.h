@@ -12,7 +12,7 @@ bool IsWorthBranching(const pcode::Node& conditional);
 // from `Otherwise`, and after both from `Join`.
 class Branch {
  public:
-  Branch(Builder& builder, const Value& condition);
+  Branch(Builder& builder, const Value& condition, bool likely = false);
 
   void Otherwise();
   void Join();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace wavejit::jit {
 namespace {
@@ -25,6 +26,18 @@ Mask SplitMask(unsigned lanes, unsigned which) {
     mask.push_back(static_cast<int>(i / 4 * 4 + i % 2 * 2 + which + i % 4 / 2 * lanes));
   }
   return mask;
+}
+
+// The scalar whose halves these are, if there is one.
+llvm::Value* WholeOf(const Value& low, const Value& high) {
+  namespace match = llvm::PatternMatch;
+  llvm::Value* whole = nullptr;
+  const bool halves =
+      low.kind == Value::kUniform && high.kind == Value::kUniform &&
+      match::match(low.parts[0], match::m_Trunc(match::m_Value(whole))) &&
+      match::match(high.parts[0], match::m_Trunc(match::m_LShr(match::m_Specific(whole),
+                                                               match::m_SpecificInt(32))));
+  return halves ? whole : nullptr;
 }
 
 }  // namespace
@@ -111,6 +124,12 @@ Value Builder::Pair(Type type, const Value& low, const Value& high) {
   if (low.kind == Value::kVarying || high.kind == Value::kVarying) {
     pair = {.kind = Value::kVarying, .parts = Chunks(low)};
     pair.parts.append(Chunks(high));
+    const auto has_origin = [](const Value& half) {
+      return half.kind == Value::kVarying && half.bits != 0;
+    };
+    if (has_origin(low) && (has_origin(high) || high.Is(0))) pair.bits = low.bits | high.bits << 32;
+  } else if (llvm::Value* whole = WholeOf(low, high)) {
+    pair = Uniform(type, whole);
   } else {
     const auto widen = [&](const Value& half) {
       return Resize(Resize(half, pcode::kU32), pcode::kU64);

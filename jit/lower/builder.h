@@ -46,6 +46,9 @@ class Builder {
   // The value as u32s. One that is narrower is extended with zeros.
   std::vector<Value> Dwords(const Value& value);
   Value FromDwords(Type type, std::vector<Value> dwords);
+  // Interleaves two chunks within each 128 bits, giving i64s, and the reverse.
+  std::array<llvm::Value*, 2> Join(llvm::Value* low, llvm::Value* high);
+  std::array<llvm::Value*, 2> Split(llvm::Value* front, llvm::Value* back);
   // Applies `emit` to each chunk, or to scalars if no operand varies and `vectors_only` is off. If
   // any operand or the result has 64 bits, all are given and taken as vectors of i64.
   Value Map(Type result, llvm::ArrayRef<Value> operands, Emit emit, bool vectors_only = false);
@@ -91,8 +94,6 @@ class Builder {
   std::optional<Value> ByHalves(Op op, const Value& a, const Value& b);
   Value ShiftByHalves(Op op, const Value& a, unsigned count);
   Value Narrowed(Value value);
-  std::array<llvm::Value*, 2> Join(llvm::Value* low, llvm::Value* high);
-  std::array<llvm::Value*, 2> Split(llvm::Value* front, llvm::Value* back);
 
   llvm::StringMap<llvm::Value*> stack_;
   FieldProgram* fields_ = nullptr;

@@ -48,6 +48,15 @@ Value FieldProgram::Apply(Operation operation, const Value& a, const Value& b, c
 
 void FieldProgram::Require(const Value& value) { steps_[value.step].required = value.bits; }
 
+std::string FieldProgram::Describe() const {
+  std::string text;
+  for (const Step& step : steps_) {
+    if (step.required)
+      text += " " + std::to_string(&step - steps_.data()) + "=" + std::to_string(*step.required);
+  }
+  return text;
+}
+
 bool FieldProgram::Replay(const Placement& placement, std::vector<uint64_t>& results) const {
   results.resize(steps_.size());
   for (size_t i = 0; i < steps_.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "jit/lower/value.h"
@@ -35,6 +36,8 @@ class FieldProgram {
 
   // Gives the result of each step, or false as soon as a requirement fails.
   bool Replay(const Placement& placement, std::vector<uint64_t>& results) const;
+  // With the pcode that was lowered, this decides the pattern's code.
+  std::string Describe() const;
 
  private:
   struct Step {

@@ -75,6 +75,14 @@ std::optional<Value> Builder::Identity(Op op, const Value& a, const Value& b) {
   const bool keeps_a = op == Op::kAdd || op == Op::kOr || op == Op::kXor;
   if (b.Is(0) && (keeps_a || op == Op::kSubtract || Shifts(op))) return a;
   if (a.Is(0) && keeps_a) return b;
+  if (op == Op::kAdd && a.kind == Value::kUniform && b.kind == Value::kKnown && a.type.bits == 64) {
+    // A branch's target must come out as a region's address plus one constant.
+    const auto* sum = llvm::dyn_cast<llvm::AddOperator>(a.parts[0]);
+    if (const auto* first =
+            sum == nullptr ? nullptr : llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))) {
+      return Apply(op, Uniform(a.type, sum->getOperand(0)), first->getZExtValue() + b.bits);
+    }
+  }
   if (a.Is(0) && Shifts(op)) return a;
   if (op == Op::kAnd) {
     if (a.Is(0) || b.IsAllOnes()) return a;

@@ -43,14 +43,14 @@ class Lowering {
   };
 
   Value Read(Input input, Type type) { return builder_.ReadInput(placement_, input, type); }
-  Value Pc() { return Read(Input::kPc, pcode::kU64); }
-  Value NextPc() { return Read(Input::kNextPc, pcode::kU64); }
+  Value Pc() { return state_.Locate(Read(Input::kPc, pcode::kU64)); }
+  Value NextPc() { return state_.Locate(Read(Input::kNextPc, pcode::kU64)); }
   Value Count() { return Read(Input::kCount, pcode::kU32); }
   Value Mode() { return outcome_.mode ? *outcome_.mode : Read(Input::kMode, pcode::kU32); }
 
   MemoryLowering Memory() {
     outcome_.has_effect = true;
-    return {builder_, state_, Pc(), Count()};
+    return {builder_, state_, Read(Input::kPc, pcode::kU64), Count()};
   }
 
   Value ActiveLanes() {
@@ -315,15 +315,19 @@ class Lowering {
         return ReadVectors(node.type, ForWave(operand(0)));
       case Op::kLane:
         return builder_.Lane();
-      case Op::kBallot:
-        return builder_.Apply(Op::kAnd, builder_.Ballot(operand(0)), ActiveLanes());
+      case Op::kBallot: {
+        const Value condition = operand(0);
+        return state_.Ballot(condition, ActiveLanes());
+      }
       case Op::kLaneBit:
-        return builder_.LaneBit(operand(0));
+        return state_.LaneBit(operand(0));
       case Op::kPermute: {
+        state_.CrossLanes();
         const Value value = operand(0);
         return builder_.Permute(value, operand(1));
       }
       case Op::kAllLanes: {
+        state_.CrossLanes();
         const Guard outer =
             std::exchange(guard_, {Value::Known(builder_.MaskType(), UINT64_MAX), guard_.wave});
         Value result = operand(0);

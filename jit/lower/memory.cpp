@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "jit/lower/branch.h"
+#include "jit/lower/direct_access.h"
 #include "lib/machine/services.h"
 
 namespace wavejit::jit {
@@ -31,7 +33,7 @@ void MemoryLowering::FaultUnless(llvm::Value* fine) {
   llvm::BasicBlock* good = builder_.NewBlock("accessed");
   builder_.BranchUnlikely(ir_.CreateNot(fine), bad, good);
   ir_.SetInsertPoint(bad);
-  state_.Leave(Stop::kMemoryFault, pc_, count_);
+  state_.Leave(Stop::kMemoryFault, state_.Locate(pc_), count_);
   ir_.SetInsertPoint(good);
 }
 
@@ -56,16 +58,56 @@ void MemoryLowering::Move(const LaneAddresses& where, Access access, unsigned by
 }
 
 Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
-  Move(where, Access::kLoad, type.width() / 8);
-  std::vector<Value> dwords;
-  for (unsigned i = 0; i * 32 < type.width(); ++i) dwords.push_back(builder_.LoadRow(DataRow(i)));
-  return builder_.FromDwords(type, std::move(dwords));
+  const unsigned bytes = type.width() / 8;
+  const auto by_service = [&] {
+    Move(where, Access::kLoad, bytes);
+    std::vector<Value> dwords;
+    for (unsigned i = 0; i * 4 < bytes; ++i) dwords.push_back(builder_.LoadRow(DataRow(i)));
+    return Value::Array(std::move(dwords));
+  };
+  if (!DirectAccess::Suits(where.space, bytes))
+    return builder_.FromDwords(type, *by_service().elements);
+
+  DirectAccess direct(builder_, state_, where.address, where.offset, bytes,
+                      where.space == Space::kLds ? nullptr : SiteOf(Access::kLoad));
+  Branch if_consecutive(builder_, builder_.Uniform(pcode::kBool, direct.IsConsecutive()));
+  const Value consecutive = Value::Array(direct.LoadConsecutive());
+  if_consecutive.Otherwise();
+  Branch if_uniform(builder_, builder_.Uniform(pcode::kBool, direct.IsUniform()), /*likely=*/true);
+  const Value uniform = Value::Array(direct.LoadUniform());
+  if_uniform.Otherwise();
+  const Value scattered = by_service();
+  if_uniform.Join();
+  const Value other = if_uniform.Merge(uniform, scattered);
+  if_consecutive.Join();
+  return builder_.FromDwords(type, *if_consecutive.Merge(consecutive, other).elements);
 }
 
 void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
+  const unsigned bytes = value.type.width() / 8;
   const std::vector<Value> dwords = builder_.Dwords(value);
-  for (unsigned i = 0; i < dwords.size(); ++i) builder_.StoreRow(dwords[i], DataRow(i));
-  Move(where, Access::kStore, value.type.width() / 8);
+  const auto by_service = [&] {
+    for (unsigned i = 0; i < dwords.size(); ++i) builder_.StoreRow(dwords[i], DataRow(i));
+    Move(where, Access::kStore, bytes);
+  };
+  if (!DirectAccess::Suits(where.space, bytes)) {
+    by_service();
+    return;
+  }
+
+  const bool is_lds = where.space == Space::kLds;
+  DirectAccess direct(builder_, state_, where.address, where.offset, bytes,
+                      is_lds ? nullptr : SiteOf(Access::kStore));
+  // AVX2 masks by writing the old bytes back, which only memory of this thread's own can bear.
+  const bool masks = bytes == 4 && (is_lds || builder_.HasMaskRegisters());
+  Value plain = builder_.Uniform(pcode::kBool, direct.IsConsecutive());
+  if (!masks)
+    plain = builder_.Apply(Op::kAnd, plain, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX));
+  Branch if_plain(builder_, plain, /*likely=*/true);
+  direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
+  if_plain.Otherwise();
+  by_service();
+  if_plain.Join();
 }
 
 Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const Value& y,

@@ -28,7 +28,9 @@ struct Value {
   Type type;
   Kind kind = kKnown;
   uint32_t step = 0;  // Of the field program, for kField.
-  uint64_t bits = 0;  // For kKnown, and for kField in the instruction at hand.
+  // For kKnown, and for kField in the instruction at hand. For kVarying it is 0 or an origin, which
+  // reads of a register share until it is written.
+  uint64_t bits = 0;
   // One scalar for kUniform. For kVarying, a host vector for each chunk of lanes; 64-bit values
   // have all the low halves, then all the high halves, as the registers do.
   Parts parts;

@@ -67,6 +67,19 @@ void WaveState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, c
   ir.SetInsertPoint(written);
 }
 
+Value WaveState::Ballot(const Value& condition, const Value& lanes) {
+  return builder_.Apply(Op::kAnd, builder_.Ballot(condition), lanes);
+}
+
+void WaveState::LeaveIfOutOfFuel(llvm::Value* fuel, const Value& pc) {
+  llvm::BasicBlock* empty = builder_.NewBlock("out_of_fuel");
+  llvm::BasicBlock* loop = builder_.NewBlock("loop");
+  builder_.BranchUnlikely(builder_.ir.CreateIsNeg(fuel), empty, loop);
+  builder_.ir.SetInsertPoint(empty);
+  Leave(Stop::kOutOfFuel, pc, Value::U32(0));
+  builder_.ir.SetInsertPoint(loop);
+}
+
 void WaveState::Leave(Stop why, const Value& pc, const Value& count) {
   Burn(count);
   builder_.ir.CreateStore(builder_.Scalar(pc), Member(offsetof(Wave, pc)));

@@ -1,9 +1,23 @@
 #pragma once
 
+#include <map>
+
 #include "jit/lower/builder.h"
 #include "lib/machine/wave.h"
 
 namespace wavejit::jit {
+
+// What has been found out about the addresses in a register.
+struct AddressShape {
+  llvm::Value* consecutive = nullptr;  // Within each chunk, and likewise `uniform`.
+  llvm::Value* uniform = nullptr;
+  llvm::Value* high = nullptr;  // The high word of every lane, in place.
+  Value::Parts firsts;          // The low word of each chunk's first lane.
+  llvm::Value* lowest = nullptr;
+  llvm::Value* highest = nullptr;
+};
+// By the address's origin and the kind of access.
+using AddressShapes = std::map<std::pair<uint64_t, unsigned>, AddressShape>;
 
 // How lowered code reaches a Wave. This class keeps every register in memory.
 class WaveState {
@@ -18,8 +32,18 @@ class WaveState {
   // Writes consecutive registers, in the lanes of the mask `lanes`.
   virtual void WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, const Value& lanes);
 
+  virtual Value Ballot(const Value& condition, const Value& lanes);
+  virtual Value LaneBit(const Value& mask) { return builder_.LaneBit(mask); }
+  // Says that the instruction may use inactive lanes.
+  virtual void CrossLanes() {}
+  // Turns a Placement's PC into an address.
+  virtual Value Locate(const Value& pc) { return pc; }
+  // Null if shapes are not kept between instructions.
+  virtual AddressShapes* shapes() { return nullptr; }
+
   // Ends the current basic block by giving the wave back, after `count` uncounted instructions.
-  virtual void Leave(Stop why, const Value& pc, const Value& count);
+  void Leave(Stop why, const Value& pc, const Value& count);
+  void LeaveIfOutOfFuel(llvm::Value* fuel, const Value& pc);
 
   llvm::Value* wave() const { return wave_; }
   llvm::Value* Member(size_t offset) { return builder_.At(wave_, offset); }

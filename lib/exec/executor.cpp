@@ -74,7 +74,6 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
     return absl::InvalidArgumentError("a launch takes at most " + std::to_string(kMaxThreads) +
                                       " threads");
   }
-  if (options.tier == Tier::kRegions) return absl::UnimplementedError("tier 2 is not implemented");
   AbandonAfterFork();
   if (workers_ == nullptr) workers_ = std::make_unique<Workers>();
 

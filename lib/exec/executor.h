@@ -13,8 +13,6 @@
 
 namespace wavejit {
 
-enum class Tier : uint8_t { kAuto, kPatterns, kRegions };
-
 // Shared with other threads while a launch runs.
 struct LaunchControl {
   std::atomic<bool> cancel = false;

@@ -2,6 +2,8 @@
 
 #include <xmmintrin.h>
 
+#include <utility>
+
 #include "absl/strings/str_format.h"
 #include "lib/loader/kernel.h"
 
@@ -10,18 +12,35 @@ namespace wavejit {
 DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
 DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }
 
-void Runner::Use(Translator& translator) {
-  if (translator.id() != translator_id_) recent_.fill({});
+void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed) {
+  if (translator.id() != translator_id_ || tier != purpose_.tier) recent_.fill({});
   translator_ = &translator;
   translator_id_ = translator.id();
+  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel};
   failure_ = absl::OkStatus();
 }
 
-bool Runner::Find(const Wave& wave, Recent& recent) {
-  const absl::StatusOr<const jit::Block*> block = translator_->BlockAt(wave.pc, wave.mode);
+const jit::Block* Runner::Find(uint64_t pc, uint32_t mode, Recent& recent) {
+  const absl::StatusOr<const jit::Block*> block = translator_->BlockAt(pc, mode, purpose_);
   failure_ = block.status();
-  if (block.ok()) recent = {wave.pc, wave.mode, *block};
-  return block.ok();
+  if (block.ok()) recent = {pc, mode, *block};
+  return block.value_or(nullptr);
+}
+
+const jit::LiveIn* Runner::LiveInAtEntry() {
+  const jit::Block* block = BlockAt(purpose_.entry, purpose_.mode);
+  return block == nullptr ? nullptr : block->live_in.load(std::memory_order_acquire);
+}
+
+bool Runner::PassOnHeat(uint64_t pc, uint32_t mode) {
+  failure_ = translator_->Heat(pc, mode, std::exchange(heat_, 0), purpose_);
+  return failure_.ok();
+}
+
+void Runner::Report(MemoryPort& port) {
+  if (port.approximations == decltype(port.approximations){}) return;
+  translator_->NoteApproximations(port.approximations);
+  port.approximations = {};
 }
 
 Stop Runner::Step(Wave& wave) {

@@ -24,17 +24,27 @@ class DefaultFloatMode {
 // Takes one host thread's waves from block to block, where native code cannot.
 class Runner {
  public:
-  void Use(Translator& translator);
+  // The dispatch must last until the next call.
+  void Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed);
+  // What the kernel needs at its start; null if that may be any register.
+  const jit::LiveIn* LiveInAtEntry();
+  // Passes on the approximate instructions that regions have run.
+  void Report(MemoryPort& port);
 
   // Never gives kContinue. A failure to make native code shows as kUnsupported.
   Stop Run(Wave& wave) {
     for (;;) {
-      Recent& recent = recent_[wave.pc / 4 % recent_.size()];
-      if ((recent.pc != wave.pc || recent.mode != wave.mode) && !Find(wave, recent)) {
+      const uint64_t pc = wave.pc;
+      const uint32_t mode = wave.mode;
+      const jit::Block* block = BlockAt(pc, mode);
+      if (block == nullptr) return Stop::kUnsupported;
+      const jit::Slot* slot = block->entry.load(std::memory_order_acquire);
+      const int64_t fuel = wave.fuel;
+      const Stop stop = jit::RunSlots(wave, slot);
+      if (purpose_.tier == Tier::kAuto && slot == block->first() &&
+          (heat_ += fuel - wave.fuel) > kHeatStep && !PassOnHeat(pc, mode)) {
         return Stop::kUnsupported;
       }
-      const jit::Slot* slot = recent.block->entry.load(std::memory_order_acquire);
-      const Stop stop = jit::RunSlots(wave, slot);
       if (stop != Stop::kContinue) return stop;
       // A loop of computed jumps passes no other check.
       if (wave.fuel < -kOverdraft) return Stop::kOutOfFuel;
@@ -47,6 +57,7 @@ class Runner {
 
  private:
   static constexpr int64_t kOverdraft = 1 << 16;
+  static constexpr int64_t kHeatStep = 1 << 16;
 
   struct Recent {
     uint64_t pc = 0;
@@ -54,10 +65,17 @@ class Runner {
     const jit::Block* block = nullptr;
   };
 
-  bool Find(const Wave& wave, Recent& recent);
+  const jit::Block* BlockAt(uint64_t pc, uint32_t mode) {
+    Recent& recent = recent_[pc / 4 % recent_.size()];
+    return recent.pc == pc && recent.mode == mode ? recent.block : Find(pc, mode, recent);
+  }
+  const jit::Block* Find(uint64_t pc, uint32_t mode, Recent& recent);
+  bool PassOnHeat(uint64_t pc, uint32_t mode);
 
   Translator* translator_ = nullptr;
   uint64_t translator_id_ = 0;
+  Translator::Purpose purpose_;
+  int64_t heat_ = 0;
   std::array<Recent, 256> recent_;
   absl::Status failure_;
 };

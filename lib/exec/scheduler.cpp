@@ -116,7 +116,8 @@ bool Scheduler::RunRound(Group& group) {
   for (unsigned i = 0; i < group.members.size(); ++i) {
     Member& member = group.members[i];
     if (member.ended) continue;
-    if (member.wave == nullptr) member.wave = waves_.Start(group.id, i, group.lds.data());
+    if (member.wave == nullptr)
+      member.wave = waves_.Start(group.id, i, group.lds.data(), runner_.LiveInAtEntry());
     if (member.at_barrier && member.wave->sgprs[kBarrierArrivalsRegister] > arrivals) continue;
     if (!RunTurn(group, member)) return false;
   }
@@ -127,7 +128,8 @@ void Scheduler::Work(Job& job) {
   const DefaultFloatMode float_mode;
   job_ = &job;
   resident_ = next_claimed_ = claimed_end_ = instructions_ = impatience_ = 0;
-  runner_.Use(job.program.translator(job.dispatch.state.wave_size));
+  runner_.Use(job.program.translator(job.dispatch.state.wave_size), job.dispatch, job.options.tier,
+              /*observed=*/false);
   waves_.Begin(job.program.target(), job.dispatch, port_);
 
   for (bool running = true; running && (resident_ != 0 || Admit());) {
@@ -147,6 +149,7 @@ void Scheduler::Work(Job& job) {
     }
   }
   job.instructions += instructions_;
+  runner_.Report(port_);
 }
 
 }  // namespace wavejit

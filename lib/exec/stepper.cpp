@@ -11,6 +11,8 @@ struct Stepper::State {
   State(const Target& target, const AddressSpace& memory, Dispatch dispatch)
       : target(target), dispatch(std::move(dispatch)), port(memory) {}
 
+  void Use(Tier tier) { runner.Use(*translator, dispatch, tier, /*observed=*/true); }
+
   template <typename Advance>
   StepResult Take(Advance advance) {
     if (fault) return StepResult::kFault;
@@ -20,6 +22,7 @@ struct Stepper::State {
     port.Refresh();
     wave->fuel = kFuel;
     const Stop stop = advance();
+    runner.Report(port);
     instructions += kFuel - wave->fuel;
     if (stop > Stop::kEnd) {
       fault = runner.FaultOf(*wave, stop, dispatch, {});
@@ -34,9 +37,9 @@ struct Stepper::State {
   Dispatch dispatch;
   MemoryPort port;
   WavePool pool;
-  Translator* translator = nullptr;
   Runner runner;
   AlignedBytes lds;
+  Translator* translator = nullptr;
   Wave* wave = nullptr;
   uint64_t instructions = 0;
   bool ended = false;
@@ -54,9 +57,9 @@ absl::StatusOr<std::unique_ptr<Stepper>> Stepper::Create(const Program& program,
   auto state = std::make_unique<State>(target, memory, dispatch);
   state->dispatch.state.vector_registers = target.vector_registers;
   state->translator = &program.translator(dispatch.state.wave_size);
-  state->runner.Use(*state->translator);
+  state->Use(Tier::kPatterns);
   state->pool.Begin(target, state->dispatch, state->port);
-  state->wave = state->pool.Start({}, 0, nullptr);
+  state->wave = state->pool.Start({}, 0, nullptr, nullptr);
   std::unique_ptr<Stepper> stepper(new Stepper(std::move(state)));
   stepper->ResizeLds(dispatch.lds_bytes);
   return stepper;
@@ -69,7 +72,8 @@ StepResult Stepper::Step() {
   return state_->Take([&] { return state_->runner.Step(*state_->wave); });
 }
 
-StepResult Stepper::Run(Tier /*tier*/) {
+StepResult Stepper::Run(Tier tier) {
+  state_->Use(tier);
   for (;;) {
     const StepResult result = state_->Take([&] { return state_->runner.Run(*state_->wave); });
     if (result == StepResult::kEnded || result == StepResult::kFault) return result;

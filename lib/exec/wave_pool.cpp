@@ -63,7 +63,7 @@ unsigned WavePool::WavesIn(const GroupId& group) {
   return (work_items_ - 1) / dispatch_->state.wave_size + 1;
 }
 
-Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds) {
+Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds, const jit::LiveIn* live) {
   if (free_.empty()) {
     if (used_ == memory_.size()) memory_.emplace_back();
     free_.push_back(new (memory_[used_++].Reserve(wave_bytes_)) Wave);
@@ -73,7 +73,12 @@ Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds) {
 
   const EntryState& state = dispatch_->state;
   const unsigned lanes = state.wave_size;
-  wave = first_;
+  if (live == nullptr) {
+    wave = first_;
+  } else {
+    std::memcpy(&wave.fuel, &first_.fuel, sizeof(Wave) - offsetof(Wave, fuel));
+    for (const unsigned number : live->scalars) wave.sgprs[number] = first_.sgprs[number];
+  }
   wave.lds = lds;
   wave.scratch = wave.vgprs() + register_bytes_ / 4;
   wave.sgprs[kWaveIndexRegister] = index;
@@ -88,7 +93,18 @@ Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds) {
     wave.sgprs[id.sgpr] += index << id.shift;
   if (state.first_wave_sgpr && index == 0) wave.sgprs[*state.first_wave_sgpr] |= 1U << 31;
 
-  std::memcpy(wave.vgprs(), &work_item_ids_[size_t{index} * lanes], size_t{4} * lanes);
+  const auto copy_row = [&](unsigned number, const uint32_t* from) {
+    for (unsigned i = 0; i < lanes; i += 32)
+      std::memcpy(wave.vgprs() + size_t{number} * lanes + i, from + i, 128);
+  };
+  copy_row(0, &work_item_ids_[size_t{index} * lanes]);
+  if (live != nullptr) {
+    static constexpr std::array<uint32_t, kMaxLanes> kZeros = {};
+    for (const unsigned number : live->vectors) {
+      if (number != 0) copy_row(number, kZeros.data());
+    }
+    return &wave;
+  }
   std::memset(wave.vgprs() + lanes, 0,
               size_t{4} * lanes * (std::max(state.vector_registers, 1U) - 1));
   return &wave;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "jit/slot.h"
 #include "lib/exec/dispatch.h"
 #include "lib/isa/target.h"
 #include "lib/machine/memory_port.h"
@@ -36,7 +37,8 @@ class WavePool {
 
   // The last workgroup in a dimension may have fewer.
   unsigned WavesIn(const GroupId& group);
-  Wave* Start(const GroupId& group, unsigned index, uint8_t* lds);
+  // With `live`, only those registers are set.
+  Wave* Start(const GroupId& group, unsigned index, uint8_t* lds, const jit::LiveIn* live);
   void Free(Wave* wave) { free_.push_back(wave); }
 
  private:

@@ -27,6 +27,8 @@ struct Site {
 // Instructions whose addresses agree modulo this many dwords share a site.
 inline constexpr unsigned kSitesPerDirection = 128;
 
+inline constexpr unsigned kMaxApproximations = 256;
+
 struct BadAccess {
   Space space = Space::kGlobal;
   Access access = Access::kLoad;
@@ -52,6 +54,9 @@ class MemoryPort {
 
   // The sites of loads, then those of stores and atomics. It is first, for native code to find.
   std::array<Site, size_t{2} * kSitesPerDirection> sites;
+  // Native code sets a flag for each approximate instruction that it runs.
+  static constexpr size_t kApproximationsOffset = sizeof sites;
+  std::array<uint8_t, kMaxApproximations> approximations = {};
   BadAccess bad_access;
   std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.
 

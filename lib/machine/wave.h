@@ -20,6 +20,7 @@ inline constexpr unsigned kScalarRegisters = 144;
 
 // The widest operand may start at the last vector register.
 inline constexpr unsigned kSpareVectorRegisters = 32;
+inline constexpr unsigned kMaxVectorRegisters = 1024;
 inline constexpr unsigned kMaxLanes = 64;
 
 // MODE with round to nearest even, denormals kept, and DX10_CLAMP and IEEE on.

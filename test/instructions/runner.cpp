@@ -28,7 +28,8 @@ void RunCase(const Case& test) {
 
   std::optional<Outcome> first;
   for (const auto& [way, tier] : {std::pair<const char*, std::optional<Tier>>{"single steps", {}},
-                                  {"tier 1", Tier::kPatterns}}) {
+                                  {"tier 1", Tier::kPatterns},
+                                  {"tier 2", Tier::kRegions}}) {
     INFO("by " << way);
     const Outcome outcome = Execute(prepared, tier);
     if (!test.fault.empty()) {

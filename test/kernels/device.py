@@ -17,7 +17,7 @@ from bench.harness.command import Engine
 from bench.harness.compare import check_outputs
 from bench.harness.targets import TARGETS, Target
 
-TIERS = ("1", "auto")
+TIERS = ("2", "1", "auto")
 ENGINES = [
     Engine(tier, threads, host)
     for host, threads, tier in itertools.product(("native", "avx2"), (1, 2), TIERS)

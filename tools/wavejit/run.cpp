@@ -55,7 +55,7 @@ class RunCommand : public Command {
              StoreEach(specs_), Occurs::kAnyNumber},
             {"--threads", "N", "Host threads. Default: one for each core",
              StoreNumber(launch_.threads, 1, kMaxThreads)},
-            {"--tier", "1|2|auto", "How code is compiled; 2 is not implemented. Default: auto",
+            {"--tier", "1|2|auto", "How code is compiled. Default: auto",
              StoreTier(launch_.tier)},
             {"--repeat", "N", "Run N times, restoring memory before each run",
              StoreNumber(repeat_, 1, kMaxRepeats)},

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/container/node_hash_map.h"
+#include "jit/instruction_set.h"
+#include "lib/machine/address_space.h"
+
+namespace wavejit::jit {
+
+// Blocks that link to each other, by PC and MODE.
+class BlockTable {
+ public:
+  // A new block gives its waves back until it is translated.
+  Block& At(uint64_t pc, uint32_t mode);
+
+ private:
+  absl::node_hash_map<std::pair<uint64_t, uint32_t>, Block> blocks_;
+};
+
+// Tier 1: turns the code of one address space and wave size into slots. Not thread-safe.
+class Predecoder {
+ public:
+  struct Totals {
+    absl::flat_hash_set<const Pattern*> patterns;
+    std::set<std::string> approximate;
+    uint64_t instructions = 0;
+    double decode_seconds = 0;
+    double compile_seconds = 0;
+  };
+
+  Predecoder(InstructionSet& set, const AddressSpace& memory) : set_(set), memory_(memory) {}
+
+  InstructionSet& set() const { return set_; }
+  // From `pc` to the end of its mapping; empty if no instruction can be there.
+  std::span<const uint8_t> CodeAt(uint64_t pc) const;
+
+  // Fills in the slots of the table's block, if it has none yet.
+  absl::StatusOr<Block*> BlockAt(BlockTable& table, uint64_t pc, uint32_t mode);
+  // A block of one instruction, whose first() slot always gives the wave back.
+  absl::StatusOr<Block*> InstructionAt(uint64_t pc, uint32_t mode);
+
+  Totals totals;
+
+ private:
+  absl::StatusOr<Block*> Translate(BlockTable& table, uint64_t pc, uint32_t mode, unsigned limit);
+
+  InstructionSet& set_;
+  const AddressSpace& memory_;
+  BlockTable single_instructions_;
+};
+
+}  // namespace wavejit::jit

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "jit/decoder.h"
+#include "jit/lower/wave_state.h"
+
+namespace wavejit::jit {
+
+// What an instruction does to a wave, whatever the registers hold. Its PCs count from the region's.
+struct Effects {
+  enum ExecChange : uint8_t { kKeeps, kNarrows, kWidens, kReplaces };
+  struct Exit {
+    Stop why;
+    bool always;
+    std::optional<uint64_t> pc;  // Unless it is computed.
+  };
+  using Registers = llvm::SmallVector<uint16_t, 4>;
+
+  Registers scalar_reads;
+  Registers scalar_writes;
+  Registers vector_reads;
+  Registers vector_writes;
+  Registers overwritten;  // Those of `vector_writes` that every active lane gets.
+  ExecChange exec = kKeeps;
+  bool crosses_lanes = false;
+  bool indexed = false;  // It computes a register's number, so it may reach any.
+  bool has_effect = false;
+  bool unsupported = false;
+  std::vector<Exit> exits;
+  std::optional<uint32_t> mode;  // Afterwards, unless it is computed.
+  unsigned cost = 0;             // IR instructions.
+};
+
+// Lowers the instruction into `scratch` to see what it does, and leaves nothing there.
+Effects FindEffects(llvm::Module& scratch, const Geometry& geometry, const Decoded& decoded,
+                    const Placement& placement);
+
+// The distance from `base` to `pc`, if it is a constant.
+std::optional<uint64_t> OffsetFrom(const Value& base, const Value& pc);
+
+}  // namespace wavejit::jit

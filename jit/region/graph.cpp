@@ -1,0 +1,215 @@
+#include "jit/region/graph.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "llvm/IR/Module.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Instruction = RegionGraph::Instruction;
+using Node = RegionGraph::Node;
+using Place = std::pair<int64_t, uint32_t>;  // A PC and MODE.
+
+constexpr size_t kMaxInstructions = 200'000;
+// Code generation is superlinear, so its units are capped. Costs are in IR instructions.
+constexpr unsigned kMaxNodeCost = 6'000;
+constexpr unsigned kFunctionCost = 6'000;
+constexpr unsigned kLoopFunctionCost = 18'000;
+constexpr unsigned kMaxInlineCost = 900;
+constexpr unsigned kCallCost = 16;
+
+unsigned CostOf(const Instruction& instruction) {
+  return instruction.IsCalled() ? kCallCost : instruction.effects.cost;
+}
+
+bool FallsThrough(const Effects& effects) {
+  return std::ranges::none_of(effects.exits, &Effects::Exit::always);
+}
+
+std::optional<Place> After(const Effects& effects, std::optional<uint64_t> pc) {
+  if (!pc || !effects.mode) return std::nullopt;
+  return Place(*pc, *effects.mode);
+}
+
+class Explorer {
+ public:
+  Explorer(InstructionSet& set, const CodeReader& read) : set_(set), read_(read) {
+    context_.setDiscardValueNames(true);
+  }
+
+  void Explore(Place root) {
+    Reach(root, /*starts_node=*/true, /*is_entry=*/true);
+    while (!pending_.empty() && found_.size() < kMaxInstructions) {
+      const Place place = pending_.back();
+      pending_.pop_back();
+      std::optional<Instruction> instruction = Decode(place);
+      if (!instruction) continue;
+      const Effects& effects = instruction->effects;
+      const std::optional<Place> next = After(effects, instruction->placement.next_pc);
+      for (const Effects::Exit& exit : effects.exits) {
+        if (exit.why == Stop::kEnd) continue;
+        // A wave that runs out of fuel in a loop comes back at its head.
+        const bool loops = exit.pc && static_cast<int64_t>(*exit.pc) <= place.first;
+        Reach(After(effects, exit.pc), true, loops || exit.why != Stop::kContinue);
+        const bool is_call = !exit.pc && !effects.scalar_writes.empty();
+        if (is_call) Reach(next, true, true);
+      }
+      if (FallsThrough(effects)) Reach(next, !effects.exits.empty(), false);
+      found_.emplace(place, *std::move(instruction));
+    }
+  }
+
+  void MakeNodes(Place root, RegionGraph& graph) {
+    std::map<Place, std::vector<Instruction>> runs;
+    for (const Place& start : starts_) {
+      Place head = start;
+      unsigned cost = 0;
+      for (auto at = found_.find(start); at != found_.end();) {
+        const Instruction& instruction = runs[head].emplace_back(std::move(at->second));
+        const std::optional<Place> next = After(instruction.effects, instruction.placement.next_pc);
+        if (!instruction.effects.exits.empty() || !next || starts_.contains(*next)) break;
+        if ((cost += CostOf(instruction)) > kMaxNodeCost) head = *next, cost = 0;
+        at = found_.find(*next);
+      }
+    }
+    std::map<Place, unsigned> indices;
+    for (const auto& [place, run] : runs) indices.emplace(place, indices.size());
+    const auto edge = [&](const std::optional<Place>& place) -> RegionGraph::Edge {
+      const auto found = place ? indices.find(*place) : indices.end();
+      return found == indices.end() ? std::nullopt : std::optional(found->second);
+    };
+    for (auto& [place, run] : runs) {
+      Node& node = graph.nodes.emplace_back(Node{.instructions = std::move(run)});
+      const Instruction& last = node.instructions.back();
+      for (const Effects::Exit& exit : last.effects.exits) {
+        node.exits.push_back(exit.why == Stop::kEnd ? std::nullopt
+                                                    : edge(After(last.effects, exit.pc)));
+      }
+      node.falls_through = FallsThrough(last.effects);
+      if (node.falls_through) node.next = edge(After(last.effects, last.placement.next_pc));
+      node.is_entry = entries_.contains(place);
+    }
+    graph.root = edge(root).value_or(0);
+  }
+
+ private:
+  void Reach(const std::optional<Place>& place, bool starts_node, bool is_entry) {
+    if (!place) return;
+    const bool is_new = seen_.insert(*place).second;
+    if (is_new) pending_.push_back(*place);
+    if (starts_node || !is_new) starts_.insert(*place);
+    if (is_entry) entries_.insert(*place);
+  }
+
+  // Nothing for what tier 1 is to report.
+  std::optional<Instruction> Decode(Place place) {
+    const auto pc = static_cast<uint64_t>(place.first);
+    const std::optional<Decoded> decoded = set_.decoder().Decode(read_(pc), pc);
+    if (!decoded || decoded->halves.empty()) return std::nullopt;
+    Instruction instruction = {decoded->halves,
+                               {decoded->words, pc, pc + decoded->disassembly.size, place.second}};
+    instruction.effects = FindEffects(scratch_, set_.geometry(), *decoded, instruction.placement);
+    const Effects& effects = instruction.effects;
+    const bool steers = !effects.exits.empty() || effects.mode != place.second;
+    if (effects.unsupported || (steers && instruction.IsCalled())) return std::nullopt;
+    for (const pcode::Semantics* half : decoded->halves) {
+      if (!half->definition->decl->approximate) continue;
+      const std::vector<std::string>& names = set_.approximate();
+      instruction.approximations.push_back(std::ranges::lower_bound(names, half->definition->name) -
+                                           names.begin());
+    }
+    return instruction;
+  }
+
+  InstructionSet& set_;
+  const CodeReader& read_;
+  llvm::LLVMContext context_;
+  llvm::Module scratch_{"scratch", context_};
+  std::vector<Place> pending_;
+  std::set<Place> seen_;
+  std::set<Place> starts_;
+  std::set<Place> entries_;
+  std::map<Place, Instruction> found_;
+};
+
+llvm::SmallVector<unsigned, 2> Successors(const Node& node) {
+  llvm::SmallVector<unsigned, 2> successors;
+  for (const RegionGraph::Edge& edge : node.exits) {
+    if (edge) successors.push_back(*edge);
+  }
+  if (node.next) successors.push_back(*node.next);
+  return successors;
+}
+
+// Cuts the nodes into functions, outside loops where it can.
+void Partition(RegionGraph& graph) {
+  std::vector<Node>& nodes = graph.nodes;
+  std::vector<unsigned> loop_ends(nodes.size());
+  for (unsigned i = 0; i < nodes.size(); ++i) {
+    for (const unsigned successor : Successors(nodes[i])) {
+      ++nodes[successor].predecessors;
+      if (successor <= i) loop_ends[successor] = i;
+    }
+  }
+  unsigned cost = 0;
+  unsigned loop_end = 0;
+  for (unsigned i = 0; i < nodes.size(); ++i) {
+    if (i == 0 || cost > (i <= loop_end ? kLoopFunctionCost : kFunctionCost))
+      ++graph.functions, cost = 0;
+    nodes[i].function = graph.functions - 1;
+    loop_end = std::max(loop_end, loop_ends[i]);
+    for (const Instruction& instruction : nodes[i].instructions) cost += CostOf(instruction);
+  }
+  for (const Node& node : nodes) {
+    for (const unsigned successor : Successors(node)) {
+      if (nodes[successor].function != node.function) nodes[successor].is_entry = true;
+    }
+  }
+}
+
+void FindLiveness(RegionGraph& graph, bool observed) {
+  const auto live_at = [&](const RegionGraph::Edge& edge) {
+    return edge ? graph.nodes[*edge].live_in : Live::Everything();
+  };
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Node& node : llvm::reverse(graph.nodes)) {
+      Live live = Live::Always();
+      for (const auto& [edge, exit] :
+           llvm::zip(node.exits, node.instructions.back().effects.exits)) {
+        if (exit.why != Stop::kEnd || observed) live |= live_at(edge);
+      }
+      if (node.falls_through) live |= live_at(node.next);
+      if (live == node.live_out) continue;
+      changed = true;
+      node.live_out = live;
+      for (const Instruction& instruction : llvm::reverse(node.instructions)) {
+        live.UndoExecChange(instruction.effects.exec);
+        live.UndoAccesses(instruction.effects);
+      }
+      node.live_in = live;
+    }
+  }
+}
+
+}  // namespace
+
+bool RegionGraph::Instruction::IsCalled() const {
+  return effects.indexed || effects.cost > kMaxInlineCost;
+}
+
+RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode,
+                          bool observed) {
+  Explorer explorer(set, read);
+  explorer.Explore({0, mode});
+  RegionGraph graph = {set.geometry()};
+  explorer.MakeNodes({0, mode}, graph);
+  Partition(graph);
+  FindLiveness(graph, observed);
+  return graph;
+}
+
+}  // namespace wavejit::jit

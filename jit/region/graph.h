@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "jit/instruction_set.h"
+#include "jit/region/liveness.h"
+
+namespace wavejit::jit {
+
+// All the code that a wave can reach from one PC without a computed jump. Its PCs count from there,
+// so it holds wherever the code is loaded. It keeps no pointer into that code.
+struct RegionGraph {
+  struct Instruction {
+    decltype(Decoded::halves) halves;
+    Placement placement;
+    Effects effects;
+    llvm::SmallVector<uint8_t, 2> approximations;  // Places in InstructionSet::approximate().
+
+    // Whether the region calls the instruction's pattern, rather than holding a copy.
+    bool IsCalled() const;
+  };
+
+  // The index of a node, or nothing for code outside the region.
+  using Edge = std::optional<unsigned>;
+
+  // A basic block.
+  struct Node {
+    std::vector<Instruction> instructions;
+    std::vector<Edge> exits;  // One for each of the last instruction's.
+    Edge next;
+    bool falls_through = true;
+    unsigned predecessors = 0;
+    bool is_entry =
+        false;  // Whether a wave can start here. It then finds every register in memory.
+    unsigned function = 0;
+    Live live_in;
+    Live live_out;
+
+    const Placement& start() const { return instructions.front().placement; }
+  };
+
+  Geometry geometry;
+  std::vector<Node> nodes;  // In the order of their PCs. None if the first instruction cannot run.
+  unsigned root = 0;
+  unsigned functions = 0;
+};
+
+// Gives the code from an offset to the end of its mapping.
+using CodeReader = std::function<std::span<const uint8_t>(uint64_t offset)>;
+
+// With `observed`, every register is live when the wave ends.
+RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode,
+                          bool observed);
+
+}  // namespace wavejit::jit

@@ -1,0 +1,51 @@
+#include "jit/region/native_region.h"
+
+#include <array>
+#include <cstring>
+
+namespace wavejit::jit {
+namespace {
+
+template <typename Region, typename Visit>
+void ForEachList(Region& region, Visit visit) {
+  visit(region.ranges);
+  visit(region.code);
+  visit(region.entries);
+  visit(region.calls);
+  visit(region.live_in.scalars);
+  visit(region.live_in.vectors);
+}
+
+}  // namespace
+
+std::string NativeRegion::Serialize() const {
+  std::string bytes;
+  const auto append = [&](const auto& list) {
+    const size_t size = list.size() * sizeof list[0];
+    bytes.append(reinterpret_cast<const char*>(&size), sizeof size);
+    bytes.append(reinterpret_cast<const char*>(list.data()), size);
+  };
+  append(std::array{root});
+  ForEachList(*this, append);
+  for (const std::string& object : objects) append(object);
+  return bytes;
+}
+
+NativeRegion NativeRegion::Parse(std::string_view bytes) {
+  const auto take = [&](auto& list) {
+    size_t size = 0;
+    std::memcpy(&size, bytes.data(), sizeof size);
+    list.resize(size / sizeof list[0]);
+    bytes.copy(reinterpret_cast<char*>(list.data()), size, sizeof size);
+    bytes.remove_prefix(sizeof size + size);
+  };
+  NativeRegion region;
+  std::vector<uint32_t> root;
+  take(root);
+  region.root = root.front();
+  ForEachList(region, take);
+  while (!bytes.empty()) take(region.objects.emplace_back());
+  return region;
+}
+
+}  // namespace wavejit::jit

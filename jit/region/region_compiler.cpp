@@ -1,0 +1,226 @@
+#include "jit/region/region_compiler.h"
+
+#include <map>
+
+#include "jit/compiler.h"
+#include "jit/lower/lowering.h"
+#include "jit/region/region_state.h"
+#include "lib/isa/status_macros.h"
+#include "lib/machine/memory_port.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Node = RegionGraph::Node;
+
+std::vector<RegionState::Demand> DemandsOf(const Node& node) {
+  std::vector<RegionState::Demand> demands(node.instructions.size());
+  RegionState::Demand demand = {node.live_out, node.live_out.scalars,
+                                node.live_out.active | node.live_out.inactive};
+  for (size_t i = demands.size(); i-- > 0;) {
+    const Effects& effects = node.instructions[i].effects;
+    demand.live.UndoExecChange(effects.exec);
+    demands[i] = demand;
+    demand.live.UndoAccesses(effects);
+    for (const unsigned number : effects.scalar_writes) demand.stored_scalars.reset(number);
+    for (const unsigned number : effects.vector_writes) demand.stored_vectors.reset(number);
+  }
+  return demands;
+}
+
+}  // namespace
+
+class RegionCompiler::FunctionLowering {
+ public:
+  FunctionLowering(RegionCompiler& owner, llvm::Function& function)
+      : owner_(owner),
+        nodes_(owner.graph_.nodes),
+        function_(function),
+        builder_(function.getContext(), owner.graph_.geometry),
+        ir_(builder_.ir),
+        state_(builder_, function.getArg(0), Prologue()) {}
+
+  void Run() {
+    const unsigned first = owner_.next_node_;
+    unsigned& end = owner_.next_node_;
+    for (; end < nodes_.size() && nodes_[end].function == nodes_[first].function; ++end) {
+      blocks_[end] = builder_.NewBlock("node");
+    }
+    llvm::BasicBlock* nowhere = builder_.NewBlock("nowhere");
+    llvm::SwitchInst* entries =
+        ir_.CreateSwitch(FromSlot(ir_.getInt32Ty(), offsetof(RegionSlot, entry)), nowhere);
+    ir_.SetInsertPoint(nowhere);
+    ir_.CreateUnreachable();
+    for (unsigned i = first; i < end; ++i) {
+      if (nodes_[i].is_entry) entries->addCase(ir_.getInt32(owner_.entry_of_node_[i]), blocks_[i]);
+      LowerNode(i);
+    }
+  }
+
+ private:
+  Value Prologue() {
+    ir_.SetInsertPoint(llvm::BasicBlock::Create(function_.getContext(), "entry", &function_));
+    return builder_.Uniform(pcode::kU64, FromSlot(ir_.getInt64Ty(), offsetof(RegionSlot, base)));
+  }
+
+  llvm::Value* FromSlot(llvm::Type* type, size_t offset) {
+    return ir_.CreateLoad(type, builder_.At(function_.getArg(1), offset));
+  }
+
+  llvm::CallInst* CallSlot(size_t index) {
+    llvm::Value* table = FromSlot(ir_.getPtrTy(), offsetof(RegionSlot, table));
+    llvm::Value* slot = ir_.CreateLoad(ir_.getPtrTy(), builder_.At(table, index * sizeof(void*)));
+    return ir_.CreateCall(function_.getFunctionType(), ir_.CreateLoad(ir_.getPtrTy(), slot),
+                          {state_.wave(), slot});
+  }
+
+  // The pattern counts itself, and reports its own faults.
+  void CallPattern(const Effects& effects, unsigned count) {
+    state_.HandOver(effects);
+    llvm::Value* stop = CallSlot(owner_.region_.entries.size() + owner_.next_call_++);
+    llvm::BasicBlock* faulted = builder_.NewBlock("faulted");
+    llvm::BasicBlock* returned = builder_.NewBlock("returned");
+    builder_.BranchUnlikely(ir_.CreateIsNotNull(stop), faulted, returned);
+    ir_.SetInsertPoint(faulted);
+    state_.Burn(Value::U32(count));
+    ir_.CreateRet(stop);
+    ir_.SetInsertPoint(returned);
+  }
+
+  void NoteApproximations(const Node& node) {
+    llvm::SmallVector<uint8_t> noted;
+    for (const RegionGraph::Instruction& instruction : node.instructions) {
+      for (const uint8_t place : instruction.approximations) {
+        if (llvm::is_contained(noted, place)) continue;
+        noted.push_back(place);
+        llvm::Value* port = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, port)));
+        ir_.CreateStore(ir_.getInt8(1),
+                        builder_.At(port, MemoryPort::kApproximationsOffset + place));
+      }
+    }
+  }
+
+  void LowerNode(unsigned index) {
+    const Node& node = nodes_[index];
+    ir_.SetInsertPoint(blocks_[index]);
+    auto inherited = inherited_.extract(index);
+    state_.BeginNode(inherited ? std::move(inherited.mapped()) : RegionState::Knowledge());
+    NoteApproximations(node);
+    const std::vector<RegionState::Demand> demands = DemandsOf(node);
+    Outcome outcome;
+    unsigned count = 0;
+    for (const auto& [instruction, demand] : llvm::zip(node.instructions, demands)) {
+      outcome = {};
+      if (!instruction.IsCalled()) ++count;
+      if (!instruction.effects.has_effect) continue;
+      state_.BeginInstruction(instruction.effects, demand);
+      if (instruction.IsCalled()) {
+        CallPattern(instruction.effects, count);
+      } else {
+        Placement placement = instruction.placement;
+        placement.count = count;
+        outcome = LowerInstruction(builder_, state_, instruction.halves, placement);
+      }
+      state_.EndInstruction();
+    }
+    LeaveNode(index, outcome, state_.Burn(Value::U32(count)));
+  }
+
+  void LeaveNode(unsigned index, const Outcome& outcome, llvm::Value* fuel) {
+    const Node& node = nodes_[index];
+    const RegionGraph::Instruction& last = node.instructions.back();
+    const RegionState::Knowledge known = state_.EndNode();
+    const auto go = [&](Stop why, const Value& pc, const RegionGraph::Edge& edge) {
+      if (why != Stop::kContinue || !edge) {
+        state_.Leave(why, pc, Value::U32(0));
+        return;
+      }
+      const Node& target = nodes_[*edge];
+      if (static_cast<int64_t>(target.start().pc - last.placement.pc) <= 0) {
+        state_.LeaveIfOutOfFuel(fuel, pc);
+      }
+      if (target.function != node.function) {
+        llvm::CallInst* call = CallSlot(owner_.entry_of_node_[*edge]);
+        call->setTailCallKind(llvm::CallInst::TCK_MustTail);
+        ir_.CreateRet(call);
+        return;
+      }
+      if (target.predecessors == 1 && !target.is_entry) inherited_[*edge] = known;
+      ir_.CreateBr(blocks_[*edge]);
+    };
+    for (const Exit& exit : outcome.exits) {
+      // Known registers may have removed some of the exits that the graph has.
+      RegionGraph::Edge edge;
+      for (const auto& [possible, its_edge] : llvm::zip(last.effects.exits, node.exits)) {
+        if (possible.why == exit.why && possible.pc == OffsetFrom(state_.base(), exit.pc))
+          edge = its_edge;
+      }
+      if (exit.condition.Is(1)) {
+        go(exit.why, exit.pc, edge);
+        return;
+      }
+      llvm::BasicBlock* taken = builder_.NewBlock("taken");
+      llvm::BasicBlock* not_taken = builder_.NewBlock("not_taken");
+      ir_.CreateCondBr(builder_.Scalar(exit.condition), taken, not_taken);
+      ir_.SetInsertPoint(taken);
+      go(exit.why, exit.pc, edge);
+      ir_.SetInsertPoint(not_taken);
+    }
+    go(Stop::kContinue, state_.Locate(Value::Known(pcode::kU64, last.placement.next_pc)),
+       node.next);
+  }
+
+  RegionCompiler& owner_;
+  const std::vector<Node>& nodes_;
+  llvm::Function& function_;
+  Builder builder_;
+  llvm::IRBuilder<>& ir_;
+  RegionState state_;
+  std::map<unsigned, llvm::BasicBlock*> blocks_;
+  std::map<unsigned, RegionState::Knowledge> inherited_;
+};
+
+RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
+    : graph_(std::move(graph)), name_(std::move(name)) {
+  for (const Node& node : graph_.nodes) {
+    entry_of_node_.push_back(region_.entries.size());
+    if (node.is_entry)
+      region_.entries.push_back({node.start().pc, node.start().mode, node.function});
+    for (const RegionGraph::Instruction& instruction : node.instructions) {
+      const Placement& at = instruction.placement;
+      if (instruction.IsCalled()) region_.calls.push_back({at.pc, at.mode});
+      std::vector<NativeRegion::Range>& ranges = region_.ranges;
+      if (ranges.empty() || ranges.back().pc + ranges.back().bytes != at.pc)
+        ranges.push_back({at.pc, 0});
+      ranges.back().bytes += at.next_pc - at.pc;
+      const auto* bytes = reinterpret_cast<const char*>(at.words.data());
+      region_.code.insert(region_.code.end(), bytes, bytes + (at.next_pc - at.pc));
+    }
+  }
+  if (graph_.nodes.empty()) return;
+  region_.root = entry_of_node_[graph_.root];
+  const Live& live = graph_.nodes[graph_.root].live_in;
+  for (unsigned number = 0; number < kScalarRegisters; ++number) {
+    if (live.scalars[number]) region_.live_in.scalars.push_back(number);
+  }
+  for (unsigned number = 0; number < graph_.geometry.vector_registers; ++number) {
+    if (live.active[number] || live.inactive[number]) region_.live_in.vectors.push_back(number);
+  }
+}
+
+absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  const std::unique_ptr<llvm::Module> module = compiler.NewModule(context);
+  // LLVM gives some names a meaning, and the kernel's may be any text.
+  const std::string name = "kernel." +
+                           llvm::join(llvm::split(llvm::StringRef(name_.c_str()), '\n'), " ") +
+                           "." + std::to_string(region_.objects.size());
+  FunctionLowering(*this, *NewSlotFunction(*module, name)).Run();
+  WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));
+  region_.objects.push_back(std::move(object));
+  return absl::OkStatus();
+}
+
+}  // namespace wavejit::jit

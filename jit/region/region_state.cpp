@@ -1,0 +1,170 @@
+#include "jit/region/region_state.h"
+
+namespace wavejit::jit {
+namespace {
+
+// A value that is in memory and has not been used for this many instructions is loaded again. The
+// host has few registers, and LLVM would spill a second copy.
+unsigned Patience(const Geometry& geometry) {
+  return geometry.chunk_lanes * geometry.chunk_lanes * 2 / geometry.wave_size;
+}
+
+}  // namespace
+
+RegionState::Knowledge RegionState::EndNode() {
+  // What was not stored is dead.
+  std::erase_if(known_.vectors, [](const auto& entry) { return !entry.second.in_memory; });
+  std::erase_if(known_.scalars, [](const auto& entry) { return !entry.second.in_memory; });
+  return std::move(known_);
+}
+
+void RegionState::BeginInstruction(const Effects& effects, const Demand& demand) {
+  effects_ = &effects;
+  demand_ = &demand;
+  if (!effects.vector_writes.empty()) ++now_;
+  const unsigned dwords = builder_.geometry.wave_size / 32;
+  const Value number = Value::U32(kExecRegister);
+  std::vector<Value> halves(dwords);
+  for (unsigned i = 0; i < dwords; ++i) halves[i] = ReadScalar(number, i);
+  exec_ = builder_.FromDwords(builder_.MaskType(), halves);
+  // As halves of one value, they join to that same value each time.
+  halves = builder_.Dwords(exec_);
+  for (unsigned i = 0; i < dwords; ++i) {
+    known_.scalars.try_emplace(kExecRegister + i, Scalar{{}, true}).first->second.value = halves[i];
+  }
+}
+
+void RegionState::EndInstruction() {
+  if (effects_->exec == Effects::kKeeps) return;
+  for (auto& [number, vector] : known_.vectors) {
+    if (demand_->live.inactive[number]) Complete(number, vector);
+    vector.only_active = false;
+  }
+  if (effects_->exec != Effects::kNarrows) known_.ballots.clear();
+}
+
+void RegionState::HandOver(const Effects& effects) {
+  const auto has = [&](const Effects::Registers& registers, unsigned number) {
+    return effects.indexed || llvm::is_contained(registers, number);
+  };
+  for (auto& [number, vector] : known_.vectors) {
+    // The call keeps no vector in a host register, so all may as well go home.
+    if (vector.in_memory) continue;
+    const bool used = has(effects.vector_reads, number) || has(effects.vector_writes, number);
+    if (used || demand_->live.inactive[number]) Complete(number, vector);
+    if (used || demand_->live.inactive[number] || demand_->live.active[number])
+      Store(number, vector);
+  }
+  known_.vectors.clear();
+  for (auto& [number, scalar] : known_.scalars) {
+    if (scalar.in_memory || !has(effects.scalar_reads, number)) continue;
+    WaveState::WriteScalar(Value::U32(number), 0, scalar.value);
+    scalar.in_memory = true;
+  }
+  std::erase_if(known_.scalars,
+                [&](const auto& entry) { return has(effects.scalar_writes, entry.first); });
+}
+
+Value RegionState::ReadScalar(const Value& number, unsigned dword) {
+  const auto found = known_.scalars.find(number.bits + dword);
+  return found != known_.scalars.end() ? found->second.value : WaveState::ReadScalar(number, dword);
+}
+
+void RegionState::WriteScalar(const Value& number, unsigned dword, const Value& value) {
+  const bool stored = demand_->stored_scalars[number.bits + dword];
+  known_.scalars[number.bits + dword] = {value, stored};
+  if (stored) WaveState::WriteScalar(number, dword, value);
+}
+
+Value RegionState::FromMemory(unsigned number) {
+  return WaveState::ReadVector(Value::U32(number), 0);
+}
+
+void RegionState::Complete(unsigned number, Vector& vector) {
+  if (!vector.only_active) return;
+  const Value others = vector.others ? *vector.others
+                                     : builder_.LoadRow(VectorAddress(Value::U32(number), 0),
+                                                        !builder_.HasMaskRegisters());
+  vector = {
+      builder_.Select(builder_.LaneBit(exec_), *vector.value, others), false, false, {}, now_};
+}
+
+void RegionState::Store(unsigned number, Vector& vector) {
+  builder_.StoreRow(*vector.value, VectorAddress(Value::U32(number), 0));
+  vector.in_memory = true;
+  vector.only_active = false;
+}
+
+Value RegionState::ReadVector(const Value& number, unsigned dword) {
+  const unsigned index = number.bits + dword;
+  Vector& vector = known_.vectors[index];
+  if (effects_->crosses_lanes) Complete(index, vector);
+  if (vector.in_memory && vector.value && vector.value->kind == Value::kVarying &&
+      now_ - vector.last_use > Patience(builder_.geometry)) {
+    vector.value.reset();
+  }
+  vector.last_use = now_;
+  if (vector.origin == 0) vector.origin = ++origins_;
+  Value value = vector.value ? *vector.value : FromMemory(index);
+  if (value.kind == Value::kVarying) value.bits = vector.origin;
+  return value;
+}
+
+void RegionState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords,
+                              const Value& lanes) {
+  for (unsigned i = 0; i < dwords.size(); ++i) {
+    const unsigned index = number.bits + i;
+    Vector& vector = known_.vectors[index];
+    Vector written = {dwords[i], false, false, {}, now_};
+    if (lanes == exec_ && !lanes.IsAllOnes()) {
+      written.only_active = demand_->live.inactive[index];
+      if (!vector.in_memory) written.others = vector.only_active ? vector.others : vector.value;
+    } else if (!lanes.IsAllOnes()) {
+      Complete(index, vector);
+      const Value old =
+          vector.value ? *vector.value
+                       : builder_.LoadRow(VectorAddress(number, i), !builder_.HasMaskRegisters());
+      written.value = builder_.Select(builder_.LaneBit(lanes), dwords[i], old);
+    }
+    vector = std::move(written);
+    if (!demand_->stored_vectors[index]) continue;
+    Complete(index, vector);
+    Store(index, vector);
+  }
+}
+
+Value RegionState::Ballot(const Value& condition, const Value& lanes) {
+  Value mask = WaveState::Ballot(condition, lanes);
+  if (mask.kind == Value::kUniform && lanes == exec_ && condition.kind == Value::kVarying) {
+    known_.ballots[mask.parts[0]] = condition;
+  }
+  return mask;
+}
+
+std::optional<Value> RegionState::RecallBools(llvm::Value* mask, unsigned depth) {
+  if (const auto found = known_.ballots.find(mask); found != known_.ballots.end())
+    return found->second;
+  if (exec_.kind == Value::kUniform && mask == exec_.parts[0]) return Value::Bool(true);
+  if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(mask)) {
+    return builder_.LaneBit(Value::Known(builder_.MaskType(), known->getZExtValue()));
+  }
+  const auto* logic = llvm::dyn_cast<llvm::BinaryOperator>(mask);
+  if (logic == nullptr || !logic->isBitwiseLogicOp() || depth == 0) return std::nullopt;
+  const std::optional<Value> left = RecallBools(logic->getOperand(0), depth - 1);
+  const std::optional<Value> right = left ? RecallBools(logic->getOperand(1), depth - 1) : left;
+  if (!right) return std::nullopt;
+  const auto opcode = logic->getOpcode();
+  return builder_.Apply(opcode == llvm::Instruction::And  ? Op::kAnd
+                        : opcode == llvm::Instruction::Or ? Op::kOr
+                                                          : Op::kXor,
+                        *left, *right);
+}
+
+Value RegionState::LaneBit(const Value& mask) {
+  if (mask.kind == Value::kUniform && !effects_->crosses_lanes) {
+    if (std::optional<Value> bools = RecallBools(mask.parts[0], 4)) return *bools;
+  }
+  return WaveState::LaneBit(mask);
+}
+
+}  // namespace wavejit::jit

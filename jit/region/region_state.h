@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "jit/region/liveness.h"
+
+namespace wavejit::jit {
+
+// Keeps registers as SSA values between the places where paths join, and at those in memory. Host
+// code generation then stays linear, and a wave can enter or leave at any join.
+class RegionState : public WaveState {
+ public:
+  // What is needed of an instruction's results.
+  struct Demand {
+    Live live;  // Just after its writes, before any change of EXEC.
+    // Those that leave the node as this instruction writes them.
+    std::bitset<kScalarRegisters> stored_scalars;
+    Live::Vectors stored_vectors;
+  };
+
+  struct Scalar {
+    Value value;
+    bool in_memory = false;
+  };
+  struct Vector {
+    std::optional<Value> value;  // Without one, it is in memory.
+    bool in_memory = true;
+    bool only_active = false;  // The inactive lanes are those of `others`, or else in memory.
+    std::optional<Value> others;
+    unsigned last_use = 0;
+    uint32_t origin = 0;
+  };
+  // What one path knows, which a node with one predecessor inherits.
+  struct Knowledge {
+    std::map<unsigned, Scalar> scalars;
+    std::map<unsigned, Vector> vectors;
+    // The bools from which a mask was made. They hold for the active lanes.
+    llvm::DenseMap<llvm::Value*, Value> ballots;
+    AddressShapes shapes;
+  };
+
+  RegionState(Builder& builder, llvm::Value* wave, Value base)
+      : WaveState(builder, wave), base_(std::move(base)) {}
+
+  const Value& base() const { return base_; }
+  void BeginNode(Knowledge known) { known_ = std::move(known); }
+  Knowledge EndNode();
+  void BeginInstruction(const Effects& effects, const Demand& demand);
+  void EndInstruction();
+  // Readies memory for an instruction that works there, and forgets what it may write.
+  void HandOver(const Effects& effects);
+
+  Value Locate(const Value& pc) override { return builder_.Apply(Op::kAdd, base_, pc); }
+  Value ReadScalar(const Value& number, unsigned dword) override;
+  void WriteScalar(const Value& number, unsigned dword, const Value& value) override;
+  Value ReadVector(const Value& number, unsigned dword) override;
+  void WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, const Value& lanes) override;
+  Value Ballot(const Value& condition, const Value& lanes) override;
+  Value LaneBit(const Value& mask) override;
+  AddressShapes* shapes() override { return &known_.shapes; }
+
+ private:
+  Value FromMemory(unsigned number);
+  // Gives the register its inactive lanes.
+  void Complete(unsigned number, Vector& vector);
+  void Store(unsigned number, Vector& vector);
+  std::optional<Value> RecallBools(llvm::Value* mask, unsigned depth);
+
+  Value base_;
+  Knowledge known_;
+  const Effects* effects_ = nullptr;
+  const Demand* demand_ = nullptr;
+  Value exec_;  // At the start of the instruction.
+  unsigned now_ = 0;
+  uint32_t origins_ = 0;
+};
+
+}  // namespace wavejit::jit
