@@ -292,6 +292,10 @@ typedef struct wavejit_launch_options {
   uint32_t dimensions;        // What get_work_dim() gives. 0 is the last dimension above 1.
   uint64_t max_instructions;  // Over all waves. 0 is no limit.
   wavejit_control* control;
+  // Called on the launching thread about every 50 ms, and must not use the device. A result other
+  // than 0 cancels the launch. An interpreter runs its signal handlers here.
+  int (*poll)(void* poll_context);
+  void* poll_context;
 } wavejit_launch_options;
 
 typedef struct wavejit_launch_result {

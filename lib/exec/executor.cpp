@@ -42,7 +42,11 @@ struct Executor::Workers {
     schedulers.front().Work(shared);
     lock.lock();
     job = nullptr;
-    idle.wait(lock, [&] { return working == 0; });
+    while (!idle.wait_for(lock, Job::kPollInterval, [&] { return working == 0; })) {
+      lock.unlock();
+      shared.Poll();
+      lock.lock();
+    }
   }
 
   const pid_t process = getpid();

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -24,6 +25,7 @@ struct LaunchOptions {
   Tier tier = Tier::kAuto;
   std::optional<uint64_t> max_instructions;
   LaunchControl* control = nullptr;
+  std::function<bool()> poll;  // Runs now and then on the calling thread. True cancels.
 };
 
 struct LaunchResult {

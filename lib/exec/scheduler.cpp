@@ -28,6 +28,19 @@ Job::Job(const Program& program, const Dispatch& dispatch, const LaunchOptions& 
     groups[i] = (dispatch.grid[i] + dispatch.block[i] - 1) / dispatch.block[i];
     total_groups *= groups[i];
   }
+  if (options.poll) next_poll = std::chrono::steady_clock::now() + kPollInterval;
+}
+
+void Job::Poll() {
+  if (!options.poll || std::this_thread::get_id() != launcher || Cancelled()) return;
+  if (std::chrono::steady_clock::now() < next_poll) return;
+  cancelled_by_poll = options.poll();
+  next_poll = std::chrono::steady_clock::now() + kPollInterval;
+}
+
+bool Job::Cancelled() const {
+  return cancelled_by_poll.load(std::memory_order_relaxed) ||
+         (options.control != nullptr && options.control->cancel.load(std::memory_order_relaxed));
 }
 
 bool Scheduler::Admit() {
@@ -88,10 +101,11 @@ bool Scheduler::RunTurn(Group& group, Member& member) {
         FaultKind::kInstructionLimit,
         "it passed the limit of " + std::to_string(limit.value_or(0)) + " wave instructions");
   }
-  if (job.options.control != nullptr &&
-      job.options.control->cancel.load(std::memory_order_relaxed)) {
-    return report(FaultKind::kCancelled, "the launch was cancelled");
+  if ((since_poll_ += executed + 1) >= kTurnInstructions) {
+    since_poll_ = 0;
+    job.Poll();
   }
+  if (job.Cancelled()) return report(FaultKind::kCancelled, "the launch was cancelled");
 
   member.at_barrier = stop == Stop::kBarrier;
   member.spinning = stop == Stop::kYield || (stop != Stop::kEnd && wave.polled != 0);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "lib/exec/executor.h"
@@ -15,12 +17,21 @@ namespace wavejit {
 struct Job {
   Job(const Program& program, const Dispatch& dispatch, const LaunchOptions& options);
 
+  // Calls the options' `poll` if it is due and this is the launching thread.
+  void Poll();
+  bool Cancelled() const;
+
+  static constexpr std::chrono::milliseconds kPollInterval{50};
+
   const Program& program;
   const Dispatch& dispatch;
   const LaunchOptions& options;
   std::array<uint64_t, 3> groups;
   uint64_t total_groups = 1;
   unsigned threads = 1;
+  const std::thread::id launcher = std::this_thread::get_id();
+  std::chrono::steady_clock::time_point next_poll;
+  std::atomic<bool> cancelled_by_poll = false;
 
   alignas(64) std::atomic<uint64_t> next_group = 0;
   alignas(64) std::atomic<uint64_t> instructions = 0;
@@ -71,6 +82,7 @@ class Scheduler {
   uint64_t next_claimed_ = 0;
   uint64_t claimed_end_ = 0;
   uint64_t instructions_ = 0;
+  uint64_t since_poll_ = 0;  // Instructions, which are cheaper to count than time.
   unsigned impatience_ = 0;
 };
 

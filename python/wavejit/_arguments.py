@@ -15,6 +15,7 @@ from ._scalars import FLOAT_CODES, NumberType, pack_untyped, unsigned
 
 _VALUE, _BUFFER, _LOCAL, _HOST, _HOST_READ_ONLY = range(5)
 _pack_argument = struct.Struct("iQQ").pack
+_TYPED = "pass a value that has a type, such as numpy.uint32 or ctypes.c_float"
 _ADDRESS = NumberType("Q", 8)
 # A bytes object's content follows its header, and the size of an empty one includes a final null.
 _BYTES_HEADER = bytes.__basicsize__ - 1
@@ -66,7 +67,7 @@ def _holds(view: memoryview, element: NumberType) -> bool:
         return True
     if code[0] == "Z":
         return code[1] == element.code
-    if view.itemsize != element.size:
+    if view.itemsize != element.size or (code[-1] == "x" and element.code in FLOAT_CODES):
         return False
     # Kernels and arrays alike keep 16-bit floats in integers.
     return element.size == 2 or (code in FLOAT_CODES) == (element.code in FLOAT_CODES)
@@ -82,7 +83,7 @@ class _Pointer:
             if value._device is not self._device:
                 raise ArgumentError("the buffer is on another device")
             if value._host is not None:
-                self._check_elements(value._host)
+                self._check_elements(value._host, value._host.obj)
             keep.append(value)
             if value._handle is None:
                 return _bind_bytes(_ADDRESS.pack(value.address), keep)
@@ -92,22 +93,23 @@ class _Pointer:
         view = view_of(value)
         if not view.ndim and _is_scalar(value):
             raise ArgumentError(f"expected an array, but got the scalar {value!r}")
-        self._check_elements(view)
+        self._check_elements(view, value)
         keep.append(view)
         kind = _HOST_READ_ONLY if view.readonly else _HOST
         return _pack_argument(kind, address_of(view), view.nbytes)
 
-    def _check_elements(self, view: memoryview) -> None:
+    def _check_elements(self, view: memoryview, array: object) -> None:
         element = self._element
         if element is None or view.format == element.code or _holds(view, element):
             return
-        given = getattr(view.obj, "dtype", repr(view.format))
+        given = getattr(array, "dtype", repr(view.format))
         raise ArgumentError(f"expected an array of {element.name}, but its dtype is {given}")
 
 
 class _Value:
     def __init__(self, parameter: Parameter) -> None:
         self._size = parameter.size
+        self._type_name = parameter.type
         number = NumberType.parse(parameter.type)
         # A vector of three takes the room of four.
         fits = number and number.size * (number.lanes + (number.lanes == 3)) == parameter.size
@@ -118,7 +120,7 @@ class _Value:
 
     def _pack(self, value: Any) -> bytes:
         number = self._number
-        if number is None or isinstance(value, bytes):
+        if number is None or isinstance(value, bytes | bytearray):
             return self._pack_raw(value)
         if number.lanes == 1:
             return number.pack(value)
@@ -128,6 +130,10 @@ class _Value:
 
     def _pack_raw(self, value: Any) -> bytes:
         if isinstance(value, int | float):
+            if self._type_name:
+                raise ArgumentError(
+                    f"the metadata does not say what {self._type_name} is: {_TYPED}"
+                )
             return pack_untyped(value, self._size)
         data = _bytes_of(value, f"a number or {self._size} bytes")
         if len(data) != self._size:
@@ -162,10 +168,7 @@ class Signature:
         if _is_scalar(value):
             return _bind_bytes(_bytes_of(value, "a number"), keep)
         if isinstance(value, int | float):
-            raise ArgumentError(
-                f"the kernel has no metadata to give {value} a type:"
-                " pass a number that has one, such as numpy.uint32 or ctypes.c_float"
-            )
+            raise ArgumentError(f"the kernel has no metadata to give {value} a type: {_TYPED}")
         return self._any_pointer.bind(value, keep)
 
     def bind(self, arguments: Sequence[object], keep: list[object]) -> bytes:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
 from . import _native
 from ._arguments import Signature
 from ._code import Code, read_kernel_info
-from ._control import Control
-from ._errors import ArgumentError
+from ._control import POLL, Control, watch
+from ._errors import ArgumentError, Cancelled
 from ._handle import Handle
 from ._host import describe
 from ._native import encode, library
@@ -23,7 +23,7 @@ Shape = SupportsIndex | Sequence[SupportsIndex]
 Tier = Literal["auto", 1, 2]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
-_OPTIONS = struct.Struct("N3I3IIIiIQP")  # wavejit_launch_options
+_OPTIONS = struct.Struct("N3I3IIIiIQPPP")  # wavejit_launch_options
 _RESULT_SIZE = ctypes.sizeof(_native.LaunchResult)
 
 
@@ -32,12 +32,14 @@ class LaunchResult(NamedTuple):
     run_seconds: float  # Without the time spent compiling.
 
 
-def _sizes(shape: Any, what: str) -> list[int]:
-    if not hasattr(shape, "__len__"):
-        return [unsigned(shape, 32, what)]
+def _sizes(shape: Any, what: str) -> tuple[int, int, int, int]:
+    """The number of dimensions, then the size in each of three."""
+    if not hasattr(shape, "__len__") or getattr(shape, "ndim", None) == 0:
+        return 1, unsigned(shape, 32, what), 1, 1
     if not 1 <= len(shape) <= 3:
         raise ArgumentError(f"{what} must have one to three dimensions, not {len(shape)}")
-    return [unsigned(size, 32, what) for size in shape]
+    x, y, z, *_ = *[unsigned(size, 32, what) for size in shape], 1, 1
+    return len(shape), x, y, z
 
 
 def _options(
@@ -48,6 +50,7 @@ def _options(
     tier: Tier = "auto",
     max_instructions: int | None = None,
     control: Control | None = None,
+    watcher: object = None,
 ) -> bytes:
     counts, sizes = _sizes(groups, "groups"), _sizes(block, "block")
     if tier not in _TIERS:
@@ -58,15 +61,23 @@ def _options(
         raise ArgumentError("max_instructions must be at least 1, or None for no limit")
     return _OPTIONS.pack(
         _OPTIONS.size,
-        *[*counts, 1, 1][:3],
-        *[*sizes, 1, 1][:3],
+        *counts[1:],
+        *sizes[1:],
         unsigned(lds, 32, "lds"),
         0 if threads is None else unsigned(threads, 32, "threads"),
         _TIERS[tier],
-        max(len(counts), len(sizes)),
+        max(counts[0], sizes[0]),
         0 if max_instructions is None else unsigned(max_instructions, 64, "max_instructions"),
         0 if control is None else control._handle.pointer.value,
+        0 if watcher is None else POLL,
+        id(watcher),
     )
+
+
+def _explained(error: Exception, timeout: float | None, control: Control | None) -> Exception:
+    if isinstance(error, Cancelled) and not (control and control.cancelled):
+        error.args = (f"timed out after {timeout} s: {error}",)
+    return error
 
 
 class Kernel:
@@ -96,14 +107,20 @@ class Kernel:
         tier: Tier = "auto",
         max_instructions: int | None = None,
         control: Control | None = None,
+        timeout: float | None = None,
     ) -> LaunchResult:
         """Runs `groups` workgroups of `block` work-items each, and returns when they have ended.
 
         Arrays are used in place. `lds` is the bytes of dynamic LDS, and `threads` defaults to one
-        for each core. Passing `max_instructions`, over all waves, is a `Fault`.
+        for each core. Passing `max_instructions`, over all waves, is a `Fault`; running for
+        more than `timeout` seconds raises `Cancelled`.
         """
         __tracebackhide__ = True  # pytest then shows the caller's line as the failure.
-        options = _options(groups, block, lds, threads, tier, max_instructions, control)
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        raised: list[BaseException] = []
+        watcher = watch(timeout, raised)
+        options = _options(groups, block, lds, threads, tier, max_instructions, control, watcher)
         keep: list[object] = []
         bound = self._signature.bind(arguments, keep)
         count = ctypes.c_size_t(len(arguments))
@@ -113,11 +130,16 @@ class Kernel:
             turns.check_idle()
             try:
                 turns.running = True
-                status = library.wavejit_launch(
-                    self._handle.pointer, options, bound, count, ctypes.byref(result)
-                )
+                next(watcher)
+                status = 0
+                if not raised:
+                    status = library.wavejit_launch(
+                        self._handle.pointer, options, bound, count, ctypes.byref(result)
+                    )
+                if raised:
+                    raise raised.pop()
                 if status:
-                    raise _native.last_error(status)
+                    raise _explained(_native.last_error(status), timeout, control)
             finally:
                 turns.running = False
                 if turns.dead:

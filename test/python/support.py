@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import wavejit
+
+ROOT = Path(__file__).resolve().parents[2]
+KERNELS = Path(__file__).with_name("kernels.cl")
+STORE = ROOT / "test" / "cli" / "store.s"
+
+
+def floats(count=32):
+    return np.arange(count, dtype=np.float32)
+
+
+def check_usable(module):
+    y = floats()
+    module["saxpy"](y, floats(), 2, block=32)
+    np.testing.assert_array_equal(y, 3 * floats())
+
+
+def wait_until_spinning(flags):
+    deadline = time.monotonic() + 60
+    while not flags[1]:
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+
+
+def python(*arguments, cwd=None):
+    environment = {**os.environ, "PYTHONPATH": str(Path(wavejit.__file__).parents[1])}
+    command = [sys.executable, *arguments]
+    return subprocess.run(
+        command, env=environment, cwd=cwd, capture_output=True, text=True, timeout=120
+    )
