@@ -169,12 +169,19 @@ TEST_CASE_METHOD(Loaded, "each null argument is an error, and destroying null do
   CheckNulls(wavejit_wave_step, {0, 1}, wave.get(), out);
   CheckNulls(wavejit_wave_get_state, {0, 1}, wave.get(), &state);
   CheckNulls(wavejit_wave_set_state, {0, 1}, wave.get(), &state);
+  const uint32_t endpgm = 0xbfb00000;
+  const wavejit_bare_launch bare = {sizeof bare, "gfx1100", &endpgm, 4, {1, 1, 1}, {1, 1, 1}};
+  CheckNulls(wavejit_bare_run, {0}, &bare);
+  CheckNulls(wavejit_bare_wave_create, {0, 1}, &bare, out);
+  const wavejit_compare_options compare = {sizeof compare, "libwavejit_remu.so"};
+  CheckNulls(wavejit_wave_compare, {0, 1, 2}, wave.get(), &compare, out);
 
   [](auto... destroy) {
     (destroy(nullptr), ...);
   }(wavejit_code_destroy, wavejit_listing_destroy, wavejit_explanation_destroy,
     wavejit_device_destroy, wavejit_buffer_destroy, wavejit_module_destroy, wavejit_kernel_destroy,
-    wavejit_statistics_destroy, wavejit_control_destroy, wavejit_wave_destroy);
+    wavejit_statistics_destroy, wavejit_control_destroy, wavejit_wave_destroy,
+    wavejit_comparison_destroy);
   Add(1);
   CHECK(AllAre(1));
 }

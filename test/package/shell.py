@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -27,3 +28,12 @@ def check_command(command):
     run(*launch, "--arg", "out:u32:3:out.bin")
     assert memoryview(Path("out.bin").read_bytes()).cast("I").tolist() == [100, 101, 102]
     assert attempt(*launch, "--arg", "out:u32:2:out.bin").returncode == 1
+
+
+def check_remu(libraries):
+    """The remu library finds libwavejit beside itself, and runs s_endpgm."""
+    library = libraries / "libwavejit_remu.so"
+    assert f"=> {libraries}/libwavejit.so" in run("ldd", library)
+    call = "run_asm(bytes.fromhex('0000b0bf'), 4, 1, 1, 1, 1, 1, 1, None)"
+    script = f"import ctypes, sys; print(ctypes.CDLL(sys.argv[1]).{call})"
+    assert run(sys.executable, "-c", script, library) == "0\n"

@@ -8,7 +8,7 @@ import pytest
 
 from bench.harness.clang import CLANG
 
-from .shell import ROOT, SCALED, attempt, check_command, run
+from .shell import ROOT, SCALED, attempt, check_command, check_remu, run
 
 
 def _build_example(name, prefix):
@@ -27,6 +27,10 @@ def _compile_c_example(libraries, *options):
 def test_the_command_runs_with_the_installed_library(prefix):
     check_command(prefix / "bin/wavejit")
     assert f"=> {prefix}" in run("ldd", prefix / "bin/wavejit")
+
+
+def test_the_remu_library(libraries):
+    check_remu(libraries)
 
 
 def test_no_package_file_names_the_checkout(prefix):

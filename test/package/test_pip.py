@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from .shell import ROOT, check_command, run
+from .shell import ROOT, check_command, check_remu, run
 
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 USER_TEST = """
@@ -60,6 +60,7 @@ def _install(requirement):
 
 def _check(scripts):
     check_command(scripts / "wavejit")
+    check_remu(next(scripts.parent.glob("lib/*/site-packages/wavejit/lib")))
     Path("test_user.py").write_text(USER_TEST)
     targets = ["--wavejit-target", "gfx1100", "--wavejit-target", "gfx1101"]
     assert "2 passed" in run(scripts / "pytest", "test_user.py", *targets)
