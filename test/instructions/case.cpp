@@ -65,9 +65,10 @@ std::vector<Value> StateFor(const Value& state, const std::string& target) {
 }
 
 absl::Status AddCase(const Value& file, const Value& entry, std::vector<Case>& cases) {
-  WAVEJIT_RETURN_IF_ERROR(
-      CheckKeys(entry, {"name", "asm", "source", "targets", "wave", "in", "out", "fault", "ulps"}));
-  const Value targets = Get(entry, "targets", Get(file, "targets"));
+  WAVEJIT_RETURN_IF_ERROR(CheckKeys(entry, {"name", "asm", "source", "targets", "also_on", "wave",
+                                            "in", "out", "fault", "ulps"}));
+  Value targets = Get(entry, "targets", Get(file, "targets"));
+  for (const Value& target : Get(entry, "also_on").items) targets.items.push_back(target);
   const Value out = Get(entry, "out");
   Case test{.name = Get(entry, "name").text,
             .assembly = Get(entry, "asm").text,

@@ -91,6 +91,33 @@ cases:
     in: {s0-1: 0x1f0000001}
     out: {v0-1: 0x1f0000001, v2-3: 0x80000001, v4-5: 1.0, v6-7: 0x1f0000000f, v8-9: 0x1f0000001}
 
+  - name: v_nop changes nothing
+    asm: v_nop
+    in: {v0: 5}
+    out: {v0: 5}
+
+  - name: fused forms with a constant
+    targets: [gfx942, gfx950]
+    asm: |
+      v_fmaak_f32 v0, v8, v9, 0x41200000
+      v_fmamk_f32 v1, v8, 0x41200000, v9
+    in: {v8: 2.0, v9: 3.0}
+    out: {v0: 16.0, v1: 23.0}
+
+  - name: dot products of f16
+    asm: |
+      v_dot2_f32_f16 v0, v8, v9, 1.0
+      v_dot2c_f32_f16 v1, v8, v9
+    in: {v1: 2.0, v8: 0x40004200, v9: 0x44003c00}
+    out: {v0: 12.0, v1: 13.0}
+
+  - name: the f64 division helpers
+    asm: |
+      v_div_scale_f64 v[0:1], s[0:1], v[8:9], v[8:9], v[10:11]
+      v_div_fixup_f64 v[2:3], 2.0, v[8:9], v[10:11]
+    in: {s0-1: -1, v8-9: -3.0, v10-11: 6.0}
+    out: {s0-1: 0, v0-1: -3.0, v2-3: -2.0}
+
   - name: v_bitop3_b32 spells out its table
     targets: [gfx950]
     asm: |

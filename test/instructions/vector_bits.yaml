@@ -10,6 +10,7 @@ cases:
       v6: [0x4eab422f, 0x7d95625f, 0x39da2cbc, 0x53215f05, 0x3d92224d, 0xe4ec2b5e]
       v8: [0xb010706, 0xb0c07, 0x90e030e, 0x3010c04, 0xc80b0a, 0x1050b03]
     out: {v0: [0x4268b1, 0x5fff00d5, 0xff39ff, 0x535f005c, 0x4dffffff, 0x2bffffe4]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_or3_b32
     asm: v_or3_b32 v0, v4, v6, v8
@@ -19,6 +20,7 @@ cases:
       v6: [0x80000000, 0xa195c9fd, 0xa6ce3074, 0xc5792c82, 0xdf3f34a7, 0x32]
       v8: [0xb27670f9, 0x80000000, 0xf3fb841f, 0x22, 0x5e6341dc, 0x41]
     out: {v0: [0xba77fff9, 0xabfff9fd, 0xf7ffb47f, 0xd7fd7dfe, 0xdf7f75ff, 0x5f7e0173]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_xor3_b32
     asm: v_xor3_b32 v0, v4, v6, v8
@@ -37,6 +39,7 @@ cases:
       v6: [0x82e1b14a, 0, 0x7fffffff, 0xffffffef, 0xffffffec, 0x56ab78da]
       v8: [0x922a15ee, 0xfffffff4, 0x57fa2cc1, 0, 0x80000000, 0xa32ea13]
     out: {v0: [0x922a15ee, 0xfffffff4, 0x77ffeddb, 1, 0x80000008, 0x5ebbfadb]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lshl_or_b32
     asm: v_lshl_or_b32 v0, v4, v6, v8
@@ -46,6 +49,7 @@ cases:
       v6: [0xf720095b, 0xfc72abbf, 0xc8a0b26a, 0x8d478034, 0x294733d2, 0x11]
       v8: [0xb, 0xb6b5562f, 0x64178267, 1, 0xfe7a852f, 0x1ad34f03]
     out: {v0: [0xf800000b, 0xb6b5562f, 0xf6d7b267, 0xfff00001, 0xfe7e852f, 0xffff4f03]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_bfi_b32
     asm: v_bfi_b32 v0, v4, v6, v8
@@ -55,6 +59,7 @@ cases:
       v6: [0x8f218146, 0x37377505, 0x84f05b88, 0xa, 0xffffffef, 0x4cf3bc0d]
       v8: [1, 0, 0x80000000, 0x28, 8, 0xffffffed]
     out: {v0: [1, 0x32347504, 0x80000000, 8, 0x32ad18a9, 0xffffffed]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_alignbit_b32
     asm: v_alignbit_b32 v0, v4, v6, v8
@@ -64,6 +69,7 @@ cases:
       v6: [0x65f4d5eb, 0xffffffde, 0x19, 0x80000000, 0x264d8aaa, 0]
       v8: [0xbcea069d, 0x32, 0x7fffffff, 0x6bc90e4a, 0x2c8ea6fa, 0x4d1f0aac]
     out: {v0: [0xf9e4ff13, 0x93fff, 0x3c, 0x35a00000, 0xbfecfe89, 0x100000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_alignbyte_b32
     asm: v_alignbyte_b32 v0, v4, v6, v8
@@ -73,6 +79,7 @@ cases:
       v6: [0x16, 0xd4715be0, 0x71910226, 0x8a3aa2d2, 0x5b22910f, 0x1c441bb0]
       v8: [0xffffffff, 0x84b9451, 0xffffffff, 0xb2f47d8a, 0, 0xcb0d38b5]
     out: {v0: [0xfffff100, 0xe3d4715b, 0x1571, 0xa6648a3a, 0x5b22910f, 0xff1c441b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_bfe_u32
     asm: v_bfe_u32 v0, v4, v6, v8
@@ -82,6 +89,7 @@ cases:
       v6: [0x80000000, 0x175d7fda, 0xfffffff2, 0x4f47f822, 1, 0x8ce28436]
       v8: [0x4d8120ab, 0xfffffff4, 0xb2463c4b, 0xffffffef, 0x8292287c, 0xfb475ecf]
     out: {v0: [0x5cd, 0, 0x26b, 0x6b26, 0, 0x50]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_bfe_i32
     asm: v_bfe_i32 v0, v4, v6, v8
@@ -91,6 +99,7 @@ cases:
       v6: [0x3a, 0x5208d1f5, 0x4a31c032, 0x27, 0xa12678e9, 0x7fffffff]
       v8: [0xc8ac597b, 0xe, 0xfffffffe, 0x4a872c8, 0, 0xfee6585e]
     out: {v0: [0xffffffe5, 0xfffffce9, 0xffffffff, 0, 0, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mov_b16
     asm: v_mov_b16 v0.l, v4.l
@@ -139,11 +148,13 @@ cases:
     asm: v_mov_b32 v0, v4
     in: {exec: 0x3f, v4: [0x32, 0x80000000, 0x3e53b60e, 0x20, 0x642a79be, 0xfffffffa]}
     out: {v0: [0x32, 0x80000000, 0x3e53b60e, 0x20, 0x642a79be, 0xfffffffa]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_not_b32
     asm: v_not_b32 v0, v4
     in: {exec: 0x3f, v4: [0x8134dff8, 0xd98ade1c, 0xfffffff4, 0xffffffec, 0x44, 0x74462250]}
     out: {v0: [0x7ecb2007, 0x267521e3, 0xb, 0x13, 0xffffffbb, 0x8bb9ddaf]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cndmask_b32
     asm: v_cndmask_b32 v0, v4, v6, s2
@@ -161,6 +172,7 @@ cases:
       v4: [0x3f, 0x7427e336, 0x63766c0e, 0xad23ddb8, 0x6e9305ac, 0x5c634ccf]
       v6: [0xcd7b2487, 0x80000000, 0xffffffff, 0xffffffe4, 0xa3e78481, 0x2b]
     out: {v0: [7, 0, 0x63766c0e, 0xad23dda0, 0x22830480, 0xb]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_or_b32
     asm: v_or_b32 v0, v4, v6
@@ -169,6 +181,7 @@ cases:
       v4: [0xf3e719a4, 0x88c357ae, 0xc27b4d4a, 0x88cf4782, 0x80000000, 0xffffffff]
       v6: [0x6f813e29, 0x5ec98bd4, 0xffffffff, 0x2a7d8179, 0x377990c, 0xffffffff]
     out: {v0: [0xffe73fad, 0xdecbdffe, 0xffffffff, 0xaaffc7fb, 0x8377990c, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_xor_b32
     asm: v_xor_b32 v0, v4, v6
@@ -177,6 +190,7 @@ cases:
       v4: [0x2238c736, 0x40dae68, 0x45, 0x3bc2e361, 0x7fffffff, 0xcbf33abe]
       v6: [0x4f0f61f3, 0x33, 0xfffffffd, 0x8bc2e311, 0x4092cb6f, 0x77fe16ed]
     out: {v0: [0x6d37a6c5, 0x40dae5b, 0xffffffb8, 0xb0000070, 0x3f6d3490, 0xbc0d2c53]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lshlrev_b16
     asm: v_lshlrev_b16 v0.l, v4.l, v6.l
@@ -209,6 +223,7 @@ cases:
       v4: [0x6465dd58, 0x80000000, 0xf3a3ab31, 0xffffffde, 0x3c72620, 0xffffffff]
       v6: [0, 0x2d, 0x1b4a72f, 0x24883990, 0x2c, 0x8d7c8bda]
     out: {v0: [0, 0x2d, 0x4e5e0000, 0, 0x2c, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lshrrev_b32
     asm: v_lshrrev_b32 v0, v4, v6
@@ -217,6 +232,7 @@ cases:
       v4: [0x336cd7e2, 0xffffffef, 0x3d1c88c7, 0x3cda613b, 0xb529c2fa, 0xff8d43ad]
       v6: [0x33088c6f, 0x25, 0x16dd8fc9, 0x80000000, 0xfffffff0, 0x7fffffff]
     out: {v0: [0xcc2231b, 0, 0x2dbb1f, 0x10, 0x3f, 0x3ffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_ashrrev_i32
     asm: v_ashrrev_i32 v0, v4, v6
@@ -225,6 +241,7 @@ cases:
       v4: [0x2697c289, 0xfffffff0, 0x97d47458, 0xfc80b41f, 0xf, 0x46d26241]
       v6: [7, 0x1e4722dd, 0x11, 0xaed1a860, 0x39bc3af, 0]
     out: {v0: [0, 0x1e47, 0, 0xffffffff, 0x737, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lshlrev_b64
     asm: v_lshlrev_b64 v[0:1], v4, v[6:7]
@@ -233,6 +250,7 @@ cases:
       v4: [0x7fffffff, 0x39, 0xffffffff, 0x7fffffff]
       v6-7: [0x3dbddda88c9e21ea, 0xe924a774cd0f068d, 0x36, 0x1a]
     out: {v0-1: [0, 0x1a00000000000000, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lshrrev_b64
     asm: v_lshrrev_b64 v[0:1], v4, v[6:7]
@@ -241,6 +259,7 @@ cases:
       v4: [0x654e5acb, 0x3ee9a417, 0x7454c36b, 0x80000000]
       v6-7: [0x47fffdfb0328a67c, 0xfffffffffffffffb, 0x63f6dc1c12b6ec58, 0xa31848ce60febc8f]
     out: {v0-1: [0x8ffffbf606514, 0x1ffffffffff, 0xc7edb, 0xa31848ce60febc8f]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_ashrrev_i64
     asm: v_ashrrev_i64 v[0:1], v4, v[6:7]
@@ -249,6 +268,7 @@ cases:
       v4: [0x5b64fb3, 0xffffffe0, 0xd5636ef8, 0xfffffff6]
       v6-7: [1, 0, 0xc363cf4221b6dd4f, 0xc287b33be050ba07]
     out: {v0-1: [0, 0, 0xffffffffffffffc3, 0xffffffffffffff0a]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_xnor_b32
     asm: v_xnor_b32 v0, v4, v6
@@ -257,6 +277,7 @@ cases:
       v4: [0x80000000, 0x44bdfaf9, 0xabb38c06, 0x1e, 0xa69bdeea, 0xd4df302f]
       v6: [0, 0x8e42d1e4, 0xf2319be2, 0, 0xbd0903f8, 1]
     out: {v0: [0x7fffffff, 0x3500d4e2, 0xa67de81b, 0xffffffe1, 0xe46d22ed, 0x2b20cfd1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_bfm_b32
     asm: v_bfm_b32 v0, v4, v6
@@ -265,6 +286,7 @@ cases:
       v4: [0xac8121f7, 3, 1, 0x1749c201, 0xffffffff, 0x1f6f8e3f]
       v6: [0x2c, 0x49f4ecbd, 0x81cedfd4, 0xa5b65f3b, 0x980a518a, 0x8740a8c2]
     out: {v0: [0xfffff000, 0xe0000000, 0x100000, 0x8000000, 0xfffffc00, 0xfffffffc]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_bcnt_u32_b32
     asm: v_bcnt_u32_b32 v0, v4, v6
@@ -273,11 +295,13 @@ cases:
       v4: [0x7fffffff, 1, 0x197aa975, 0xff4589d4, 0xffffffe6, 1]
       v6: [0x40fc5804, 0xfffffffb, 0x23e17958, 0x916aac18, 0x7739dd1c, 0x1e]
     out: {v0: [0x40fc5823, 0xfffffffc, 0x23e17969, 0x916aac2a, 0x7739dd39, 0x1f]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_bfrev_b32
     asm: v_bfrev_b32 v0, v4
     in: {exec: 0x3f, v4: [0x457f9b18, 0xb23b79db, 0xffffffe9, 0x503b584a, 0xac554f45, 0]}
     out: {v0: [0x18d9fea2, 0xdb9edc4d, 0x97ffffff, 0x521adc0a, 0xa2f2aa35, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_clz_i32_u32
     asm: v_clz_i32_u32 v0, v4

@@ -6,11 +6,13 @@ cases:
     asm: v_cvt_i32_f32 v0, v4
     in: {exec: 0x3f, v4: [0x83dbaebc, 0x80800000, 0x345d0697, 0xbecb7e23, 0xffc00000, 0xbc8e0777]}
     out: {v0: [0, 0, 0, 0, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_u32_f32
     asm: v_cvt_u32_f32 v0, v4
     in: {exec: 0x3f, v4: [0xf9bcee2f, 0x42728702, 0x4135bf0e, 0xbe696981, 0xc2466e1e, 0xff7fffff]}
     out: {v0: [0, 0x3c, 0xb, 0, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_i32_f64
     asm: v_cvt_i32_f64 v0, v[4:5]
@@ -18,6 +20,7 @@ cases:
       exec: 0xf
       v4-5: [0xfff8000000000000, 0xbfe049ed77990e99, 0x401242d9a16b4263, 0xbfde9bd32d9d0f80]
     out: {v0: [0, 0, 4, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_u32_f64
     asm: v_cvt_u32_f64 v0, v[4:5]
@@ -25,6 +28,7 @@ cases:
       exec: 0xf
       v4-5: [0x400f7154307e2798, 0x400a6f2f48df1491, 0xc05e8aaace1b8d12, 0xbfcac9d08dc978ed]
     out: {v0: [3, 3, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_i16_f16
     asm: v_cvt_i16_f16 v0.l, v4.l
@@ -40,21 +44,25 @@ cases:
     asm: v_cvt_f32_i32 v0, v4
     in: {exec: 0x3f, v4: [0x13956e43, 0x63e915aa, 0xc05209, 0x3780ed65, 0xf1ebb7b6, 0x80000000]}
     out: {v0: [0x4d9cab72, 0x4ec7d22b, 0x4b405209, 0x4e5e03b6, 0xcd614485, 0xcf000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f32_u32
     asm: v_cvt_f32_u32 v0, v4
     in: {exec: 0x3f, v4: [0x6e2368e7, 0x8d48760d, 1, 0xfffffff8, 0x7fffffff, 0x80000000]}
     out: {v0: [0x4edc46d2, 0x4f0d4876, 0x3f800000, 0x4f800000, 0x4f000000, 0x4f000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f64_i32
     asm: v_cvt_f64_i32 v[0:1], v4
     in: {exec: 0xf, v4: [0xffffffff, 0x86af4e42, 0x7a3be4c4, 0xfffffff0]}
     out: {v0-1: [0xbff0000000000000, 0xc1de542c6f800000, 0x41de8ef931000000, 0xc030000000000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f64_u32
     asm: v_cvt_f64_u32 v[0:1], v4
     in: {exec: 0xf, v4: [0x7fffffff, 0x27, 0x80000000, 0xd5fd2fcf]}
     out: {v0-1: [0x41dfffffffc00000, 0x4043800000000000, 0x41e0000000000000, 0x41eabfa5f9e00000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f16_i16
     asm: v_cvt_f16_i16 v0.l, v4.l
@@ -82,11 +90,13 @@ cases:
       exec: 0xf
       v4-5: [0x8010000000000000, 0x3fe5db8f54bc1b39, 0x40794142f724ed7a, 0x4044506133df63de]
     out: {v0: [0x80000000, 0x3f2edc7b, 0x43ca0a18, 0x4222830a]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f64_f32
     asm: v_cvt_f64_f32 v[0:1], v4
     in: {exec: 0xf, v4: [0x42c30e1d, 0xc16bd550, 0x80000001, 0x99edbb6b]}
     out: {v0-1: [0x405861c3a0000000, 0xc02d7aaa00000000, 0xb6a0000000000000, 0xbb3db76d60000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_i32_i16
     asm: v_cvt_i32_i16 v0, v4.l
@@ -102,26 +112,31 @@ cases:
     asm: v_cvt_f32_ubyte0 v0, v4
     in: {exec: 0x3f, v4: [0x22, 0x1b, 0xfffffff2, 0x7325e27, 0x80000000, 0xffffffeb]}
     out: {v0: [0x42080000, 0x41d80000, 0x43720000, 0x421c0000, 0, 0x436b0000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f32_ubyte1
     asm: v_cvt_f32_ubyte1 v0, v4
     in: {exec: 0x3f, v4: [0x97d052de, 0xb4bb51d3, 0x7fffffff, 0x6ca9894f, 0x33, 0x80000000]}
     out: {v0: [0x42a40000, 0x42a20000, 0x437f0000, 0x43090000, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f32_ubyte2
     asm: v_cvt_f32_ubyte2 v0, v4
     in: {exec: 0x3f, v4: [0xa7061f15, 0x494d3774, 0x519c7e20, 0x11, 0x5706a4fa, 0xffffffde]}
     out: {v0: [0x40c00000, 0x429a0000, 0x431c0000, 0, 0x40c00000, 0x437f0000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_f32_ubyte3
     asm: v_cvt_f32_ubyte3 v0, v4
     in: {exec: 0x3f, v4: [0xc9a051b3, 0xdcb1c13, 1, 0x28, 2, 0x7fffffff]}
     out: {v0: [0x43490000, 0x41500000, 0, 0, 0, 0x42fe0000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_off_f32_i4
     asm: v_cvt_off_f32_i4 v0, v4
     in: {exec: 0x3f, v4: [0x1d6a9be9, 0x44, 0, 0xaad746a0, 0xb8066fce, 0x80000000]}
     out: {v0: [0xbee00000, 0x3e800000, 0, 0, 0xbe000000, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_floor_i32_f32
     asm: v_cvt_floor_i32_f32 v0, v4
@@ -169,6 +184,7 @@ cases:
       v4: [3, 0x4de3070d, 0x11, 0xeba73d02, 0x13c23b7e, 0x3e]
       v6: [0x35323863, 0x44, 0x827059ab, 0x29369ed6, 0x80000000, 0x70533e69]
     out: {v0: [0x7fff0003, 0x447fff, 0x80000011, 0x7fff8000, 0x80007fff, 0x7fff003e]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_norm_u16_f16
     asm: v_cvt_norm_u16_f16 v0.l, v4.l
@@ -206,6 +222,7 @@ cases:
       v4: [0xf5543b04, 0, 0x2321ade1, 0x552a2014, 0x74de4d79, 0x80000000]
       v6: [0xcb8e23ee, 8, 0xfcc735df, 0x1b, 0x5b39b087, 0x25a22468]
     out: {v0: [0xffffffff, 0x80000, 0xffffffff, 0x1bffff, 0xffffffff, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cvt_pk_rtz_f16_f32
     asm: v_cvt_pk_rtz_f16_f32 v0, v4, v6
@@ -236,3 +253,4 @@ cases:
       v6: [0xffffffe6, 0x2ccbd622, 0, 0x1b22dfa, 0x74910c10, 0x477d2530]
       v8: [0x99bc951b, 0x14e65e9d, 1, 0x5a4d87a5, 0, 0x46155805]
     out: {v0: [0x9923951b, 0x14005e9d, 0, 0x5a0087a5, 0xc, 0x461558ff]}
+    also_on: [gfx90a, gfx942, gfx950]

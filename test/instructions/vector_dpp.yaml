@@ -92,6 +92,7 @@ cases:
     out:
       v0: [7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 117, 118, 119, 120, 7, 7, 7, 7, 7, 7, 7,
            7, 129, 130, 131, 0]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: four rows in wave64
     wave: 64
@@ -101,6 +102,7 @@ cases:
       v0: [7, 7, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7,
            7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 133, 134, 135, 136, 137, 138, 139, 140, 141, 7, 7, 7,
            7, 7, 7, 148, 7, 150, 151, 152, 153, 154, 155, 156, 157, 7, 7, 7, 7]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: the source may be the destination
     asm: v_mov_b32_dpp v1, v1 row_xmask:15
@@ -122,11 +124,13 @@ cases:
       v_sub_f32_dpp v3, v1, -v2 quad_perm:[1,0,3,2]
     in: {exec: 3, v1: [1.0, -2.0], v2: [-8.0, 16.0]}
     out: {v0: [6.0, 15.0], v3: [-10.0, 17.0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: an accumulator stays in its own lane
     asm: v_fmac_f32_dpp v0, v1, v2 quad_perm:[1,0,3,2]
     in: {exec: 3, v0: [0.5, 0.25], v1: [1.0, 2.0], v2: [8.0, 16.0]}
     out: {v0: [16.5, 16.25]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: 16-bit halves
     asm: v_add_f16_dpp v0.h, v1.h, v2.l quad_perm:[1,0,3,2]

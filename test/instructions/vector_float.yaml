@@ -163,6 +163,7 @@ cases:
       v4: [0x8fb5b817, 0xc0200000, 0xbefe772a, 0xc2af2243, 0x42b6c151, 0xbf535758]
       v6: [0xbfa965f7, 0x43ad4f83, 0x3fdfef88, 0x191da955, 0xc153aef6, 0xc0aaf217]
     out: {v0: [0xbfa965f7, 0x43ac0f83, 0x3fa051be, 0xc2af2243, 0x429c4b72, 0xc0c55d02]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_f32
     asm: v_mul_f32 v0, v4, v6
@@ -171,6 +172,7 @@ cases:
       v4: [0xc391120b, 0x7f7fffff, 0x4269b24e, 0xc1cda206, 0xc350111c, 0x410b2e6b]
       v6: [0x421028d2, 0x2bd3efc7, 0xc05be717, 0x3feda44d, 0x3eb7b56d, 0xc0200000]
     out: {v0: [0xc6236290, 0x6bd3efc6, 0xc348be7e, 0xc23ee2f9, 0xc2954fb0, 0xc1adfa06]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fma_f32
     asm: v_fma_f32 v0, v4, v6, v8
@@ -180,6 +182,7 @@ cases:
       v6: [0x173aa83e, 0x80000001, 0xaeb6d2a8, 0x80000001, 0x3f147541, 1]
       v8: [0xc1cba5ae, 0x80000001, 0x74c5a09f, 0xbfa428c7, 0xc2a53eae, 0xbf1b1c51]
     out: {v0: [0xc1cba5ae, 0x80000004, 0x74c5a09f, 0xbfa428c7, 0xc29c974c, 0xbf1b1c51]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_min_f32
     asm: v_min_f32 v0, v4, v6
@@ -188,6 +191,7 @@ cases:
       v4: [0xc2e5f0be, 0xbf0f163f, 0x43abf04f, 0x41831abd, 0x4155d397, 0xff7fffff]
       v6: [0xc318136d, 0xc0f99cf5, 0xbe61baeb, 0x800000, 0x3f3c2d4c, 0x2a3944ba]
     out: {v0: [0xc318136d, 0xc0f99cf5, 0xbe61baeb, 0x800000, 0x3f3c2d4c, 0xff7fffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max_f32
     asm: v_max_f32 v0, v4, v6
@@ -196,41 +200,49 @@ cases:
       v4: [0x3e7506ca, 0xc2263a3a, 0x413928bf, 0x7fffff, 0xc13e92aa, 0xbfd82c8e]
       v6: [0x800000, 0x80800000, 0xc084782e, 0, 0x407a4cb3, 0x6b529f96]
     out: {v0: [0x3e7506ca, 0x80800000, 0x413928bf, 0x7fffff, 0x407a4cb3, 0x6b529f96]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_floor_f32
     asm: v_floor_f32 v0, v4
     in: {exec: 0x3f, v4: [0xbf800000, 0xbe0cbbfc, 0x43e45fb7, 0x3f1244d8, 0x3fc3dccd, 0x436beca6]}
     out: {v0: [0xbf800000, 0xbf800000, 0x43e40000, 0, 0x3f800000, 0x436b0000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_ceil_f32
     asm: v_ceil_f32 v0, v4
     in: {exec: 0x3f, v4: [0xfde62cc7, 0xff7fffff, 0x419a19cc, 0xbe9df876, 0xc2227686, 0x3fb61a8c]}
     out: {v0: [0xfde62cc7, 0xff7fffff, 0x41a00000, 0x80000000, 0xc2200000, 0x40000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_trunc_f32
     asm: v_trunc_f32 v0, v4
     in: {exec: 0x3f, v4: [0xbe4a6fab, 0x43c41b21, 0x4316e837, 0x2f7d9272, 0xbfc93924, 0x3fc03858]}
     out: {v0: [0x80000000, 0x43c40000, 0x43160000, 0, 0xbf800000, 0x3f800000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_rndne_f32
     asm: v_rndne_f32 v0, v4
     in: {exec: 0x3f, v4: [0x800000, 0x6eae7a10, 0x3fc00000, 0x404e0cec, 0xc2aadd85, 0x483c0783]}
     out: {v0: [0, 0x6eae7a10, 0x40000000, 0x40400000, 0xc2aa0000, 0x483c0780]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_frexp_mant_f32
     asm: v_frexp_mant_f32 v0, v4
     in: {exec: 0x3f, v4: [0x3eed75cb, 0x5beca236, 0x39886b84, 0xc171d890, 0xbe9d1d07, 0x4071977b]}
     out: {v0: [0x3f6d75cb, 0x3f6ca236, 0x3f086b84, 0xbf71d890, 0xbf1d1d07, 0x3f71977b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fract_f32
     asm: v_fract_f32 v0, v4
     in: {exec: 0x3f, v4: [0xbfc00000, 0x3e59211a, 0xd8320ed9, 0x4106de8e, 0x19c67397, 0xbf27119c]}
     out: {v0: [0x3f000000, 0x3e59211a, 0, 0x3edbd1c0, 0x19c67397, 0x3eb1dcc8]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_frexp_exp_i32_f32
     asm: v_frexp_exp_i32_f32 v0, v4
     in: {exec: 0x3f, v4: [0xc3708ecf, 0x40200000, 1, 0x3eec6a02, 0x4cae58e2, 1]}
     out: {v0: [8, 2, 0xffffff6c, 0xffffffff, 0x1b, 0xffffff6c]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_ldexp_f32
     asm: v_ldexp_f32 v0, v4, v6
@@ -239,6 +251,7 @@ cases:
       v4: [0x7fffff, 0x43447009, 0xc0459b09, 0x42725f33, 0xc19c8322, 0x42cb082a]
       v6: [0xfffffec0, 7, 5, 0xfffffff7, 4, 3]
     out: {v0: [0, 0x46c47009, 0xc2c59b09, 0x3df25f33, 0xc39c8322, 0x444b082a]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sub_f32
     asm: v_sub_f32 v0, v4, v6
@@ -247,6 +260,7 @@ cases:
       v4: [0x7fffff, 0x4151dfa4, 0x405133f5, 0xbfadfa64, 0x7e9fa140, 0x42f5ea6b]
       v6: [0x42c166bf, 0x175332b3, 0x80000001, 0x43eab5b0, 0x800000, 0x80000000]
     out: {v0: [0xc2c166bf, 0x4151dfa4, 0x405133f5, 0xc3eb63aa, 0x7e9fa140, 0x42f5ea6b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_subrev_f32
     asm: v_subrev_f32 v0, v4, v6
@@ -255,6 +269,7 @@ cases:
       v4: [0x7fffff, 0xc0e0f318, 0xbfa239b7, 0xc07cbe92, 0xbfc00000, 0x3ee211aa]
       v6: [0x424ef32a, 0xc0d5adfb, 0xbf1fbb3b, 0x71e04187, 0xf6140720, 0xe7e5e0ea]
     out: {v0: [0x424ef32a, 0x3eb451d0, 0x3f24b833, 0x71e04187, 0xf6140720, 0xe7e5e0ea]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fmac_f32
     asm: v_fmac_f32 v0, v4, v6
@@ -264,6 +279,7 @@ cases:
       v6: [0x424461e0, 0x417bb4d6, 0xc3f5a85c, 0xbaa2340d, 0x42f6a902, 0x40200000]
       v0: [0x408c039d, 0xbe3ef6c9, 0x41f611a7, 0x40e79cf2, 0x3fc00000, 0xc3101a8d]
     out: {v0: [0x413801e9, 0x44e1b5f8, 0xc79c8499, 0x40e82255, 0x43d3ae60, 0xc315b4d1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_min3_f32
     asm: v_min3_f32 v0, v4, v6, v8
@@ -273,6 +289,7 @@ cases:
       v6: [0xc2f888dc, 0xc1d57e4d, 0xbe0a9161, 0x7f7fffff, 0xc18bdea4, 0x432e6096]
       v8: [0xc0b81b71, 0x38f596f7, 0xbe56d5b4, 0x3ee0491f, 0xf2d86fd1, 0x928b2174]
     out: {v0: [0xc2f888dc, 0xc1d57e4d, 0xbe56d5b4, 0x3ee0491f, 0xf2d86fd1, 0x928b2174]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max3_f32
     asm: v_max3_f32 v0, v4, v6, v8
@@ -282,6 +299,7 @@ cases:
       v6: [0xc39972c9, 0xc0f147a8, 0xc07cf56e, 0, 0x3f8ebf08, 0xc3ecac7c]
       v8: [0x25bb3eb6, 0x2e77f9c9, 0xbe48d363, 0x42725de6, 0xf951743, 0x80000000]
     out: {v0: [0x3f44375f, 0x3fc00000, 0x432379e4, 0x42725de6, 0x3f8ebf08, 0x3f3ca06b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_med3_f32
     asm: v_med3_f32 v0, v4, v6, v8
@@ -291,6 +309,7 @@ cases:
       v6: [0xf987c747, 0x40ab4526, 0xc0d0d0c5, 0x800000, 0x80800000, 0x4335332d]
       v8: [0xc01a220b, 0x89a4a073, 0x418ad7cb, 1, 0x41d535e1, 0x3f000000]
     out: {v0: [0xc01a220b, 0x89a4a073, 0x418ad7cb, 1, 0x41d535e1, 0x3f000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_minmax_f32
     asm: v_minmax_f32 v0, v4, v6, v8
@@ -317,6 +336,7 @@ cases:
       v4-5: [0xbfe340c6f631b093, 0x529b607a0dd42128, 0xc02ab5cd36ff6a27, 0xfff0000000000000]
       v6-7: [0xbfcfa5b33ec0eb15, 0x800fffffffffffff, 0x402c0c750358567f, 0x3fd3055aad35963c]
     out: {v0-1: [0xbfeb2a33c5e1eb58, 0x529b607a0dd42128, 0x3fe56a7cc58ec580, 0xfff0000000000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_f64
     asm: v_mul_f64 v[0:1], v[4:5], v[6:7]
@@ -325,6 +345,7 @@ cases:
       v4-5: [0x3ff8000000000000, 0xf2d42f896de9709d, 0x4039ce03e9f35313, 1]
       v6-7: [0x403e1e5ba8b32e0a, 0x4004000000000000, 0x3fd5f6d4a1fc72fa, 0xfeccac02b992da86]
     out: {v0-1: [0x404696c4be866288, 0xf2e93b6bc963ccc4, 0x4021b63dc71831c7, 0xbbacac02b992da86]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fma_f64
     asm: v_fma_f64 v[0:1], v[4:5], v[6:7], v[8:9]
@@ -334,6 +355,7 @@ cases:
       v6-7: [0xaa0e03029c65ec66, 0x7be7198558df871e, 0x4004000000000000, 0x3ff0000000000000]
       v8-9: [0x404aef753e0b9c75, 0x14a3d9b6e8f3d7a1, 0x9ee8c8c3c2fb235b, 0xabd3b52a66bba13b]
     out: {v0-1: [0x404aef753e0b9c75, 0x7c66f63ad7f43cf1, 0xbffee9346ae9e1b0, 0x40c1a64e1307feec]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_min_f64
     asm: v_min_f64 v[0:1], v[4:5], v[6:7]
@@ -342,6 +364,7 @@ cases:
       v4-5: [0x35787e77538376b9, 0x4052d502234ea4d7, 0xffefffffffffffff, 0xc077d0fad869d29f]
       v6-7: [0x4009eafac87bf145, 0x7fefffffffffffff, 0x476064ac7c3d2115, 0xbfe7782dab72079a]
     out: {v0-1: [0x35787e77538376b9, 0x4052d502234ea4d7, 0xffefffffffffffff, 0xc077d0fad869d29f]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max_f64
     asm: v_max_f64 v[0:1], v[4:5], v[6:7]
@@ -350,6 +373,7 @@ cases:
       v4-5: [0xc024bd9b3034e0db, 0x35b847cbe6163379, 0x404238647007c6dc, 0x8000000000000000]
       v6-7: [0xc00d58a33e370e2c, 0xbfe4f64110ab5a6e, 0xc0470c21f160a8d2, 0x75e5b4659b17a3db]
     out: {v0-1: [0xc00d58a33e370e2c, 0x35b847cbe6163379, 0x404238647007c6dc, 0x75e5b4659b17a3db]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_floor_f64
     asm: v_floor_f64 v[0:1], v[4:5]
@@ -357,6 +381,7 @@ cases:
       exec: 0xf
       v4-5: [0xc03be5fce00c2f80, 0xbd489b94f3df97d4, 0x404574e050a8d937, 0xffefffffffffffff]
     out: {v0-1: [0xc03c000000000000, 0xbff0000000000000, 0x4045000000000000, 0xffefffffffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_ceil_f64
     asm: v_ceil_f64 v[0:1], v[4:5]
@@ -364,6 +389,7 @@ cases:
       exec: 0xf
       v4-5: [0x3fe64b4ee3cbcfd5, 0x2b3dfaf971e5a7c4, 0xc05f4396d2a0de32, 0xbfc7e91df5840761]
     out: {v0-1: [0x3ff0000000000000, 0x3ff0000000000000, 0xc05f400000000000, 0x8000000000000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_trunc_f64
     asm: v_trunc_f64 v[0:1], v[4:5]
@@ -371,6 +397,7 @@ cases:
       exec: 0xf
       v4-5: [0x800fffffffffffff, 0xdb83fa6612b65110, 0xc004000000000000, 0xd07e27a7a7b72d6d]
     out: {v0-1: [0x8000000000000000, 0xdb83fa6612b65110, 0xc000000000000000, 0xd07e27a7a7b72d6d]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_rndne_f64
     asm: v_rndne_f64 v[0:1], v[4:5]
@@ -378,11 +405,13 @@ cases:
       exec: 0xf
       v4-5: [0xbfed7aa1b664b52e, 0x3fdbfa986c4c27bc, 0xc01fa0f2b21928de, 0x32ea839db9a931a2]
     out: {v0-1: [0xbff0000000000000, 0, 0xc020000000000000, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_frexp_mant_f64
     asm: v_frexp_mant_f64 v[0:1], v[4:5]
     in: {exec: 0xf, v4-5: [0xbfc2ed71e5bd93d6, 0xc06367edf2564029, 0, 0x4046f78eb7c1a006]}
     out: {v0-1: [0xbfe2ed71e5bd93d6, 0xbfe367edf2564029, 0, 0x3fe6f78eb7c1a006]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fract_f64
     asm: v_fract_f64 v[0:1], v[4:5]
@@ -390,6 +419,7 @@ cases:
       exec: 0xf
       v4-5: [0x400f162bf9a281fa, 0x1af16696764335fc, 0xc0707f82a53c6c25, 0xffefffffffffffff]
     out: {v0-1: [0x3fec58afe68a07e8, 0x1af16696764335fc, 0x3f9f56b0e4f6c000, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_frexp_exp_i32_f64
     asm: v_frexp_exp_i32_f64 v0, v[4:5]
@@ -397,6 +427,7 @@ cases:
       exec: 0xf
       v4-5: [0x7925ab19acba3bbe, 0x98746c7380aacf1e, 0x4034d044555b786f, 0x3fd92c740a793992]
     out: {v0: [0x394, 0xfffffd89, 5, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_ldexp_f64
     asm: v_ldexp_f64 v[0:1], v[4:5], v6
@@ -405,6 +436,7 @@ cases:
       v4-5: [0xd00ca91a6145a0f3, 0x7fefffffffffffff, 0xc07ad2b7966be3a5, 0x4025b26a99cbe103]
       v6: [0xb0e, 4, 0x6f1, 0xfffffbf2]
     out: {v0-1: [0xfff0000000000000, 0x7ff0000000000000, 0xfff0000000000000, 0xad9354ce5f]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_dx9_zero_f32
     asm: v_mul_dx9_zero_f32 v0, v4, v6
@@ -449,6 +481,7 @@ cases:
       v6: [0xbf000000, 0xc0000000, 0xc0900000, 0xc0600000, 0x3fc00000, 0xc0800000]
       v8: [0x40900000, 0xc0800000, 0xc0200000, 0xbf800000, 0x40900000, 0xc0600000]
     out: {v0: [0x40800000, 0x40a00000, 0x40400000, 0x40400000, 0x40800000, 0x40400000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cubesc_f32
     asm: v_cubesc_f32 v0, v4, v6, v8
@@ -458,6 +491,7 @@ cases:
       v6: [0xc0800000, 0x40900000, 0x3fc00000, 0x40800000, 0x40000000, 0xc0400000]
       v8: [0x40000000, 0x40200000, 0x3f000000, 0x40800000, 0, 0x40800000]
     out: {v0: [0xc0000000, 0xbf000000, 0xbf000000, 0xc0800000, 0x3f000000, 0x3f000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cubetc_f32
     asm: v_cubetc_f32 v0, v4, v6, v8
@@ -467,6 +501,7 @@ cases:
       v6: [0xc0600000, 0, 0xc0800000, 0x40000000, 0x40900000, 0x40800000]
       v8: [0x3fc00000, 0xc0900000, 0x40000000, 0x40200000, 0, 0xc0800000]
     out: {v0: [0xbfc00000, 0x80000000, 0xc0000000, 0xc0000000, 0, 0xc0800000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cubema_f32
     asm: v_cubema_f32 v0, v4, v6, v8
@@ -476,3 +511,4 @@ cases:
       v6: [0xc0200000, 0x3fc00000, 0xbfc00000, 0xc0200000, 0xbf800000, 0x40800000]
       v8: [0xc0000000, 0xc0400000, 0xc0800000, 0x40800000, 0xc0000000, 0xc0400000]
     out: {v0: [0xc0a00000, 0xc0c00000, 0xc1000000, 0x41000000, 0xc0800000, 0x41000000]}
+    also_on: [gfx90a, gfx942, gfx950]

@@ -13,12 +13,14 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0x40e0b67a, 0x42156654, 0xa58a7d54, 0x421e4659, 0xc0512969, 0x73ca16df]}
     out: {v0: [0x3e11d25a, 0x3cdb54c1, 0xd96c9c22, 0x3ccf0847, 0xbe9ca9d7, 0xb222567]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_rcp_iflag_f32
     asm: v_rcp_iflag_f32 v0, v4
     ulps: 1
     in: {exec: 0x3f, v4: [1, 0xbf70913f, 0xbe022f4b, 0x41657994, 0x3e48e126, 0x53e079f7]}
     out: {v0: [0x7f800000, 0xbf883619, 0xc0fbb430, 0x3d8ecbaa, 0x40a31f68, 0x2b11f9a9]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_rcp_f64
     asm: v_rcp_f64 v[0:1], v[4:5]
@@ -26,6 +28,7 @@ cases:
       exec: 0xf
       v4-5: [0xc01c4fbc8d9dc090, 0x4004000000000000, 0xbff94ee8c0fa29ab, 0xc00b928a40459234]
     out: {v0-1: [0xbfc215a49524fbbd, 0x3fd999999999999a, 0xbfe43b065f679c3b, 0xbfd291bc462f69ec]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sqrt_f16
     asm: v_sqrt_f16 v0.l, v4.l
@@ -38,6 +41,7 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0x42de4e49, 0x4069fda5, 0x61b63db1, 0x43867bb5, 0x800000, 0x59dac2d9]}
     out: {v0: [0x4128afc0, 0x3ff4bf85, 0x5098bb36, 0x4183339a, 0x20000000, 0x4ca75615]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sqrt_f64
     asm: v_sqrt_f64 v[0:1], v[4:5]
@@ -45,6 +49,7 @@ cases:
       exec: 0xf
       v4-5: [0x7ff0000000000000, 0x10000000000000, 0x1dda7ebe1821b166, 0x40664b2bee0676c2]
     out: {v0-1: [0x7ff0000000000000, 0x2000000000000000, 0x2ee496dfc357141a, 0x402ab5a0a37a4aa5]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_rsq_f16
     asm: v_rsq_f16 v0.l, v4.l
@@ -57,11 +62,13 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0x430e7e20, 0x3f823206, 0x401f390d, 0x4303a44d, 0x3fb35838, 0x43e9b49f]}
     out: {v0: [0x3dab9125, 0x3f7dd51b, 0x3f224da3, 0x3db27f75, 0x3f5845b2, 0x3d3d74f8]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_rsq_f64
     asm: v_rsq_f64 v[0:1], v[4:5]
     in: {exec: 0xf, v4-5: [0x3fcd789cc05da1fc, 0x3feb0ffbddd494ff, 1, 0x401ca89c1e27947a]}
     out: {v0-1: [0x4000ac1e4dc03f87, 0x3ff16603580e05cd, 0x6180000000000000, 0x3fd7e8ff5f8a1308]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_exp_f16
     asm: v_exp_f16 v0.l, v4.l
@@ -74,6 +81,7 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0xbfc744da, 0xc0200000, 0x42750717, 0x43f4caaa, 0xc165a62a, 0xbf800000]}
     out: {v0: [0x3eae0845, 0x3e3504f3, 0x5e18f366, 0x7f800000, 0x38486d4c, 0x3f000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_log_f16
     asm: v_log_f16 v0.l, v4.l
@@ -86,6 +94,7 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0x3f9406db, 0x7f7fffff, 0x3e20009e, 0x807fffff, 0, 0x32ad8520]}
     out: {v0: [0x3e56bf5e, 0x43000000, 0xc02b652d, 0xff800000, 0xff800000, 0xc1cc7d03]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sin_f16
     asm: v_sin_f16 v0.l, v4.l
@@ -98,6 +107,7 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0x408badf7, 0x3fc00000, 0x418099ce, 0xc26f7dcc, 0xbf44f717, 0xd35498d7]}
     out: {v0: [0x3f400b1b, 0, 0x3ee8bac5, 0x3f377325, 0x3f7e19f8, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_cos_f16
     asm: v_cos_f16 v0.l, v4.l
@@ -110,3 +120,4 @@ cases:
     ulps: 1
     in: {exec: 0x3f, v4: [0x69970a01, 0xbf800000, 0xe29ebd92, 0x3efdfd8e, 0xc2c271f5, 0x3ed9c65b]}
     out: {v0: [0x3f800000, 0x3f800000, 0x3f800000, 0xbf7fec13, 0x3e2f98d2, 0xbf6458b4]}
+    also_on: [gfx90a, gfx942, gfx950]

@@ -232,6 +232,7 @@ cases:
       v4: [0x60d03e3, 0x6a656cf7, 1, 0xf, 0x41205562, 0xdbf8ca85]
       v6: [0x5c7a32c8, 0xa166ad16, 1, 0xbca7c8b7, 0xed876439, 0xffffffff]
     out: {v0: [0x60d03e3, 0x6a656cf7, 1, 0xf, 0x41205562, 0xdbf8ca85]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max_u32
     asm: v_max_u32 v0, v4, v6
@@ -240,6 +241,7 @@ cases:
       v4: [0x3dfeabc, 0x3ad008ba, 0xffffffdb, 0xffffffe1, 0x41caec13, 0x71d2f0de]
       v6: [0x99c21347, 0xa9f3cc0d, 0x36dc3830, 0x24902610, 3, 0]
     out: {v0: [0x99c21347, 0xa9f3cc0d, 0xffffffdb, 0xffffffe1, 0x41caec13, 0x71d2f0de]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_min3_u32
     asm: v_min3_u32 v0, v4, v6, v8
@@ -249,6 +251,7 @@ cases:
       v6: [0xffffffff, 0xd81f55f6, 0x526a147f, 0xcebaabcb, 0xe29f29bc, 0xeebb8e01]
       v8: [3, 0xffffffe2, 0x38, 0x154e1f1c, 0xffffffee, 1]
     out: {v0: [3, 0x7fffffff, 0x38, 0x154e1f1c, 0xe29f29bc, 1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max3_u32
     asm: v_max3_u32 v0, v4, v6, v8
@@ -258,6 +261,7 @@ cases:
       v6: [0xfffffffb, 0x35, 0x2d, 0xc5fec77b, 0x44, 0]
       v8: [0x6b02c15c, 0xd50b6421, 0xffffffff, 0xc94e706d, 0, 0x6dc94b1c]
     out: {v0: [0xfffffffb, 0xd50b6421, 0xffffffff, 0xc94e706d, 0x80000000, 0xfffffff9]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_med3_u32
     asm: v_med3_u32 v0, v4, v6, v8
@@ -267,6 +271,7 @@ cases:
       v6: [0xf6ee36d9, 0x94450da0, 0x14a3d257, 0xfffffff6, 0x33, 0x25d85579]
       v8: [0xd86e2f63, 0xf6e02cf, 1, 1, 0xbd35d908, 0xffffffff]
     out: {v0: [0xd86e2f63, 0x577f35ff, 0x14a3d257, 0xb66e4be3, 0x2497eaa8, 0x69f43406]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_minmax_u32
     asm: v_minmax_u32 v0, v4, v6, v8
@@ -293,6 +298,7 @@ cases:
       v4: [0xcb674000, 0x2a056c9b, 0x3d50d5ac, 0x1b, 0x379f547d, 0xffffffdf]
       v6: [0x7f6a1705, 0x45, 0, 0x7a2cd77a, 0xb220158d, 0x62a2419]
     out: {v0: [0x653c83ca, 0xb, 0, 0xc, 0x26b3c158, 0x62a2418]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_u32_u24
     asm: v_mul_u32_u24 v0, v4, v6
@@ -301,6 +307,7 @@ cases:
       v4: [0xa81dafac, 0xa591fcec, 0x2a, 0xffffffde, 0x80000000, 0x5ba6d9c2]
       v6: [0xb6b73665, 0xffffffe2, 0x31, 0, 0x80000000, 1]
     out: {v0: [0xe2b896dc, 0xdae45c58, 0x80a, 0, 0, 0xa6d9c2]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_u32_u24 clamp
     asm: v_mul_u32_u24 v0, v4, v6 clamp
@@ -309,6 +316,7 @@ cases:
       v4: [0x4b791ef9, 1, 0x6f4d785, 0x9301ae33, 0xa45d85e4, 0x7fffffff]
       v6: [1, 0x8b19d085, 0xc1c6d87, 0x80000000, 0x11, 0]
     out: {v0: [0x791ef9, 0x19d085, 0xffffffff, 0, 0x635e424, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_hi_u32_u24
     asm: v_mul_hi_u32_u24 v0, v4, v6
@@ -317,6 +325,7 @@ cases:
       v4: [0x1e, 0x3c2bb141, 0x42, 0x23, 0x8277c9d3, 0x1759decf]
       v6: [0x1a, 0xefaebea6, 0x1a, 0x67d6f9e2, 0x7fffffff, 0x634e0414]
     out: {v0: [0, 0x1dd3, 0, 0, 0x77c9, 0x1b63]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mad_u32_u24
     asm: v_mad_u32_u24 v0, v4, v6, v8
@@ -326,6 +335,7 @@ cases:
       v6: [0xeed45bfd, 0xd77b5615, 0x38715d26, 1, 0xffffffff, 0]
       v8: [0xa318594e, 0x80000000, 0xd8681ce6, 0x7f8aeb49, 0xfffffff6, 0x67a40c97]
     out: {v0: [0xb19deaaf, 0x4aa5bf91, 0x6c639fce, 0x7f8aeb49, 0x269c55cf, 0x67a40c97]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mad_u32_u24 clamp
     asm: v_mad_u32_u24 v0, v4, v6, v8 clamp
@@ -335,6 +345,7 @@ cases:
       v6: [1, 0x7c56eaba, 0x14, 0x26, 0x34, 0x11ce1aee]
       v8: [0x6549ba1, 0xabe5acc1, 0x9b78bed1, 0xffffffec, 0xffffffff, 0xffffffda]
     out: {v0: [0x6549ba2, 0xffffffff, 0xaf78bd05, 0xffffffff, 0xffffffff, 0xffffffda]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mad_u32_u16
     asm: v_mad_u32_u16 v0, v4.l, v6.l, v8
@@ -370,6 +381,7 @@ cases:
       v4: [0xa9a77573, 0xffffffff, 0x80000000, 0xffffffff, 0x46448e12, 0xed1a23cd]
       v6: [0xb0575dab, 0xe, 0x1f, 0xbf4b711c, 0x92529b9d, 0x3afb3fd]
     out: {v0: [0x229b3ad1, 0xfffffff2, 0x80000000, 0x40b48ee4, 0x5fd4070a, 0x7a00b899]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_add_nc_i32
     asm: v_add_nc_i32 v0, v4, v6
@@ -410,6 +422,7 @@ cases:
       v4: [0x7fffffff, 0x2e41f784, 0x691cc1e0, 0x3e, 0x80000000, 0x6598cf59]
       v6: [0x3434a552, 0x18, 0xfffffff7, 0xffffffe3, 0xffffffff, 0x1c]
     out: {v0: [0x3434a552, 0x18, 0xfffffff7, 0xffffffe3, 0x80000000, 0x1c]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max_i32
     asm: v_max_i32 v0, v4, v6
@@ -418,6 +431,7 @@ cases:
       v4: [5, 0x1d, 4, 0xadd871bf, 0xffffffff, 0x18]
       v6: [0x9d929c31, 0x2b, 0x103a47e3, 0x61e01c14, 0x8fa01a13, 0x39]
     out: {v0: [5, 0x2b, 0x103a47e3, 0x61e01c14, 0xffffffff, 0x39]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_min3_i32
     asm: v_min3_i32 v0, v4, v6, v8
@@ -427,6 +441,7 @@ cases:
       v6: [1, 0x61a84364, 0x12, 0xef109951, 0xffffffd9, 0xa74ec875]
       v8: [0xfffffff3, 0x7557d224, 0xc702e7f4, 9, 0, 0x7fffffff]
     out: {v0: [0xfffffff3, 0x1ddf295c, 0xc702e7f4, 0xef109951, 0xffffffd9, 0xa74ec875]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_max3_i32
     asm: v_max3_i32 v0, v4, v6, v8
@@ -436,6 +451,7 @@ cases:
       v6: [0, 0xc034c3f0, 0xffffffff, 0x9f4a14da, 0x61750ee, 0x80000000]
       v8: [1, 0xffffffff, 0x7fffffff, 0x17, 0x7170ff12, 0]
     out: {v0: [0x72580c84, 0xffffffff, 0x7fffffff, 0x17, 0x7170ff12, 0x85c66dc]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_med3_i32
     asm: v_med3_i32 v0, v4, v6, v8
@@ -445,6 +461,7 @@ cases:
       v6: [0xffffffe0, 0x6e15dc1c, 0xffffffff, 0x7785601, 0x486eca2, 0xffffffff]
       v8: [0x4a86dbf2, 0x4b04ec1f, 0xac7707be, 0x45, 0xbb30fc22, 0xffffffff]
     out: {v0: [0xffffffe0, 0x4b04ec1f, 0xac7707be, 0x7785601, 0x486eca2, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_minmax_i32
     asm: v_minmax_i32 v0, v4, v6, v8
@@ -471,6 +488,7 @@ cases:
       v4: [0x7fffffff, 0xffffffda, 0x366e08be, 0xffffffdc, 0x4dc99e94, 0xc98ed237]
       v6: [0x52df0d79, 0xcbe55041, 0xd767dc13, 0x7fffffff, 0x88cbcac1, 0x81207d2c]
     out: {v0: [0x296f86bc, 7, 0xf75e75a9, 0xffffffee, 0xdbc76a27, 0x1afb3cf2]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_i32_i24
     asm: v_mul_i32_i24 v0, v4, v6
@@ -479,6 +497,7 @@ cases:
       v4: [0x29, 0x3e, 0x7fffffff, 0xffffffff, 0x623f1816, 0xffffffff]
       v6: [9, 0x7e3796d3, 0xf9fdf135, 0xfffffff0, 0xa, 0x61dab44f]
     out: {v0: [0x171, 0xd76871a, 0x20ecb, 0x10, 0x276f0dc, 0x254bb1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_i32_i24 clamp
     asm: v_mul_i32_i24 v0, v4, v6 clamp
@@ -487,6 +506,7 @@ cases:
       v4: [0x80000000, 0x767ef0eb, 0x80000000, 1, 0xe2727086, 0x14]
       v6: [0xcf357ec1, 0xffffffff, 0xdd921e77, 0, 0xffffffff, 0x28250ad5]
     out: {v0: [0, 0xff810f15, 0, 0, 0xff8d8f7a, 0x2e4d8a4]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mul_hi_i32_i24
     asm: v_mul_hi_i32_i24 v0, v4, v6
@@ -495,6 +515,7 @@ cases:
       v4: [0xeebd9083, 0x76cfb1df, 0xa4285103, 0xeb1676cf, 0x38f6666f, 0x7fffffff]
       v6: [0xfffffff0, 0x6f5a6a5e, 0x7fffffff, 0xbdb636d9, 0x7fffffff, 0xa3c7b4f5]
     out: {v0: [0, 0xffffeef0, 0xffffffff, 0xfffff986, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mad_i32_i24
     asm: v_mad_i32_i24 v0, v4, v6, v8
@@ -504,6 +525,7 @@ cases:
       v6: [0x3e, 0x4fbe37f9, 0xffffffff, 0x43, 0xfffffff9, 0xffffffff]
       v8: [0x80000000, 0xb8d01a89, 0x1395c02b, 0x997f38bc, 0xd, 0xde35b132]
     out: {v0: [0x9090554e, 0xb8d01a89, 0x1395c02b, 0x997f3942, 0x235ab8a, 0xde31e9c7]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mad_i32_i24 clamp
     asm: v_mad_i32_i24 v0, v4, v6, v8 clamp
@@ -513,6 +535,7 @@ cases:
       v6: [0x1e4edaf6, 9, 0x5e11d906, 0x7fffffff, 0x1a, 0x67d01d4e]
       v8: [0xbed1175f, 0x107969fc, 0xc9aea4ca, 0xa947e6a6, 0xe9098d1f, 0xa9b17d6e]
     out: {v0: [0x80000000, 0xd767f11, 0xc9aea4ca, 0xa947e69b, 0xe9098d1f, 0x80000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mad_i32_i16
     asm: v_mad_i32_i16 v0, v4.l, v6.l, v8
@@ -618,6 +641,7 @@ cases:
       v6: [0xffffffff, 0x37, 0xd9dead4d, 0xffffffff, 0xb0e3cc1d, 0x5916f002]
       v8: [0x13e5cea3, 0x80000000, 0xffffffff, 0x73c4e7c9, 0x80000000, 0x4c8bec73]
     out: {v0: [0x13e5d15e, 0x8000014d, 0xd2, 0x73c4e7ec, 0x800001fc, 0x4c8bef4b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sad_u8 clamp
     asm: v_sad_u8 v0, v4, v6, v8 clamp
@@ -627,6 +651,7 @@ cases:
       v6: [0xae1bce81, 0x575146ca, 0, 0x3c7a7c37, 0xc62254ec, 0xa1fe00ce]
       v8: [0x968145d0, 0xffffffff, 0, 0xec0412c1, 0x8d17ba52, 0x29]
     out: {v0: [0x96814761, 0xffffffff, 0x16, 0xec041417, 0x8d17bc44, 0x295]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sad_u16
     asm: v_sad_u16 v0, v4, v6, v8
@@ -636,6 +661,7 @@ cases:
       v6: [0x35, 0x82280a77, 0xf9b0f003, 0x25574da6, 0x24, 1]
       v8: [0, 0xb8a33fac, 0x3879f773, 0x58a60255, 1, 0x59fb6f30]
     out: {v0: [0x138da, 0xb8a3cc4b, 0x387a0dbe, 0x58a6f5ba, 0xe890, 0x59fd6f2d]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sad_u16 clamp
     asm: v_sad_u16 v0, v4, v6, v8 clamp
@@ -645,6 +671,7 @@ cases:
       v6: [0xdf24fa2a, 0x747fbe83, 0x1d89164, 0xf48f7ef, 0x7fffffff, 0x41]
       v8: [0x24328083, 0x35837c58, 0xc0073417, 0xa0aaf089, 0x1711b1d2, 0x6e86578b]
     out: {v0: [0x2432b7aa, 0x3583d9a5, 0xc007c4be, 0xa0abf78d, 0x171239ac, 0x6e876f33]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sad_u32
     asm: v_sad_u32 v0, v4, v6, v8
@@ -654,6 +681,7 @@ cases:
       v6: [0x80000000, 1, 0x2f, 0xc0c9bcfb, 0xb3e09cf0, 0x194379fc]
       v8: [0, 0, 0xffffffff, 3, 0x7fffffff, 1]
     out: {v0: [0x73a2db46, 0x90d34c93, 0x3c1a35b2, 0x13f16657, 0xcc1f630d, 0x194379fd]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sad_u32 clamp
     asm: v_sad_u32 v0, v4, v6, v8 clamp
@@ -663,6 +691,7 @@ cases:
       v6: [0x5be66a06, 0xcbe98634, 0x7fffffff, 0xf65f0b2f, 1, 0x13724042]
       v8: [0xffffffff, 0x7fffffff, 0x9e9ca8fc, 0x2f, 0xfffffff2, 1]
     out: {v0: [0xffffffff, 0xcbe98634, 0xcadd5961, 0x9a0f4ed, 0xffffffff, 0x93c041a8]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sad_hi_u8
     asm: v_sad_hi_u8 v0, v4, v6, v8
@@ -672,6 +701,7 @@ cases:
       v6: [0x9012dded, 0x2d8e4927, 0, 0, 0x80000000, 0xbe5db278]
       v8: [0x6face18f, 0xd, 0x98f0927f, 0x9b6664a, 0x4a5f5fee, 0x7fffffff]
     out: {v0: [0x7139e18f, 0x2d1000d, 0x9a36927f, 0xa36664a, 0x4adf5fee, 0x8243ffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_msad_u8
     asm: v_msad_u8 v0, v4, v6, v8
@@ -681,6 +711,7 @@ cases:
       v6: [0x1c306cac, 0x58c69767, 0x181d74c1, 7, 0x80000000, 0xffffffe0]
       v8: [0x80000000, 0xe6bfadf5, 0x1eb5f205, 0x4971765e, 0x2f1afb1c, 0x2c]
     out: {v0: [0x800001ac, 0xe6bfaf55, 0x1eb5f47b, 0x4971772e, 0x2f1afb9b, 0x409]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_qsad_pk_u16_u8
     asm: v_qsad_pk_u16_u8 v[0:1], v[4:5], v6, v[8:9]
@@ -690,6 +721,7 @@ cases:
       v6: [0x37, 0x40, 0x38, 0x3d39c0ef]
       v8-9: [0xd7e685e6d6f8ac69, 0x27939ffd0b851f46, 0xffffffffffffffff, 0x2bea7e8f7eef5f1e]
     out: {v0-1: [0xda6987d0d905ae3c, 0x29c7a27c0dfb2179, 0x1b901ff01ad0248, 0x2e0f80b481146142]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mqsad_pk_u16_u8
     asm: v_mqsad_pk_u16_u8 v[0:1], v[4:5], v6, v[8:9]
@@ -699,6 +731,7 @@ cases:
       v6: [0, 0x90f96e43, 1, 0x1c]
       v8-9: [1, 0xfef4ebc847c4158b, 0x3b, 0xffffffffffffffeb]
     out: {v0-1: [1, 0x12eee0249fe17c5, 0xfe00fe00fe0139, 0x930002001a001e]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_mqsad_u32_u8
     asm: v_mqsad_u32_u8 v[0:3], v[4:5], v6, v[8:11]
@@ -715,6 +748,7 @@ cases:
       v1: [0xf15588bf, 0x209, 0x732128a5, 0x4bd95fc2]
       v2: [0xa5689d3e, 0xc6, 0x5a751976, 0xf78f48a7]
       v3: [0x5863aca2, 0x800000d2, 0x6875ee3a, 0xe7a98254]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lerp_u8
     asm: v_lerp_u8 v0, v4, v6, v8
@@ -724,6 +758,7 @@ cases:
       v6: [0x849a0b2f, 0xdda95113, 0xffffffff, 0x80000000, 0xf663cf04, 0x418cf0c8]
       v8: [0x2e564f90, 0xa, 0x246770bb, 0xf1394123, 0xda66ba9e, 0x6b6a3bb8]
     out: {v0: [0x424d0635, 0xaed4a889, 0xd2f5aee8, 0xad373c60, 0x7b316724, 0x21467864]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_add3_u32
     asm: v_add3_u32 v0, v4, v6, v8
@@ -733,6 +768,7 @@ cases:
       v6: [1, 0x6fe9fcea, 0x6e87326c, 0xa8c0284c, 0xff7f5670, 0xffffffff]
       v8: [0x7fffffff, 0x6c73024c, 0x2cf04b67, 0x7fffffff, 0x4a85b42e, 0x80000000]
     out: {v0: [0x6785d594, 0xdc5cff36, 0xa3341e7c, 0x28c0284d, 0xca050a9d, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_xad_u32
     asm: v_xad_u32 v0, v4, v6, v8
@@ -742,6 +778,7 @@ cases:
       v6: [0x7fffffff, 0x3a, 0xad0bbef7, 0x28, 0xae4b6575, 0xb865a355]
       v8: [1, 0xfd1a601f, 0x80f648ee, 0x820adc7f, 0x80000000, 0]
     out: {v0: [0x7fffffdc, 0x62ef8f6c, 0x54c73fac, 0x820adca8, 0x2c9f2127, 0x5992687e]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_lshl_add_u32
     asm: v_lshl_add_u32 v0, v4, v6, v8
@@ -751,6 +788,7 @@ cases:
       v6: [0x41d2094d, 0xf49f88e4, 0x7f5bfd1a, 0x1341cdfa, 0xe480da8a, 0xfffffff6]
       v8: [1, 0x3c2343fe, 0x80000000, 1, 0xffffffff, 0x885f5868]
     out: {v0: [0x2e001, 0xfc72cffe, 0xe8000000, 0xb4000001, 0xc4f3afff, 0x31f5868]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_add_lshl_u32
     asm: v_add_lshl_u32 v0, v4, v6, v8
@@ -760,3 +798,4 @@ cases:
       v6: [0x80000000, 0x7792ef0b, 0x20, 0x44, 0xaaf02491, 0xc9f282d9]
       v8: [0x130832d9, 0x37, 0xe55a617, 1, 0xc88f47d0, 0x2c867a59]
     out: {v0: [0xd6000000, 0xef800000, 0xb0000000, 0xe7f01d42, 0xa3bc0000, 0xb0000000]}
+    also_on: [gfx90a, gfx942, gfx950]

@@ -9,6 +9,7 @@ cases:
       v_readfirstlane_b32 s1, v1
     in: {exec: 0x80200000, v1: lane + 100}
     out: {s0: 121, s1: 100, exec: 0}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_readlane_b32 ignores EXEC and wraps the lane
     asm: |
@@ -86,6 +87,7 @@ cases:
     asm: v_swap_b32 v0, v1
     in: {exec: 5, v0: 1, v1: 2}
     out: {v0: [2, 1, 2], v1: [1, 2, 1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_movrels_b32
     asm: v_movrels_b32 v0, v10

@@ -13,6 +13,7 @@ cases:
     out:
       v0: [2, -2, 0x7fffff80, 0x7fffffff, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0]
       v1: [2, 0, 0x7fffff80, 0x80000000, 0, 0xffffff00, -1, 0, 0]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: an f64 to an integer saturates
     asm: |
@@ -22,6 +23,7 @@ cases:
     out:
       v0: [0x7ffffffe, 0x7fffffff, 0x80000000, 0x7fffffff, 0x7fffffff, 0]
       v1: [0x7ffffffe, 0x80000000, 0, 0xfffffffe, -1, 0]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: an f16 to an integer saturates
     asm: |
@@ -59,11 +61,13 @@ cases:
       v4: [1, 0x7f7fffff, 0x7f000000, 1.0, 1.0, 0.0, inf, 0x3fbfffff]
       v5: [276, -277, -277, 0x7fffffff, 0x80000000, 999, -999, -149]
     out: {v0: [0x7f000000, 1, 0, inf, 0, 0, inf, 1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fract_f32 stays below one
     asm: v_fract_f32 v0, v4
     in: {exec: 3, v4: [-1e-20, -0.25]}
     out: {v0: [0x3f7fffff, 0.75]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_frexp of denormals, zero and infinity
     asm: |
@@ -71,6 +75,7 @@ cases:
       v_frexp_exp_i32_f32 v1, v4
     in: {exec: 15, v4: [1, 0x80600000, -0.0, inf]}
     out: {v0: [0.5, -0.75, -0.0, inf], v1: [-148, -126, 0, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: transcendentals of special values
     asm: |
@@ -86,6 +91,7 @@ cases:
       v2: [0.0, -0.0, inf, 0xffc00000, 1.0, 0xffc00000, 2.0]
       v3: [-inf, -inf, inf, 0xffc00000, 0.0, 0xffc00000, 2.0]
       v4: [1.0, 1.0, inf, 0.0, 2.0, 0.5, 16.0]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_sin_f32 and v_cos_f32 of whole quarter turns
     asm: |
@@ -93,6 +99,7 @@ cases:
       v_cos_f32 v1, v4
     in: {exec: 63, v4: [-0.0, 0.25, 0.75, 1000.0, 0xff7fffff, inf]}
     out: {v0: [-0.0, 1.0, -1.0, 0.0, 0.0, 0xffc00000], v1: [1.0, 0.0, 0.0, 1.0, 1.0, 0xffc00000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: 64-bit shifts take the count modulo 64
     asm: |
@@ -106,6 +113,7 @@ cases:
       v2-3: [0x8123456789abcdef, 0x102468acf, 0x81234567, 0x4091a2b3, 1, 0x4091a2b3c4d5e6f7]
       v4-5: [0x8123456789abcdef, 0xffffffff02468acf, 0xffffffff81234567, 0xffffffffc091a2b3,
              0xffffffffffffffff, 0xc091a2b3c4d5e6f7]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_div_scale_f32 flags a wide gap between exponents
     source: behaviour that tinygrad's tests check on hardware, completed by the ISA rule
@@ -126,12 +134,14 @@ cases:
       v_div_fmas_f64 v[2:3], 1.0, 1.0, v[6:7]
     in: {exec: 7, vcc: 6, v4: [3.0, 3.0, 1.0], v6-7: [3.0, 3.0, 1.0]}
     out: {v0: [4.0, 0x60800000, 0x20000000], v2-3: [4.0, 0x4810000000000000, 0x3800000000000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_div_fixup_f32 takes a NaN quotient as an overflow
     source: behaviour that tinygrad's tests check on hardware, with other values
     asm: v_div_fixup_f32 v0, v4, v5, 2.0
     in: {exec: 3, v4: nan, v5: [3.0, -3.0]}
     out: {v0: [inf, -inf]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_div_fixup_f16
     asm: v_div_fixup_f16 v0.l, v4.l, v5.l, v6.l
@@ -160,6 +170,7 @@ cases:
       v8: [-2.0, 1.0]
       v9: [-1.0, 1.0]
       v10: [0xff000000, 0x800000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: the division helpers pass ordinary numbers through
     asm: |
@@ -179,3 +190,4 @@ cases:
     asm: v_cvt_pk_u8_f32 v0, v4, 0, 0
     in: {exec: 15, v4: [1.75, 2.5, 3.5, 300.0]}
     out: {v0: [2, 2, 4, 255]}
+    also_on: [gfx90a, gfx942, gfx950]

@@ -31,6 +31,7 @@ cases:
       v0: [0x405b26ca, 0xbfad02d0, 0x7f800000, 0xff7fffff, 0xbe7fffff, 0]
       v2: [0x3e9b26ca, 0xbde10e11, 0x7f800000, 0x7f800000, 0x80000000, 0xbf800000]
       v4: [0x3ec9b26d, 0xbd070871, 0x7f800000, 0x7f800000, 0xbe800000, 0xc0000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f64 arithmetic rounds up
     asm: |
@@ -51,6 +52,7 @@ cases:
              0x8000000000000000, 0xbff0000000000000]
       v4-5: [0x3fd9364d9364d937, 0xbfa0e10e10e10e11, 0x7ff0000000000000, 0x7ff0000000000000,
              0xbfd0000000000000, 0xc000000000000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: conversions round up
     asm: |
@@ -101,6 +103,7 @@ cases:
       v0: [0x405b26c9, 0xbfad02d1, 0x7f7fffff, 0xff800000, 0xbe800000, 0x80000000]
       v2: [0x3e9b26c9, 0xbde10e12, 0x7f7fffff, 0x7f7fffff, 0x80000001, 0xbf800000]
       v4: [0x3ec9b26c, 0xbd070872, 0x7f7fffff, 0x7f7fffff, 0xbe800001, 0xc0000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f64 arithmetic rounds down
     asm: |
@@ -121,6 +124,7 @@ cases:
              0x8000000000000001, 0xbff0000000000000]
       v4-5: [0x3fd9364d9364d936, 0xbfa0e10e10e10e12, 0x7fefffffffffffff, 0x7fefffffffffffff,
              0xbfd0000000000001, 0xc000000000000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: conversions round down
     asm: |
@@ -171,6 +175,7 @@ cases:
       v0: [0x405b26c9, 0xbfad02d0, 0x7f7fffff, 0xff7fffff, 0xbe7fffff, 0]
       v2: [0x3e9b26c9, 0xbde10e11, 0x7f7fffff, 0x7f7fffff, 0x80000000, 0xbf800000]
       v4: [0x3ec9b26c, 0xbd070871, 0x7f7fffff, 0x7f7fffff, 0xbe800000, 0xc0000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f64 arithmetic rounds toward zero
     asm: |
@@ -191,6 +196,7 @@ cases:
              0x8000000000000000, 0xbff0000000000000]
       v4-5: [0x3fd9364d9364d936, 0xbfa0e10e10e10e11, 0x7fefffffffffffff, 0x7fefffffffffffff,
              0xbfd0000000000000, 0xc000000000000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: conversions round toward zero
     asm: |
@@ -241,6 +247,7 @@ cases:
     asm: v_mul_f32 v0, v4, v6
     in: {exec: 3, mode: 0x3c0, v4: [0x80400000, 0x80800000], v6: [2.0, 0.5]}
     out: {v0: [0x80000000, 0x80000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f16 and f64 denormals are flushed
     asm: |
@@ -259,6 +266,7 @@ cases:
     asm: v_mul_f32 v0, v4, v6
     in: {exec: 3, mode: 0x390, v4: [0x80400000, 0x80800000], v6: [2.0, 0.5]}
     out: {v0: [0x80800000, 0x80000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f16 and f64 denormals are kept on input only
     asm: |
@@ -277,6 +285,7 @@ cases:
     asm: v_mul_f32 v0, v4, v6
     in: {exec: 3, mode: 0x360, v4: [0x80400000, 0x80800000], v6: [2.0, 0.5]}
     out: {v0: [0x80000000, 0x80400000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f16 and f64 denormals are kept on output only
     asm: |
@@ -295,6 +304,7 @@ cases:
     asm: v_mul_f32 v0, v4, v6
     in: {exec: 3, mode: 0x330, v4: [0x80400000, 0x80800000], v6: [2.0, 0.5]}
     out: {v0: [0x80800000, 0x80400000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f16 and f64 denormals are kept
     asm: |
@@ -338,6 +348,7 @@ cases:
       v_exp_f32 v5, v8
     in: {v0-8: [9, 9, 9, 9, 9, 9, 0x7fffff, 0x7f000000, -130.0]}
     out: {v0-5: [inf, 0, 0, inf, -inf, 0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: min and max pass on a signaling NaN in IEEE mode
     asm: |
@@ -350,6 +361,7 @@ cases:
     out:
       v0: [0x7fc00001, 0xffc00002, 1.0, 1.0, -0.0, -0.0]
       v1: [0x7fc00001, 0xffc00002, 1.0, 1.0, 0.0, 0.0]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: min and max drop any NaN outside IEEE mode
     asm: |
@@ -361,6 +373,7 @@ cases:
       v4: [0x7f800001, 1.0, nan, 1.0, -0.0, 0.0]
       v5: [1.0, 0xff800002, 1.0, nan, 0.0, -0.0]
     out: {v0: [1.0, 1.0, 1.0, 1.0, -0.0, -0.0], v1: [1.0, 1.0, 1.0, 1.0, 0.0, 0.0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: of two quiet NaNs min and max give the first
     asm: |
@@ -368,6 +381,7 @@ cases:
       v_max_f32 v1, v4, v5
     in: {v4: 0x7fc00001, v5: 0x7fc00002}
     out: {v0: 0x7fc00001, v1: 0x7fc00001}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: FP16_OVFL limits an overflow but keeps a true infinity
     asm: |

@@ -9,6 +9,7 @@ cases:
       v_add_f32 v2, -s0, neg(2.0)
     in: {v4-6: [2.0, -3.0, -10.0], s0: 5.0}
     out: {v0-2: [-16.0, -4.0, -7.0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: neg and abs of f16 and f64
     asm: |
@@ -50,6 +51,7 @@ cases:
     asm: v_mul_f32 v0, v1, 1.0 clamp
     in: {exec: 3, mode: 0x2f0, v1: [nan, 2.0]}
     out: {v0: [nan, 1.0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: omod scales before clamp
     asm: |
@@ -63,6 +65,7 @@ cases:
       v1: [2.0, 0, 0x2000000]
       v2: [0.25, 0, 0x800000]
       v3: [1.0, 0, 0x2000000]
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: omod of f16, f64 and a conversion
     asm: |
@@ -76,11 +79,13 @@ cases:
     asm: v_add_f32 v0, 1.0, 2.0 mul:2
     in: {mode: 0x3c0}
     out: {v0: 3.0}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: omod is ignored when denormals are kept
     asm: v_add_f32 v0, 1.0, 2.0 mul:2
     in: {mode: 0x1f0}
     out: {v0: 3.0}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: op_sel and op_sel_hi pick packed halves
     asm: |
@@ -89,6 +94,7 @@ cases:
       v_pk_fma_f16 v2, v4, v4, v5 op_sel:[0,0,1] op_sel_hi:[1,1,0]
     in: {v4: 0x40003c00, v5: 0x50004800}
     out: {v0-2: [0x50204900, 0x49005020, 0x4a005020]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: neg_lo, neg_hi and clamp of packed halves
     asm: |
@@ -96,6 +102,7 @@ cases:
       v_pk_add_f16 v1, v4, v5 neg_hi:[0,1] clamp
     in: {v4: 0x40003c00, v5: 0x50004800}
     out: {v0: 0xcf804700, v1: 0x3c00}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fma_mix_f32
     asm: |
@@ -105,6 +112,7 @@ cases:
       v_fma_mix_f32 v3, v6, 2.0, 1.0 op_sel_hi:[0,1,0]
     in: {v4: 0x40003c00, v5: 0x50004800, v6: -3.0}
     out: {v0-3: [6.0, 13.0, 29.0, -5.0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_fma_mixlo_f16 and v_fma_mixhi_f16 keep the other half
     asm: |
@@ -113,6 +121,7 @@ cases:
       v_fma_mixhi_f16 v2, v6, v6, v6 clamp
     in: {v0: -1, v1: -1, v4: 0x40003c00, v6: -3.0}
     out: {v0-2: [0xffff4900, 0x4900ffff, 0x3c000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: float dot products
     asm: |

@@ -11,6 +11,7 @@ cases:
       v_mov_b32 v4, 65
       v_mov_b32 v5, 0x80000000
     out: {v0-5: [0, 64, -1, -16, 65, 0x80000000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: inline floats
     asm: |
@@ -24,6 +25,7 @@ cases:
       v_mov_b32 v7, -4.0
       v_mov_b32 v8, 0.15915494
     out: {v0-8: [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, 0x3e22f983]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: scalar registers
     asm: |
@@ -145,6 +147,7 @@ cases:
       v_pk_add_u16 v3, v5, -1
     in: {v4: 0x44004000, v5: 0x50007}
     out: {v0-3: [0x44004200, 0x45004200, 0x3f850007, 0x40006]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: a literal or scalar register fills a packed operand
     asm: |

@@ -9,6 +9,7 @@ cases:
       v4: [0xffe0e988, 0x1bdeeb22, 0xfff51227, 0x7087c921, 0x3002a, 0xffe17687]
       v6: [0x7fff6046, 0xc664e36f, 0xc2428000, 0x3831fffa, 0x725566a3, 0x6945ffff]
     out: {v0: [0x7fdf49ce, 0xe242ce91, 0xc2379227, 0xa8b8c91b, 0x725866cd, 0x69267686]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_add_i16 clamp
     asm: v_pk_add_i16 v0, v4, v6 clamp
@@ -17,6 +18,7 @@ cases:
       v4: [0x4169f622, 0x2e48dd5, 0x280000, 0x190f0da3, 0x28f2, 0xab4ff1f9]
       v6: [0x150000, 0x191c367f, 0xffff1eeb, 0xbeed6b7a, 0x1c5a0001, 0x80007fff]
     out: {v0: [0x417ef622, 0x1c00c454, 0x271eeb, 0xd7fc791d, 0x1c5a28f3, 0x800071f8]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_sub_i16
     asm: v_pk_sub_i16 v0, v4, v6
@@ -25,6 +27,7 @@ cases:
       v4: [0xb8a19a65, 0x348000, 0x6077fff, 0x2a6d, 0xd5e2, 0xab580509]
       v6: [0x80007fff, 0x80004dca, 0xffd8e856, 0xffe4000e, 0x10000, 0x7c2aa483]
     out: {v0: [0x38a11a66, 0x80343236, 0x62f97a9, 0x1c2a5f, 0xffffd5e2, 0x2f2e6086]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_sub_i16 clamp
     asm: v_pk_sub_i16 v0, v4, v6 clamp
@@ -33,6 +36,7 @@ cases:
       v4: [0xffff1e38, 0xbdf31a4a, 0x1722b, 0xfba8ffd8, 0x80004e5f, 0x90670001]
       v6: [0x2f000001, 0x8e1dfa8b, 0xc5c2602f, 0x114521bc, 0x2e8000, 0xf543f127]
     out: {v0: [0xd0ff1e37, 0x2fd61fbf, 0x3a3f11fc, 0xea63de1c, 0x80007fff, 0x9b240eda]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_mad_i16
     asm: v_pk_mad_i16 v0, v4, v6, v8
@@ -42,6 +46,7 @@ cases:
       v6: [0xdf728233, 0x31a9971f, 0xfd8e8000, 0x3e7a1a, 0x452277, 0x37c98000]
       v8: [0x1b920f, 0x847d2bc6, 0xd3fa4864, 0x6714d56e, 0x20d2d8, 0x3fa3dd]
     out: {v0: [0x20a909d0, 0x8fa7a462, 0x5b06c864, 0x671415e2, 0xf66c52d8, 0x6cc2a3dd]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_mad_i16 clamp
     asm: v_pk_mad_i16 v0, v4, v6, v8 clamp
@@ -51,6 +56,7 @@ cases:
       v6: [0x8eb70000, 0x97d6b413, 0x7ffff093, 0xffe875ff, 0x76480002, 0xd96e58bf]
       v8: [0xdc4c, 0xd9007fff, 0x7bf6f21b, 0xd0067fff, 0x99487fff, 0x243a94]
     out: {v0: [0xdc4c, 0xd9007fff, 0xfbf7e2ae, 0x7fff7fff, 0x7fff7fff, 0xb3008000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_min_i16
     asm: v_pk_min_i16 v0, v4, v6
@@ -59,6 +65,7 @@ cases:
       v4: [0x93f1f901, 0xc6a222dd, 0x92ca0036, 0x7fff0013, 0xe2ccc7e, 0x1bfff6]
       v6: [0x91862c9b, 0xc7c30035, 0x150f0002, 0xd277563e, 0x4faffe7, 0x9cfdf28]
     out: {v0: [0x9186f901, 0xc6a20035, 0x92ca0002, 0xd2770013, 0x4facc7e, 0x1bdf28]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_max_i16
     asm: v_pk_max_i16 v0, v4, v6
@@ -67,6 +74,7 @@ cases:
       v4: [0x14c395, 0x3b963, 0x60802650, 0x7fffaaf1, 0xc21e, 0x28909743]
       v6: [0xe8907fff, 0x10021, 0xa9d57fff, 0x2ce508e4, 0x1ec8c, 0x1dd302]
     out: {v0: [0x147fff, 0x30021, 0x60807fff, 0x7fff08e4, 0x1ec8c, 0x2890d302]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_add_u16
     asm: v_pk_add_u16 v0, v4, v6
@@ -75,6 +83,7 @@ cases:
       v4: [0x80008000, 0x10043, 0xffff620e, 0xbffe7, 0x1261fdef, 0xa4e12]
       v6: [0xdee812b3, 0x7fff1145, 0x80001a02, 0xa0faffea, 0x80003daa, 0xfff67fff]
     out: {v0: [0x5ee892b3, 0x80001188, 0x7fff7c10, 0xa105ffd1, 0x92613b99, 0xce11]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_add_u16 clamp
     asm: v_pk_add_u16 v0, v4, v6 clamp
@@ -83,6 +92,7 @@ cases:
       v4: [0x400da345, 0x8b40880b, 0x1be05, 0x420042, 0x2a38ffff, 0xe0aca612]
       v6: [0xfbed0027, 0xd726174b, 0x18000, 0xffff8000, 0x1f497fff, 0x3a5ac6ed]
     out: {v0: [0xffffa36c, 0xffff9f56, 0x2ffff, 0xffff8042, 0x4981ffff, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_sub_u16
     asm: v_pk_sub_u16 v0, v4, v6
@@ -91,6 +101,7 @@ cases:
       v4: [0xffff0037, 0xfff0f67a, 0xffdca151, 0x18000, 0x7fff0023, 0x83a1495a]
       v6: [0xe63a9755, 0xffe87fff, 0xffdc0012, 0x358000, 0x2bcc10, 0x96060023]
     out: {v0: [0x19c568e2, 0x8767b, 0xa13f, 0xffcc0000, 0x7fd43413, 0xed9b4937]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_sub_u16 clamp
     asm: v_pk_sub_u16 v0, v4, v6 clamp
@@ -99,6 +110,7 @@ cases:
       v4: [0xfffffc66, 0x42b90e7b, 0xffff002f, 0x3e3e48, 0x25e3ffff, 0xc7dd0025]
       v6: [0xa7d6d995, 0x83187fff, 0x1e0000, 0x8000e5f2, 0xffff26fd, 0xbb888000]
     out: {v0: [0x582922d1, 0, 0xffe1002f, 0, 0xd902, 0xc550000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_mad_u16
     asm: v_pk_mad_u16 v0, v4, v6, v8
@@ -108,6 +120,7 @@ cases:
       v6: [0x83b1291e, 0x6ec10001, 0x1f790, 0xb3e70424, 0xffffed3a, 0x8000898e]
       v8: [0x79b1, 0xca66980b, 0x9e43754f, 0xffec8000, 0x6bae2, 0x4287fb]
     out: {v0: [0x7c4f5093, 0xdba5980b, 0x2af4593f, 0xd17696a0, 0x7da43ade, 0x42d835]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_mad_u16 clamp
     asm: v_pk_mad_u16 v0, v4, v6, v8 clamp
@@ -117,6 +130,7 @@ cases:
       v6: [0x882affeb, 0x9af4b02e, 0xa5c1003a, 0x4b8a5aad, 0x1eb994, 0x3affe9]
       v8: [0x44177135, 0x5dbdffff, 0x869d003e, 0x9fc30000, 0xf9632fa7, 0x10e4a4d7]
     out: {v0: [0xffffffff, 0xffffffff, 0xffffffff, 0x9fc35aad, 0xfa53ffff, 0xffffffff]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_min_u16
     asm: v_pk_min_u16 v0, v4, v6
@@ -125,6 +139,7 @@ cases:
       v4: [0x4cc6b017, 0x325bffff, 0x4ded6801, 0x8000ffe4, 0xf8937fff, 0xfffd000b]
       v6: [0x3e2580cd, 0xffe3002e, 0x25f4ed74, 0x7fff9490, 0x32c10000, 0xffff40e8]
     out: {v0: [0x3e2580cd, 0x325b002e, 0x25f46801, 0x7fff9490, 0x32c10000, 0xfffd000b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_max_u16
     asm: v_pk_max_u16 v0, v4, v6
@@ -133,6 +148,7 @@ cases:
       v4: [0xddcc0013, 0x8000dd64, 0x5a21ffff, 0x64120001, 0xaa217b8b, 0x2d59fb]
       v6: [0xb5cd7fff, 0x80002416, 0x8000b2a0, 0x2bc9f1, 0xa25d0010, 0xb101ffe6]
     out: {v0: [0xddcc7fff, 0x8000dd64, 0x8000ffff, 0x6412c9f1, 0xaa217b8b, 0xb101ffe6]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_mul_lo_u16
     asm: v_pk_mul_lo_u16 v0, v4, v6
@@ -141,6 +157,7 @@ cases:
       v4: [0x42c4ba, 0x18d20037, 0x7fffe5ba, 0x7fff0005, 0x6c170001, 0x18fffd]
       v6: [0xfffffff7, 0xcdf97fff, 0xf375f568, 0xffe537a2, 0x866c888d, 0x8b37954a]
     out: {v0: [0xffbe1576, 0x4e427fc9, 0x8c8b5590, 0x801b162a, 0xa3b4888d, 0xd284022]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_lshlrev_b16
     asm: v_pk_lshlrev_b16 v0, v4, v6
@@ -149,6 +166,7 @@ cases:
       v4: [0x22d77dee, 0xef277fff, 0xa2800001, 0x8edd86d3, 0x10001, 0x92db]
       v6: [0x55b35166, 0xffdd0000, 0x8f4b0faf, 0x25f3fb46, 0x3ade0001, 0xc3bc761a]
     out: {v0: [0xd9808000, 0xee800000, 0x8f4b1f5e, 0x6000da30, 0x75bc0002, 0xc3bcd000]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_lshrrev_b16
     asm: v_pk_lshrrev_b16 v0, v4, v6
@@ -157,6 +175,7 @@ cases:
       v4: [0x848a0000, 0xce2e0000, 0x2a0001, 0xffff002a, 0xffffc424, 0x42e27fff]
       v6: [0x22001a, 0x220020, 0xb6b8000, 0x4e2c0035, 0xfffff41d, 0xaf7df4a1]
     out: {v0: [0x1a, 0x20, 0x24000, 0, 0x10f41, 0x2bdf0001]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_ashrrev_i16
     asm: v_pk_ashrrev_i16 v0, v4, v6
@@ -165,6 +184,7 @@ cases:
       v4: [0x7fff0001, 0x1fffff, 0xeba03, 0x7fff002b, 0x914e0001, 0x46126aee]
       v6: [0xc0e4a91b, 0x12732f5f, 0x96bff, 0x170005, 0xffffd715, 0x7fff9753]
     out: {v0: [0xffffd48d, 0, 0xd7f, 0, 0xffffeb8a, 0x1ffffffe]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_add_f16
     asm: v_pk_add_f16 v0, v4, v6
@@ -173,6 +193,7 @@ cases:
       v4: [0x3cf6be00, 0xbaa9591c, 0x572b8000, 0x9395abe, 0xbc03bc95, 0x13c00]
       v6: [0x5c955942, 0xbe008400, 0x5e24bbfa, 0x63014f13, 0xdfc15c71, 0x45a930d6]
     out: {v0: [0x5c9a5936, 0xc0aa591c, 0x5fefbbfa, 0x63015ba0, 0xdfc55c6c, 0x45a93c9b]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_mul_f16
     asm: v_pk_mul_f16 v0, v4, v6
@@ -181,6 +202,7 @@ cases:
       v4: [0x3e00fbff, 0xbf07d0c3, 0xd86183ff, 0xbcff5955, 0x4c230400, 0xbd9358a4]
       v6: [0x3c005dde, 0x500ce12, 0xc8993c00, 0x49a1ccd8, 0xb6bf3a33, 0x6aef7c00]
     out: {v0: [0x3e00fc00, 0x8864633a, 0x650883ff, 0xcb08ea75, 0xc6fa031a, 0xecd57c00]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_min_f16
     asm: v_pk_min_f16 v0, v4, v6
@@ -189,6 +211,7 @@ cases:
       v4: [0xb9578001, 0xb5f53cec, 0xdd2f722a, 0x342bb993, 0xd2a0d373, 0xfbffd67d]
       v6: [0x400b574, 0xd0ab48e5, 0x7392552a, 0xcb0f4100, 0xb87f273e, 0x5b89fc00]
     out: {v0: [0xb957b574, 0xd0ab3cec, 0xdd2f552a, 0xcb0fb993, 0xd2a0d373, 0xfbfffc00]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_max_f16
     asm: v_pk_max_f16 v0, v4, v6
@@ -197,6 +220,7 @@ cases:
       v4: [0x3ffd82b, 0x3e004fea, 0x4726c3ff, 0x2cf68000, 0x1d7096b, 0x41225bd6]
       v6: [0x457dd92a, 0xde815d44, 0x7256be00, 0x3c00c514, 0xbc49473d, 0xcd373f98]
     out: {v0: [0x457dd82b, 0x3e005d44, 0x7256be00, 0x3c008000, 0x1d7473d, 0x41225bd6]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_fma_f16
     asm: v_pk_fma_f16 v0, v4, v6, v8
@@ -206,6 +230,7 @@ cases:
       v6: [0x33153e00, 0x4003800, 0x59ee32a4, 0xde80ae8e, 0xc1005720, 0x4f043ff8]
       v8: [0x83ffdb4a, 0xbb62c422, 0x8000c978, 0x1e11352b, 0x8000c622, 0x34e2455f]
     out: {v0: [0x84e2dc01, 0xbb696e44, 0x59eec978, 0xf2416c96, 0x50c46f0c, 0x34e25ce2]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_pk_fmac_f16
     asm: v_pk_fmac_f16 v0, v4, v6
@@ -215,6 +240,7 @@ cases:
       v6: [0x531f1dd5, 0xbe00c53b, 0xdeebb63b, 0xb07ffbff, 0xfbc1483e, 0xda6944ab]
       v0: [0xc7bb3e77, 0x84004104, 0x4da3fbff, 0x3097c757, 0xb8000000, 0xd0a63409]
     out: {v0: [0x56413e76, 0xd22af475, 0xfc00fbff, 0x7c007c00, 0x7c00103e, 0xf51053a0]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_dot4_u32_u8
     asm: v_dot4_u32_u8 v0, v4, v6, v8
@@ -224,6 +250,7 @@ cases:
       v6: [0xf3bdc27d, 0x7fffffff, 1, 0x645c9d75, 0xffffffff, 0x65c13c08]
       v8: [0x329682e1, 0x1b, 0x9c81fed9, 0x3e, 0x759c495, 0x80000000]
     out: {v0: [0x32987323, 0x3789f, 0x9c81ff17, 0x1d06c, 0x75bd087, 0x80003b5f]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_dot4_u32_u8 clamp
     asm: v_dot4_u32_u8 v0, v4, v6, v8 clamp
@@ -233,6 +260,7 @@ cases:
       v6: [0xab9b5e3e, 0x4e2d677, 0x8eee520, 0x21edfd1c, 0xef61b9b3, 0xffffffff]
       v8: [0xffffffea, 0xffffffff, 0xdcd92e3c, 0x6b36b898, 0xa6de76a1, 1]
     out: {v0: [0xffffffea, 0xffffffff, 0xdcd9323c, 0x6b38dd71, 0xa6de8550, 1]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_dot4_i32_iu8 neg_lo:[1,0,0]
     asm: v_dot4_i32_iu8 v0, v4, v6, v8 neg_lo:[1,0,0]
@@ -269,6 +297,7 @@ cases:
       v6: [0x6cb7e47c, 0x939aaf78, 0x7fffffff, 1, 0x53b7121d, 0xffffffe7]
       v8: [0x1d, 0x80000000, 0x5acedc4d, 0x7197039b, 1, 0xffffffff]
     out: {v0: [0x1a1, 0x80000008, 0x5acee085, 0x719703a4, 0x100, 0x608]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_dot8_u32_u4 clamp
     asm: v_dot8_u32_u4 v0, v4, v6, v8 clamp
@@ -278,6 +307,7 @@ cases:
       v6: [0x470dffd, 0xd1cda8ce, 0xdceb671f, 0x13d63ae9, 0x21, 0x53d955f4]
       v8: [0x80000000, 0xaa4f2114, 0xe57d9a6f, 0x5635c523, 0x718e5ddf, 0x57a0b920]
     out: {v0: [0x80000159, 0xaa4f2122, 0xe57d9c97, 0x5635c6f5, 0x718e5ddf, 0x57a0bc89]}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_dot8_i32_iu4 neg_lo:[1,0,0]
     asm: v_dot8_i32_iu4 v0, v4, v6, v8 neg_lo:[1,0,0]

@@ -7,6 +7,7 @@ cases:
     asm: v_mov_b32 v0, 1
     in: {exec: 0xffffffff00000000}
     out: {v0: lane / 32}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: compares write register pairs
     wave: 64
@@ -24,6 +25,7 @@ cases:
       v_cndmask_b32 v1, 0, 1, s[2:3]
     in: {vcc: 0xffffffff00000000, s2-3: 0xffff0000ffff0000, v2: 1}
     out: {v0: lane / 32, v1: lane / 16 % 2}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: a 64-bit add carries in every lane
     wave: 64
@@ -40,6 +42,7 @@ cases:
       v_mbcnt_lo_u32_b32 v0, -1, 0
       v_mbcnt_hi_u32_b32 v0, -1, v0
     out: {v0: lane}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: single lanes of the upper half
     wave: 64
@@ -51,6 +54,7 @@ cases:
       v_writelane_b32 v0, 0, 45
     in: {exec: 0xffffff0000000000, v1: lane + 100, s4: 109}
     out: {s0: 140, s1: 163, vcc: 0x200000000000}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: v_permlane64_b32 swaps the halves
     wave: 64
@@ -69,6 +73,7 @@ cases:
     asm: v_div_fmas_f32 v0, 1.0, 1.0, 2.0
     in: {vcc: 0xffffffff00000000}
     out: {v0: lane / 32 * 0x20000000 + 0x40400000}
+    also_on: [gfx90a, gfx942, gfx950]
 
   - name: f16, f64 and packed arithmetic
     wave: 64
