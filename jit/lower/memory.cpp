@@ -218,10 +218,10 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   host->addIncoming(hit, before);
   host->addIncoming(looked_up, miss);
   std::vector<Value> dwords;
+  llvm::Type* piece = ir_.getIntNTy(std::min(type.width(), 32U));
   for (unsigned offset = 0; offset * 8 < type.width(); offset += 4) {
-    dwords.push_back(builder_.Uniform(
-        pcode::kU32,
-        ir_.CreateAlignedLoad(ir_.getInt32Ty(), builder_.At(host, offset), llvm::Align())));
+    llvm::Value* loaded = ir_.CreateAlignedLoad(piece, builder_.At(host, offset), llvm::Align());
+    dwords.push_back(builder_.Uniform(pcode::kU32, ir_.CreateZExt(loaded, ir_.getInt32Ty())));
   }
   return builder_.FromDwords(type, std::move(dwords));
 }

@@ -68,6 +68,7 @@ bool Fits(Op op, char letter, Type type) {
   if (letter == 'F') return type.is_float() && type != kBf16;
   if (op == Op::kPermute) return !type.is_array() && type != kVoid && type.bits <= 32;
   if (op == Op::kWithRounding || op == Op::kAllLanes) return true;
+  if (op == Op::kScalarLoad && (type.width() == 8 || type.width() == 16)) return true;
   return type != kVoid && type.width() % 32 == 0;
 }
 
