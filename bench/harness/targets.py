@@ -22,4 +22,6 @@ class Target:
 TARGETS = (
     Target("gfx1100", 32),
     Target("gfx1100", 64),
+    Target("gfx1201", 32),
+    Target("gfx1201", 64),
 )

@@ -1,6 +1,7 @@
 #include "test/instructions/case.h"
 
 #include <algorithm>
+#include <regex>
 #include <filesystem>
 #include <initializer_list>
 
@@ -56,6 +57,13 @@ absl::StatusOr<uint32_t> Count(const Value& value) {
   return absl::InvalidArgumentError(absl::StrCat("'", value.key, "' is not a number"));
 }
 
+std::string Respelled(std::string assembly, const Value& rules) {
+  for (const Value& rule : rules.items) {
+    assembly = std::regex_replace(assembly, std::regex(rule.key), rule.text);
+  }
+  return assembly;
+}
+
 // The state for every target, then the state for this one.
 std::vector<Value> StateFor(const Value& state, const std::string& target) {
   std::vector<Value> items = state.items;
@@ -91,6 +99,7 @@ absl::Status AddCase(const Value& file, const Value& entry, std::vector<Case>& c
   }
   for (const Value& target : targets.items) {
     test.target = target.text;
+    test.assembly = Respelled(Get(entry, "asm").text, Get(Get(file, "respell"), target.text));
     test.out = StateFor(out, target.text);
     cases.push_back(test);
   }
@@ -104,7 +113,7 @@ absl::StatusOr<std::vector<Case>> ReadCases(const std::string& path) {
   llvm::yaml::Stream stream((*buffer)->getMemBufferRef(), sources);
   const Value file = ToValue(stream.begin()->getRoot());
   if (stream.failed()) return absl::InvalidArgumentError("the file is not valid YAML");
-  WAVEJIT_RETURN_IF_ERROR(CheckKeys(file, {"version", "source", "targets", "cases"}));
+  WAVEJIT_RETURN_IF_ERROR(CheckKeys(file, {"version", "source", "targets", "respell", "cases"}));
   if (Get(file, "version").text != "1") return absl::InvalidArgumentError("version must be 1");
 
   std::vector<Case> cases;

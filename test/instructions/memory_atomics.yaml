@@ -1,6 +1,10 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100]
+targets: [gfx1100, gfx1201]
+respell:
+  gfx1201:
+    ' glc': ' th:TH_ATOMIC_RETURN'
+    '(buffer_.* s\[\d+:\d+\]), 0\b': '$1, null'
 cases:
   - name: flat 32-bit atomics
     asm: |

@@ -1,6 +1,9 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100]
+targets: [gfx1100, gfx1201]
+respell:
+  gfx1201:
+    '(buffer_.* s\[\d+:\d+\]), 0\b': '$1, null'
 cases:
   - name: buffer loads of each count
     asm: |

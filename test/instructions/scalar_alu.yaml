@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100]
+targets: [gfx1100, gfx1201]
 cases:
   - name: s_add_u32 carries
     asm: s_add_u32 s2, s0, s1

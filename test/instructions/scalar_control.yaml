@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100]
+targets: [gfx1100, gfx1201]
 cases:
   - name: s_branch skips forward
     asm: |

@@ -1,6 +1,6 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100]
+targets: [gfx1100, gfx1201]
 cases:
   - name: v_dual_add_f32 with v_dual_mul_f32
     asm: |
