@@ -1,9 +1,10 @@
 wavejit_layer(jit
-  SOURCES compiler.cpp decoder.cpp halve_vectors.cpp host.cpp inspect.cpp instruction_set.cpp linker.cpp pattern.cpp
-          code_cache.cpp predecoder.cpp program.cpp symbols.cpp translator.cpp
-          lower/branch.cpp lower/builder.cpp lower/field_program.cpp lower/floats.cpp lower/fold.cpp
-          lower/integers.cpp lower/lanes.cpp lower/lowering.cpp lower/memory.cpp
-          lower/wave_state.cpp lower/direct_access.cpp
+  SOURCES code_cache.cpp compiler.cpp decoder.cpp halve_vectors.cpp host.cpp inspect.cpp
+          instruction_set.cpp linker.cpp pattern.cpp predecoder.cpp program.cpp symbols.cpp
+          translator.cpp
+          lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_program.cpp
+          lower/floats.cpp lower/fold.cpp lower/integers.cpp lower/lanes.cpp lower/lowering.cpp
+          lower/matrix.cpp lower/matrix_operand.cpp lower/memory.cpp lower/wave_state.cpp
           region/background.cpp region/effects.cpp region/graph.cpp region/liveness.cpp
           region/native_region.cpp region/region_compiler.cpp region/region_state.cpp
           region/regions.cpp

@@ -232,6 +232,13 @@ Value ToWhole(Builder& builder, llvm::Intrinsic::ID intrinsic, const Value& valu
 
 }  // namespace
 
+llvm::Value* HostFma(llvm::IRBuilder<>& ir, llvm::Value* a, llvm::Value* b, llvm::Value* c) {
+  const std::string name =
+      c->getType()->getScalarSizeInBits() == 64 ? "vfmadd231pd" : "vfmadd231ps";
+  return HostInstruction(ir, name + " $2, $1, $0", "=v,v,v,0", c->getType(), {a, b, c},
+                         Rounding::kNearestEven);
+}
+
 Value ApplyFloat(Builder& builder, Op op, llvm::ArrayRef<Value> operands, Rounding rounding) {
   const Value& a = operands.front();
   if (op == Op::kNegate) {

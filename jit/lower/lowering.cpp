@@ -4,6 +4,7 @@
 
 #include "jit/lower/branch.h"
 #include "jit/lower/floats.h"
+#include "jit/lower/matrix.h"
 #include "jit/lower/memory.h"
 
 namespace wavejit::jit {
@@ -208,6 +209,14 @@ class Lowering {
                            });
   }
 
+  Value Matmul(const Node& node) {
+    const auto x = [&](size_t i) { return Evaluate(node.operands[i]); };
+    const std::optional<Value> sums =
+        LowerMatrixProduct(builder_, {x(0), x(1), x(2), x(3), x(4), x(5), x(6), x(7), x(8)});
+    if (!sums) StopHere(Stop::kUnsupported);
+    return sums.value_or(builder_.Zero(node.type));
+  }
+
   void StopHere(Stop why) {
     const Value reached = Reached();
     outcome_.has_effect = true;
@@ -334,6 +343,8 @@ class Lowering {
         guard_ = outer;
         return result;
       }
+      case Op::kMatmul:
+        return Matmul(node);
       case Op::kLoad:
       case Op::kStore:
       case Op::kAtomic:

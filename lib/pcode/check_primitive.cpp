@@ -39,6 +39,7 @@ constexpr Primitive kPrimitives[] = {
     {"lane_bit", Op::kLaneBit, "m", 'b'},
     {"permute", Op::kPermute, "xw", 'x'},
     {"all_lanes", Op::kAllLanes, "x", 'x'},
+    {"matmul", Op::kMatmul, "xxxxxxxxx", 'x'},
     {"load", Op::kLoad, "wTxx", 'T'},
     {"store", Op::kStore, "wxxx", 'v'},
     {"atomic", Op::kAtomic, "wxxxxx", 'x'},

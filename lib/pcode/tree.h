@@ -67,6 +67,7 @@ enum class Op : uint8_t {
   kLaneBit,
   kPermute,
   kAllLanes,
+  kMatmul,
 
   // Memory. The first operand of the first three is the space.
   kLoad,    // space, address, offset

@@ -1,0 +1,164 @@
+#include "jit/lower/matrix.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "jit/lower/floats.h"
+#include "jit/lower/matrix_operand.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace wavejit::jit {
+namespace {
+
+struct Operands {
+  MatrixOperand a;
+  MatrixOperand b;
+  std::optional<MatrixOperand> b_offsets;  // In bytes, for each element of a sparse A.
+  unsigned steps;
+};
+
+bool TypesAgree(const MatrixProduct& product) {
+  const Type real = product.c.type.element();
+  const auto is_operand = [&](Type type) {
+    return type.is_array() &&
+           (type.element() == real || (type.element() == pcode::kU32 && real == pcode::kF32));
+  };
+  const Type starts = pcode::kU32.ArrayOf(product.c.type.length);
+  const Type steps = pcode::kU32.ArrayOf(product.a_steps.type.length);
+  return (real == pcode::kF32 || real == pcode::kF64) && starts.is_array() && steps.is_array() &&
+         is_operand(product.a.type) && is_operand(product.b.type) &&
+         product.a_starts.type == starts && product.b_starts.type == starts &&
+         product.a_steps.type == steps && product.b_steps.type == steps &&
+         product.factor.type == pcode::kF32 && product.factor.kind != Value::kVarying;
+}
+
+// The loads of this block that would still give the same value. Repeating one where its tile
+// starts is cheaper than keeping it, which would take a spill.
+llvm::DenseSet<llvm::Value*> RepeatableLoads(llvm::BasicBlock& block) {
+  llvm::DenseSet<llvm::Value*> loads;
+  for (llvm::Instruction& instruction : llvm::reverse(block)) {
+    if (instruction.mayWriteToMemory()) break;
+    if (llvm::isa<llvm::LoadInst>(instruction)) loads.insert(&instruction);
+  }
+  return loads;
+}
+
+// Adds every step's products to `sums`, the pieces from `first`, which stay in host registers.
+void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
+                    llvm::MutableArrayRef<llvm::Value*> sums) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::BasicBlock* before = ir.GetInsertBlock();
+  llvm::BasicBlock* loop = builder.NewBlock("tile");
+  ir.CreateBr(loop);
+  ir.SetInsertPoint(loop);
+  llvm::PHINode* k = ir.CreatePHI(ir.getInt64Ty(), 2, "k");
+  k->addIncoming(ir.getInt64(0), before);
+  std::vector<llvm::PHINode*> running;
+  for (llvm::Value* sum : sums) {
+    running.push_back(ir.CreatePHI(sum->getType(), 2));
+    running.back()->addIncoming(sum, before);
+  }
+
+  // The operand with fewer distinct pieces stays in registers while the other streams past.
+  std::vector<size_t> order(sums.size());
+  std::iota(order.begin(), order.end(), first);
+  const auto distinct = [&](const MatrixOperand& operand) {
+    llvm::DenseSet<llvm::ArrayRef<uint32_t>> starts;
+    for (const size_t piece : order) starts.insert(operand.Starts(piece));
+    return starts.size();
+  };
+  const bool streams_a = operands.b_offsets || distinct(operands.a) >= distinct(operands.b);
+  const MatrixOperand& streamed = streams_a ? operands.a : operands.b;
+  std::ranges::sort(order, {}, [&](size_t i) { return std::pair(streamed.Starts(i).front(), i); });
+
+  llvm::Value* a = operands.a.AtStep(k);
+  llvm::Value* b = operands.b.AtStep(k);
+  llvm::Value* offsets = operands.b_offsets ? operands.b_offsets->AtStep(k) : nullptr;
+  for (const size_t piece : order) {
+    llvm::Value* row = b;
+    if (operands.b_offsets) {
+      llvm::Value* offset = operands.b_offsets->LoadFirstDword(offsets, piece);
+      row = ir.CreatePtrAdd(b, ir.CreateZExt(offset, ir.getInt64Ty()));
+    }
+    const size_t i = piece - first;
+    llvm::Value* left = operands.a.Load(a, piece);
+    sums[i] = HostFma(ir, left, operands.b.Load(row, piece), running[i]);
+    running[i]->addIncoming(sums[i], loop);
+  }
+  llvm::Value* next = ir.CreateAdd(k, ir.getInt64(1));
+  k->addIncoming(next, loop);
+  llvm::BasicBlock* after = builder.NewBlock("tile_done");
+  ir.CreateCondBr(ir.CreateICmpNE(next, ir.getInt64(operands.steps)), loop, after);
+  ir.SetInsertPoint(after);
+}
+
+Value SelectorOffsets(Builder& builder, const Value& selectors, unsigned element_bytes) {
+  const unsigned row_bits = std::countr_zero(builder.geometry.wave_size * element_bytes);
+  std::vector<Value> offsets;
+  for (const Value& selector : *selectors.elements) {
+    const Value row = builder.Apply(Op::kAnd, selector, MatrixOperand::kSelectorReach - 1);
+    offsets.push_back(builder.Apply(Op::kShiftLeft, row, row_bits));
+  }
+  return Value::Array(std::move(offsets));
+}
+
+std::optional<Operands> Stage(Builder& builder, const MatrixProduct& product) {
+  const bool sparse = product.selectors.type.is_array();
+  auto a = MatrixOperand::Map(builder, product.a, product.a_starts, product.a_steps, 1);
+  auto b = MatrixOperand::Map(builder, product.b, product.b_starts, product.b_steps,
+                              sparse ? MatrixOperand::kSelectorReach : 1);
+  if (!a || !b) return std::nullopt;
+  const Value one = Value::Known(pcode::kF32, std::bit_cast<uint32_t>(1.0F));
+  std::optional<MatrixOperand> offsets;
+  if (sparse) {
+    if (product.selectors.type != pcode::kU32.ArrayOf(a->count()) || a->element_bytes() != 4) {
+      return std::nullopt;
+    }
+    for (size_t i = 0; i < size_t{product.c.type.length} * builder.geometry.chunks(); ++i) {
+      if (!llvm::all_equal(a->Starts(i))) return std::nullopt;
+    }
+    offsets = a->Over(SelectorOffsets(builder, product.selectors, b->element_bytes()));
+    offsets->Stage("selectors", one, false);
+  }
+  b->Stage("matrix_b", one, false);
+  a->Stage("matrix_a", product.factor, true);
+  return Operands{*std::move(a), *std::move(b), std::move(offsets), product.a_steps.type.length};
+}
+
+}  // namespace
+
+std::optional<Value> LowerMatrixProduct(Builder& builder, const MatrixProduct& product) {
+  if (!TypesAgree(product)) return std::nullopt;
+  llvm::IRBuilder<>& ir = builder.ir;
+  const llvm::DenseSet<llvm::Value*> repeatable = RepeatableLoads(*ir.GetInsertBlock());
+  const std::optional<Operands> operands = Stage(builder, product);
+  if (!operands) return std::nullopt;
+
+  std::vector<llvm::Value*> sums;
+  for (const Value& element : *product.c.elements) {
+    llvm::append_range(sums, ToPieces(builder, element));
+  }
+  // Enough sums to hide the latency of FMA, with registers left for the operands.
+  const size_t tile_size = builder.HasMaskRegisters() ? 16 : 12;
+  for (size_t first = 0; first < sums.size(); first += tile_size) {
+    const auto tile = llvm::MutableArrayRef(sums).drop_front(first).take_front(tile_size);
+    for (llvm::Value*& sum : tile) {
+      auto* cast = llvm::dyn_cast<llvm::BitCastInst>(sum);
+      if (cast == nullptr || !repeatable.contains(cast->getOperand(0))) continue;
+      auto* load = llvm::cast<llvm::LoadInst>(cast->getOperand(0));
+      sum = ir.CreateAlignedLoad(sum->getType(), load->getPointerOperand(), load->getAlign());
+    }
+    AccumulateTile(builder, *operands, first, tile);
+  }
+
+  const size_t pieces = sums.size() / product.c.type.length;
+  std::vector<Value> elements;
+  for (size_t first = 0; first < sums.size(); first += pieces) {
+    elements.push_back(
+        FromPieces(builder, product.c.type.element(), llvm::ArrayRef(sums).slice(first, pieces)));
+  }
+  return Value::Array(std::move(elements));
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "jit/lower/builder.h"
+
+namespace wavejit::jit {
+
+// A matrix operand on the stack. It is read in pieces: host vectors of f32 or f64.
+class MatrixOperand {
+ public:
+  using Places = std::vector<uint32_t>;  // Each is an element's number times WAVE, plus a lane.
+
+  // How many elements from a step's place a selector can reach.
+  static constexpr unsigned kSelectorReach = 4;
+
+  // Reads the maps. Nothing unless they are constant and stay within `elements`.
+  static std::optional<MatrixOperand> Map(Builder& builder, const Value& elements,
+                                          const Value& starts, const Value& steps, unsigned reach);
+
+  // Stores the chunks that the maps reach, times `factor`. Pairs of halves convert quickest when
+  // they may stay side by side, which suits an operand that is only broadcast.
+  void Stage(const char* name, const Value& factor, bool keeps_pairs);
+
+  // The same maps over other elements, of which there must be as many.
+  MatrixOperand Over(const Value& elements) const;
+
+  // Where the piece's lanes start. Pieces with equal starts read the same values.
+  llvm::ArrayRef<uint32_t> Starts(size_t piece) const;
+  // The address that step `k`, a run-time value, reads from.
+  llvm::Value* AtStep(llvm::Value* k) const;
+  llvm::Value* Load(llvm::Value* at_step, size_t piece) const;
+  llvm::Value* LoadFirstDword(llvm::Value* at_step, size_t piece) const;
+
+  unsigned count() const { return elements_.type.length * (holds_pairs_ ? 2 : 1); }
+  unsigned element_bytes() const { return elements_.type.bits / 8; }
+
+ private:
+  MatrixOperand(Builder& builder, Value elements)
+      : builder_(&builder), elements_(std::move(elements)) {}
+
+  unsigned PieceLanes() const { return builder_->geometry.chunk_lanes * 4 / element_bytes(); }
+  uint32_t ByteOffset(uint32_t place) const;
+  void Store(llvm::Value* piece, uint32_t offset, const Value& factor) const;
+  void StagePairs(llvm::Value* chunk, uint32_t place, const Value& factor) const;
+
+  Builder* builder_;
+  Value elements_;
+  Places starts_;
+  Places steps_;
+  std::vector<bool> chunk_is_read_;
+  bool holds_pairs_ = false;
+  bool keeps_pairs_ = false;
+  llvm::Value* buffer_ = nullptr;
+  llvm::Value* step_offsets_ = nullptr;
+};
+
+// An f32 or f64 value's lanes in order, as pieces, and back.
+Value::Parts ToPieces(Builder& builder, const Value& value);
+Value FromPieces(Builder& builder, Type type, llvm::ArrayRef<llvm::Value*> pieces);
+
+}  // namespace wavejit::jit

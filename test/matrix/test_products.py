@@ -1,0 +1,218 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import wavejit
+
+from .layouts import F8F6F4, FLOATS, Shape, listed, width
+from .product import SCALE_A, SCALE_B, C, D, Product, assemble
+
+SHAPES = [
+    Shape(target, name, wave)
+    for target, name in listed()
+    for wave in ([64] if target.startswith("gfx9") else [32, 64])
+]
+
+
+def over(condition):
+    shapes = [shape for shape in SHAPES if condition(shape)]
+    return pytest.mark.parametrize("shape", shapes, ids=lambda s: f"{s.target}-{s.name}-{s.wave}")
+
+
+def signs(shape):
+    return "neg_lo:[1,1,0]" if shape.a.startswith("iu") else ""
+
+
+def is_small(shape):
+    """Keeps the tests of modifiers to the shapes that compile quickest."""
+    return shape.size < 32 and shape.target != "gfx950"
+
+
+@over(lambda s: True)
+def test_product(shape):
+    p = Product(shape)
+    p.check(p.dot() + p.c, signs(shape))
+
+
+@over(lambda s: is_small(s) and s.a in ("f16", "f64", "i8"))
+def test_exec_is_ignored_and_d_may_be_c(shape):
+    p = Product(shape)
+    p.check(p.dot() + p.c, d=C, lanes=0b101)
+
+
+@over(lambda s: is_small(s) and not s.sparse and s.a in ("f16", "bf16", "f64", "i8", "iu8"))
+def test_constant_c(shape):
+    p = Product(shape)
+    value = -3 if shape.result == "i32" else 2.0
+    p.check(p.dot() + value, signs(shape), constant=str(value))
+
+
+@over(lambda s: not s.cdna and width(s.a) == 16 and s.wave == 32)
+def test_negated_halves_and_c(shape):
+    p = Product(shape)
+    a, b = p.a.copy(), p.b.copy()
+    a[..., 0::2] *= -1
+    b[..., 1::2] *= -1
+    bit = int(not shape.sparse)
+    c = p.c if shape.sparse else -abs(p.c)
+    p.check(p.dot(a, b) + c, f"neg_lo:[1,0,{bit}] neg_hi:[0,1,{bit}]")
+
+
+@over(lambda s: s.a.startswith("iu") and s.wave == 32)
+@pytest.mark.parametrize("signed", [(0, 0), (0, 1)])
+@pytest.mark.parametrize("clamp", ["", "clamp"])
+def test_unsigned_operands_and_overflow(shape, signed, clamp):
+    p = Product(shape, signed)
+    p.c = p.random.choice([-(2.0**31) + 9, 2.0**31 - 9, 5], p.c.shape)
+    total = p.dot() + p.c
+    expected = total.clip(-(2**31), 2**31 - 1) if clamp else total
+    p.check(expected, f"neg_lo:[0,{signed[1]},0] {clamp}")
+
+
+@over(lambda s: s.target == "gfx1100" and width(s.result) == 16)
+@pytest.mark.parametrize("high", [0, 1])
+def test_op_sel_picks_a_half_and_keeps_the_other(shape, high):
+    p = Product(shape)
+    p.high_half = high
+    p.more[D] = np.full((8, shape.wave), 0x12345678)
+    p.check(p.dot() + p.c, f"op_sel:[0,0,{high}]")
+
+
+@over(lambda s: s.sparse and s.size == 16 and Product(s).index_bits() < 32)
+def test_last_index_set(shape):
+    p = Product(shape)
+    p.index_set = 32 // p.index_bits() - 1
+    key = "abid" if shape.cdna else "index_key"
+    p.check(p.dot() + p.c, f"{key}:{p.index_set} {signs(shape)}")
+    if shape.cdna:
+        p.index_set = 0
+        p.check(p.dot() + p.c, "cbsz:1 abid:1")
+
+
+@over(lambda s: s.sparse and s.size == 16 and s.a == "f16" and s.result == "f32")
+def test_sparse_product_skips_unselected_infinities(shape):
+    p = Product(shape)
+    p.b[..., 5] = np.inf
+    assert np.isfinite(p.dot()).any()
+    p.check(p.dot() + p.c)
+
+
+def fill_with_every_code(values, element):
+    """Gives each row one code of the format, at a k that varies, and yields after each batch."""
+    codes = np.arange(1 << width(element), dtype=np.uint8).view(FLOATS[element])
+    for batch in codes.astype(np.float64).reshape(-1, 16):
+        values[:] = 0
+        values[0, range(16), range(16)] = batch
+        yield
+
+
+@over(lambda s: s.size == 16 and not s.sparse and s.name.endswith(("fp8_bf8", "bf8_fp8")))
+def test_every_byte_value(shape):
+    p = Product(shape)
+    p.c[:] = 0
+    for _ in fill_with_every_code(p.a, shape.a):
+        p.check(p.dot() + p.c)
+
+
+@over(lambda s: s.size == 16 and s.a == "f16" and s.result == "f32" and not s.sparse)
+def test_denormals_are_kept_except_on_gfx90a(shape):
+    p = Product(shape)
+    p.a *= 2.0**-20
+    p.c[:] = 0
+    p.check(p.c if shape.target == "gfx90a" else p.dot() + p.c)
+
+
+@over(lambda s: s.a == "bf16" and s.result == "f32" and s.size == 16 and s.depth == 16)
+def test_products_are_added_to_c_in_order_of_k(shape):
+    p = Product(shape)
+    p.a *= 2.0 ** p.random.integers(-12, 12, p.a.shape)
+    total = p.c
+    for k in range(shape.depth):
+        total = np.float32(total + p.dot(p.a[..., [k]], p.b[..., [k]]))
+    assert (total != np.float32(p.dot() + p.c)).any()
+    p.check(total)
+
+
+@over(lambda s: s.cdna and is_small(s) and s.a in ("f16", "f64"))
+@pytest.mark.parametrize("files", ["ava", "vav"])
+def test_accumulation_registers(shape, files):
+    p = Product(shape)
+    p.check(p.dot() + p.c, files=files)
+
+
+@over(lambda s: s.target == "gfx942" and s.blocks > 1 and s.a == "f16")
+def test_cbsz_and_abid_broadcast_a(shape):
+    p = Product(shape)
+    blocks = np.arange(shape.blocks)
+    for cbsz in range(1, shape.blocks.bit_length()):
+        abid = max(2**cbsz - 2, 1)
+        p.check(p.dot(a=p.a[(blocks >> cbsz << cbsz) + abid]) + p.c, f"cbsz:{cbsz} abid:{abid}")
+
+
+@over(lambda s: s.name in ("v_mfma_f32_16x16x4_4b_f16", "v_mfma_f32_16x16x1f32"))
+def test_blgp_swizzles_b(shape):
+    p = Product(shape)
+    quarters = [[0, 1, 0, 1], [2, 3, 2, 3], [1, 2, 3, 0], [0] * 4, [1] * 4, [2] * 4, [3] * 4]
+    for blgp, order in enumerate(quarters, 1):
+        p.check(p.dot(b=p.b[order]) + p.c, f"blgp:{blgp}")
+
+
+@over(lambda s: s.a == "f64" and s.target != "gfx90a")
+def test_f64_negation(shape):
+    p = Product(shape)
+    p.check(-p.dot() + p.c, "neg:[1,0,0]")
+    p.check(-p.dot() - p.c, "neg:[0,1,1]")
+
+
+@over(lambda s: s.a == "xf32")
+def test_xf32_drops_13_bits(shape):
+    p = Product(shape)
+    expected = p.dot() + p.c
+    p.a = (p.a.astype(np.float32).view(np.uint32) | 0x1FFF).view(np.float32)
+    p.check(expected)
+
+
+@over(lambda s: s.mixed)
+@pytest.mark.parametrize(("a", "b"), [(0, 4), (1, 2), (2, 3), (3, 0), (4, 1)])
+def test_mixed_formats_and_scales(shape, a, b):
+    shape = Shape(shape.target, shape.name, 64)
+    shape.a, shape.b = F8F6F4[a], F8F6F4[b]
+    p = Product(shape)
+    modifiers = f"cbsz:{a} blgp:{b}"
+    if shape.family == "mfma":
+        p.check(p.dot() + p.c, modifiers)
+        if shape.size == 16:
+            for _ in fill_with_every_code(p.a, shape.a):
+                p.c[:] = 0
+                p.check(p.dot() + p.c, modifiers)
+        return
+    # The scales are far from 1, but cancel.
+    exponents = p.random.integers(0, 3, (2, 64)) + [[252], [0]]
+    p.more = {SCALE_A: exponents[:1] << 8 | 0x55, SCALE_B: exponents[1:] << 16 | 0x55}
+    scales = (2.0 ** (exponents - 127)).reshape(2, -1, shape.size).swapaxes(1, 2).repeat(32, axis=2)
+    p.more[SCALE_A][0, 3] = 0xFF00
+    scales[0, 3, :32] = np.nan
+    expected = p.dot(p.a * scales[0], p.b * scales[1]) + p.c
+    p.check(expected, f"op_sel:[1,0,0] op_sel_hi:[0,1,0] {modifiers}")
+
+
+@pytest.mark.parametrize("host", ["avx2", "avx2x2"])
+def test_other_hosts_give_the_same_bits(host):
+    chosen = "in_order_of_k or test_product[ and not (gfx950 or 32x32 or 8_)"
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
+        env={**os.environ, "WAVEJIT_HOST": host},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx942"])
+def test_mxfp4_is_refused_by_name(target):
+    name = "v_mfma_scale_f32_16x16x128_f8f6f4"
+    with pytest.raises(wavejit.Error, match=f"(?s)not supported.*{name}|{name}.*not supported"):
+        assemble(target, 64, f"{name} v[0:3], v[4:7], v[8:11], 0, v20, v21 cbsz:4 blgp:4")
