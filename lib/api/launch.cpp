@@ -26,21 +26,10 @@ absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launc
   LaunchOptions options = {.threads = given.threads};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
-<<<<<<< HEAD
+  if (given.poll != nullptr) options.poll = [&] { return given.poll(given.poll_context) != 0; };
   if (given.control != nullptr) {
     WAVEJIT_ASSIGN_OR_RETURN(options.control,
                              given.control->Begin(staged.dispatch().kernel, given.groups));
-=======
-  if (given.poll != nullptr) options.poll = [&] { return given.poll(given.poll_context) != 0; };
-  if (wavejit_control* control = given.control) {
-    if (control->launch.cancel) {
-      return absl::CancelledError(
-          absl::StrCat("kernel ", staged.dispatch().kernel, " was cancelled before it started"));
-    }
-    control->launch.finished_groups = 0;
-    control->total_groups = uint64_t{given.groups[0]} * given.groups[1] * given.groups[2];
-    options.control = &control->launch;
->>>>>>> f20f67e (Stop a kernel on Ctrl-C from Python, and test and document the package)
   }
   LoadedModule& module = staged.module();
   const auto run_waves = [&] {
