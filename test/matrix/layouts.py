@@ -54,6 +54,7 @@ class Shape:
         self.a, self.b = names[0], names[-1]
         self.sparse = self.family in ("swmmac", "smfmac")
         self.cdna = "mfma" in self.family
+        self.replicated = self.target.startswith("gfx11")
         named = re.search(r"_(\d+)b_", self.name)
         self.blocks = int(named.group(1)) if named else 1
         if self.target == "gfx90a":
@@ -69,7 +70,7 @@ class Shape:
         bits = width(getattr(self, operand))
         halved = self.sparse and operand == "a"
         depth = self.depth // 2 if halved else self.depth
-        if self.target == "gfx1100":
+        if self.replicated:
             return i, k
         if self.cdna:
             lanes = self.size * self.blocks
@@ -89,7 +90,7 @@ class Shape:
         return 16 * half + 32 * (k // (depth // 4)) + i, k % (depth // 4)
 
     def output_place(self, block, i, j):
-        if self.target == "gfx1100":
+        if self.replicated:
             return i % (self.wave // 16) * 16 + j, i // (self.wave // 16)
         if not self.cdna:
             if self.wave == 32:

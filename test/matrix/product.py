@@ -94,7 +94,7 @@ class Product:
         element = getattr(shape, operand)
         codes = encode(getattr(self, operand), element)
         words = pack(codes, partial(shape.input_place, operand), width(element), shape.wave)
-        return np.tile(words[:, :16], shape.wave // 16) if shape.target == "gfx1100" else words
+        return np.tile(words[:, :16], shape.wave // 16) if shape.replicated else words
 
     def index_bits(self):
         return 2 * len(self.input_registers("a")) * 32 // width(self.shape.a)
@@ -102,7 +102,7 @@ class Product:
     def output_registers(self, values):
         shape = self.shape
         codes, bits = encode(values, shape.result), width(shape.result)
-        if shape.target == "gfx1100" and bits == 16:
+        if shape.replicated and bits == 16:
             codes, bits = codes.astype(np.uint32) << 16 * self.high_half, 32
         return pack(codes, shape.output_place, bits, shape.wave)
 
@@ -139,7 +139,7 @@ class Product:
         wanted = wave.vgprs.copy()
         words = self.output_registers(expected)
         tile = slice(c + d, c + d + len(words))
-        if shape.target == "gfx1100" and width(shape.result) == 16:
+        if shape.replicated and width(shape.result) == 16:
             words |= wanted[tile] & (0xFFFF if self.high_half else 0xFFFF0000)
         wanted[tile] = words
         wave.step()

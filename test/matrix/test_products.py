@@ -71,7 +71,7 @@ def test_unsigned_operands_and_overflow(shape, signed, clamp):
     p.check(expected, f"neg_lo:[0,{signed[1]},0] {clamp}")
 
 
-@over(lambda s: s.target == "gfx1100" and width(s.result) == 16)
+@over(lambda s: s.replicated and width(s.result) == 16)
 @pytest.mark.parametrize("high", [0, 1])
 def test_op_sel_picks_a_half_and_keeps_the_other(shape, high):
     p = Product(shape)
