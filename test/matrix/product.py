@@ -40,7 +40,7 @@ def assemble(target, wave, body):
     else:
         registers, setting = 128, f".amdhsa_wavefront_size32 {int(wave == 32)}"
     source = KERNEL.format(body=body, registers=registers, setting=setting)
-    return device(target).assemble(source, wave_size=wave).kernel()
+    return device(target).assemble(source, wave_size=64 if wave == 64 else None).kernel()
 
 
 def encode(values, element):
