@@ -16,6 +16,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 option(WAVEJIT_BUILD_TESTS "Build the unit tests" ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
+include(cmake/Precompile.cmake)
 
 # A folder may depend only on those above it.
 add_subdirectory(specs)

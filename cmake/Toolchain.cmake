@@ -21,9 +21,11 @@ endif()
 set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for a release build")
 
-# With a base folder, ccache hashes relative paths, so a copy of the source hits too.
+# With a base folder, ccache hashes relative paths, so a copy of the source hits too. Depend mode saves
+# preprocessing. The rest lets it cache the users of a precompiled header, but not the header.
 find_program(WAVEJIT_CCACHE ccache)
 if(WAVEJIT_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${CMAKE_SOURCE_DIR} ${WAVEJIT_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${CMAKE_SOURCE_DIR}
+    CCACHE_DEPEND=1 CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=time_macros ${WAVEJIT_CCACHE})
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()

@@ -1,4 +1,5 @@
 wavejit_layer(jit
+  PRECOMPILED llvm
   SOURCES code_cache.cpp compiler.cpp decoder.cpp halve_vectors.cpp host.cpp inspect.cpp
           instruction_set.cpp linker.cpp pattern.cpp predecoder.cpp program.cpp symbols.cpp
           translator.cpp

@@ -2,9 +2,20 @@ if(Catch2_VERSION VERSION_LESS 3)
   add_library(wavejit_test_main STATIC catch_main.cpp)
   target_compile_options(wavejit_test_main PRIVATE -O0)
   target_link_libraries(wavejit_test_main PUBLIC Catch2::Catch2)
+  set(catch_header catch2/catch.hpp)
 else()
   add_library(wavejit_test_main ALIAS Catch2::Catch2WithMain)
+  set(catch_header catch2/catch_test_macros.hpp)
 endif()
+wavejit_precompile(test HEADERS ${standard_headers} ${catch_header} DEPENDS Catch2::Catch2
+  OPTIONS -O0)
+
+# A test never uses the user's code cache.
+function(wavejit_add_test name program)
+  add_test(NAME ${name} COMMAND ${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_property(TEST ${name} PROPERTY
+    ENVIRONMENT WAVEJIT_CACHE_DIR=${PROJECT_BINARY_DIR}/code-cache ${ARGN})
+endfunction()
 
 # Defines <name>_test, one Catch2 program, and the CTest test <name>. Test code is not optimised:
 # it takes far longer to compile than to run.
@@ -14,13 +25,20 @@ function(wavejit_test name)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE ${test_DEPENDS} wavejit_options wavejit_test_main LLVM)
-  add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  wavejit_use_precompiled(${name}_test test)
+  wavejit_add_test(${name} ${name}_test)
 endfunction()
 
-# Runs <name>_test again with code for a host that lacks AVX-512.
+file(STRINGS /proc/cpuinfo has_avx512 REGEX "^flags.* avx512vl" LIMIT_COUNT 1)
+if(has_avx512)
+  set(other_host avx2)
+else()
+  set(other_host avx2x2)
+endif()
+
+# Runs <name>_test again, on AVX2 and with the vector width that this host does not have.
 function(wavejit_test_on_avx2 name)
-  add_test(NAME ${name}_avx2 COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name}_avx2 PROPERTIES ENVIRONMENT WAVEJIT_HOST=avx2)
+  wavejit_add_test(${name}_${other_host} ${name}_test WAVEJIT_HOST=${other_host})
 endfunction()
 
 wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)

@@ -10,6 +10,7 @@ add_library(wavejit SHARED
   listing.cpp logging.cpp module.cpp staged_launch.cpp wave.cpp
   bare_code.cpp bare_run.cpp lockstep.cpp peer.cpp ${commit_source})
 add_library(wavejit::wavejit ALIAS wavejit)
+wavejit_use_precompiled(wavejit standard)
 set_source_files_properties(engine.cpp PROPERTIES
   COMPILE_DEFINITIONS WAVEJIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(wavejit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

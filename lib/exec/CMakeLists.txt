@@ -1,3 +1,4 @@
 wavejit_layer(exec
+  PRECOMPILED standard
   SOURCES executor.cpp kernel_launch.cpp runner.cpp scheduler.cpp stepper.cpp wave_pool.cpp
   DEPENDS wavejit_jit wavejit_loader)

@@ -18,6 +18,7 @@ find_file(WAVEJIT_LIBCLC amdgcn-amd-amdhsa.bc
   HINTS ${LLVM_INSTALL_PREFIX} /usr PATH_SUFFIXES lib/clc share/clc)
 
 wavejit_layer(loader
+  PRECOMPILED llvm
   SOURCES code_object.cpp elf_target.cpp image.cpp kernel.cpp libclc_arguments.cpp linker.cpp
           metadata.cpp source.cpp
   DEPENDS wavejit_isa)

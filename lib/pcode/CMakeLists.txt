@@ -1,4 +1,5 @@
 wavejit_layer(pcode
+  PRECOMPILED standard
   SOURCES check_operator.cpp check_primitive.cpp check_statement.cpp checker.cpp
           encoding_table.cpp expression_parser.cpp generation.cpp lexer.cpp number.cpp parser.cpp
           term.cpp type.cpp
@@ -7,6 +8,7 @@ wavejit_layer(pcode
 
 add_executable(check-specs check_specs.cpp)
 target_link_libraries(check-specs PRIVATE wavejit_pcode LLVM)
+wavejit_use_precompiled(check-specs standard)
 set_target_properties(check-specs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
   OUTPUT specs.checked

@@ -3,6 +3,7 @@ wavejit_test(api
   SOURCES address_plan_test.cpp api_test.cpp from_c.c process_test.cpp
           ${PROJECT_SOURCE_DIR}/lib/api/address_plan.cpp
   DEPENDS wavejit absl::statusor absl::strings Threads::Threads)
+set_source_files_properties(from_c.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 add_test(NAME api_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
   -DLIBRARY=$<TARGET_FILE:wavejit> -DHEADER=${PROJECT_SOURCE_DIR}/include/wavejit/wavejit.h

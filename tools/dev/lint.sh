@@ -23,8 +23,8 @@ lint() {
     files+=("$(realpath --relative-to="$root" -- "$file")")
   done
   cd "$root" || exit
-  # clang-tidy needs current compile commands and generated headers.
-  build build.ninja
+  # clang-tidy needs current compile commands, and generated and precompiled headers.
+  build wavejit_precompiled
   local listing
   listing=$(git -c core.quotePath=false ls-files --cached --others --exclude-standard -- "${files[@]}")
   mapfile -t files <<<"$listing"

@@ -5,8 +5,9 @@ add_executable(wavejit_command
   lockstep.cpp main.cpp npy.cpp options.cpp output_files.cpp parameters.cpp progress_bar.cpp python_literal.cpp
   report.cpp run.cpp)
 set_target_properties(wavejit_command PROPERTIES OUTPUT_NAME wavejit)
+wavejit_use_precompiled(wavejit_command llvm)
 # CLI11 takes several times as long to optimise as to compile, and runs once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(wavejit_command PRIVATE
   wavejit wavejit_options wavejit_llvm_headers LLVMSupport CLI11::CLI11 Threads::Threads
   absl::statusor absl::str_format absl::strings)
