@@ -367,9 +367,11 @@ typedef struct wavejit_bare_launch {
   // in ttmp9 and ttmp7 ignores both fields.
   uint32_t group_id_mask;
   uint32_t group_id_sgpr;
-  uint32_t threads;  // These three are as in wavejit_launch_options.
+  uint32_t threads;  // These five are as in wavejit_launch_options.
   uint64_t max_instructions;
   wavejit_control* control;
+  int (*poll)(void* poll_context);
+  void* poll_context;
 } wavejit_bare_launch;
 
 // Calls from several threads run at once.
@@ -383,7 +385,9 @@ typedef struct wavejit_compare_options {
   size_t struct_size;
   const char* library;        // For dlopen. It has the ABI of wavejit/remu.h.
   uint64_t max_instructions;  // 0 is no limit.
-  wavejit_control* control;
+  wavejit_control* control;   // These three are as in wavejit_launch_options.
+  int (*poll)(void* poll_context);
+  void* poll_context;
 } wavejit_compare_options;
 
 typedef struct wavejit_comparison {

@@ -1,5 +1,7 @@
 #include <list>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "lib/api/bare_code.h"
 #include "lib/api/boundary.h"
 #include "lib/api/control.h"
@@ -17,11 +19,19 @@ class BareDevice {
   BareDevice() { memory_.TrustHostAddresses(); }
 
   absl::Status Run(BareLaunch launch) {
+    if (std::exchange(running_, true)) {
+      return absl::InvalidArgumentError(
+          "a signal handler or poll function cannot run bare code inside the run it interrupted");
+    }
+    const absl::Cleanup finish = [&] { running_ = false; };
     const wavejit_bare_launch& fields = launch.fields;
     const BareCode& code = Translations(launch);
     launch.dispatch.entry = code.entry();
     LaunchOptions options = {.threads = fields.threads};
     if (fields.max_instructions != 0) options.max_instructions = fields.max_instructions;
+    if (fields.poll != nullptr) {
+      options.poll = [&] { return fields.poll(fields.poll_context) != 0; };
+    }
     if (fields.control != nullptr) {
       WAVEJIT_ASSIGN_OR_RETURN(options.control,
                                fields.control->Begin(launch.dispatch.kernel, fields.groups));
@@ -51,6 +61,7 @@ class BareDevice {
 
   std::list<BareCode> recent_;  // The last used is first.
   size_t cached_bytes_ = 0;
+  bool running_ = false;
   AddressSpace memory_;
   Executor executor_{memory_};
 };

@@ -1,4 +1,5 @@
 #include <bit>
+#include <chrono>
 #include <mutex>
 
 #include "absl/strings/str_cat.h"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr unsigned kVccRegister = 106;
 constexpr unsigned kNullRegister = 124;
+constexpr std::chrono::milliseconds kPollInterval{50};
 
 struct Difference {
   std::string name;
@@ -80,6 +82,16 @@ class Lockstep {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  bool Cancelled() {
+    if (options_.control != nullptr && options_.control->launch.cancel) return true;
+    if (options_.poll == nullptr || Clock::now() < next_poll_) return false;
+    next_poll_ = Clock::now() + kPollInterval;
+    const ForkAllowed polling;  // An interpreter may wait for a thread that is forking.
+    return options_.poll(options_.poll_context) != 0;
+  }
+
   absl::Status Begin() {
     if (ours_.dispatch().state.wave_size != REMU_LANES) {
       return absl::InvalidArgumentError("remu's ABI has only wave32, and this wave is wave64");
@@ -195,9 +207,8 @@ class Lockstep {
   wavejit_wave& wave_;
   Stepper& ours_;
   const wavejit_compare_options& options_;
-  const std::function<bool()> cancelled_ = [this] {
-    return options_.control != nullptr && options_.control->launch.cancel;
-  };
+  const std::function<bool()> cancelled_ = [this] { return Cancelled(); };
+  Clock::time_point next_poll_ = Clock::now() + kPollInterval;
   Peer peer_;
   Mapping code_;
   uint32_t lanes_ = 0;

@@ -9,6 +9,7 @@ from . import _native
 from ._errors import Fault, InputError
 from ._native import check, library
 from ._scalars import unsigned
+from ._watch import POLL, Watch
 
 _TARGETS = {"rdna3": b"gfx1151", "rdna4": b"gfx1201", "cdna": b"gfx950"}
 _LDS_GRANULE = 512
@@ -40,6 +41,7 @@ def run_asm(
         sgprs = struct.pack("Q", unsigned(args_ptr, 64, "args_ptr"))
     else:
         sgprs = struct.pack(f"{len(user_data)}I", *(int(word) & 0xFFFFFFFF for word in user_data))
+    watch = Watch()
     launch = _native.BareLaunch(
         struct_size=ctypes.sizeof(_native.BareLaunch),
         target=_TARGETS[arch],
@@ -53,9 +55,12 @@ def run_asm(
         sgprs=sgprs,
         group_id_mask=rsrc2 >> 7 & 0b111,
         group_id_sgpr=rsrc2 >> 1 & 0x1F,
+        poll=POLL,
+        poll_context=watch.context,
     )
+    status = watch.call(library.wavejit_bare_run, ctypes.byref(launch))
     try:
-        check(library.wavejit_bare_run(ctypes.byref(launch)))
+        check(status)
     except Fault as fault:
         _log.error("run_asm: %s", fault)
         return 1

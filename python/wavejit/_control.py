@@ -1,9 +1,6 @@
 """Watching and stopping a launch."""
 
 import ctypes
-import math
-import time
-from collections.abc import Iterator
 
 from ._handle import Handle
 from ._native import check, library
@@ -28,24 +25,3 @@ class Control:
         get = library.wavejit_control_get_progress
         check(get(self._handle.pointer, ctypes.byref(finished), ctypes.byref(total)))
         return finished.value, total.value
-
-
-def watch(timeout: float | None, raised: list[BaseException]) -> Iterator[bool]:
-    """The context for `POLL`, once started. It yields whether to cancel the launch.
-
-    Python runs pending signal handlers as soon as it is entered, and ctypes would discard what they
-    raise. A generator, unlike a function, is entered inside its `try`.
-    """
-    deadline = math.inf if timeout is None else time.monotonic() + timeout
-    try:
-        while True:
-            yield time.monotonic() > deadline
-    except GeneratorExit:
-        return
-    except BaseException as error:
-        raised.append(error)
-    yield True
-
-
-_poll = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.py_object)(next)
-POLL = ctypes.cast(_poll, ctypes.c_void_p).value

@@ -5,10 +5,12 @@ import os
 import threading
 import weakref
 from collections import deque
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from ._errors import InputError
 from ._native import check, library
+from ._watch import Watch
 
 
 class Turns:
@@ -29,6 +31,18 @@ class Turns:
         """Call with the lock held."""
         if self.running:
             raise InputError("a signal handler cannot use the device whose launch it interrupted")
+
+    def run(self, watch: Watch, function: Callable[..., int], *arguments: object) -> int:
+        """Takes a turn for a call during which signal handlers may run."""
+        with self.lock:
+            self.check_idle()
+            try:
+                self.running = True
+                return watch.call(function, *arguments)
+            finally:
+                self.running = False
+                if self.dead:
+                    self.destroy_dead()
 
     def destroy_dead(self) -> None:
         if not self.lock.acquire(blocking=False):

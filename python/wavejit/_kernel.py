@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
 from . import _native
 from ._arguments import Signature
 from ._code import Code, read_kernel_info
-from ._control import POLL, Control, watch
+from ._control import Control
 from ._errors import ArgumentError, Cancelled
 from ._handle import Handle
 from ._host import describe
 from ._native import encode, library
 from ._scalars import unsigned
+from ._watch import POLL, Watch
 from ._wave import Wave
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def _options(
     tier: Tier = "auto",
     max_instructions: int | None = None,
     control: Control | None = None,
-    watcher: object = None,
+    watch: Watch | None = None,
 ) -> bytes:
     counts, sizes = _sizes(groups, "groups"), _sizes(block, "block")
     if tier not in _TIERS:
@@ -69,8 +70,8 @@ def _options(
         max(counts[0], sizes[0]),
         0 if max_instructions is None else unsigned(max_instructions, 64, "max_instructions"),
         0 if control is None else control._handle.pointer.value,
-        0 if watcher is None else POLL,
-        id(watcher),
+        0 if watch is None else POLL,
+        0 if watch is None else watch.context,
     )
 
 
@@ -118,32 +119,16 @@ class Kernel:
         __tracebackhide__ = True  # pytest then shows the caller's line as the failure.
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
-        raised: list[BaseException] = []
-        watcher = watch(timeout, raised)
-        options = _options(groups, block, lds, threads, tier, max_instructions, control, watcher)
+        watch = Watch(timeout)
+        options = _options(groups, block, lds, threads, tier, max_instructions, control, watch)
         keep: list[object] = []
         bound = self._signature.bind(arguments, keep)
         count = ctypes.c_size_t(len(arguments))
         result = _native.LaunchResult(_RESULT_SIZE)
-        turns = self._turns
-        with turns.lock:
-            turns.check_idle()
-            try:
-                turns.running = True
-                next(watcher)
-                status = 0
-                if not raised:
-                    status = library.wavejit_launch(
-                        self._handle.pointer, options, bound, count, ctypes.byref(result)
-                    )
-                if raised:
-                    raise raised.pop()
-                if status:
-                    raise _explained(_native.last_error(status), timeout, control)
-            finally:
-                turns.running = False
-                if turns.dead:
-                    turns.destroy_dead()
+        launch, handle = library.wavejit_launch, self._handle.pointer
+        status = self._turns.run(watch, launch, handle, options, bound, count, ctypes.byref(result))
+        if status:
+            raise _explained(_native.last_error(status), timeout, control)
         return LaunchResult(result.wave_instructions, result.run_seconds)
 
     __call__ = launch

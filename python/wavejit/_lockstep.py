@@ -5,9 +5,10 @@ import os
 from dataclasses import dataclass
 
 from . import _native
-from ._handle import Handle
+from ._handle import Handle, Turns
 from ._native import decode, encode, library
 from ._scalars import unsigned
+from ._watch import POLL, Watch
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,18 @@ class Difference:
 
 
 def compare(
-    wave: Handle, path: str | os.PathLike[str], max_instructions: int | None
+    wave: Handle, turns: Turns, path: str | os.PathLike[str], max_instructions: int | None
 ) -> Difference | None:
+    watch = Watch()
     options = _native.CompareOptions(
         struct_size=ctypes.sizeof(_native.CompareOptions),
         library=encode(os.path.abspath(os.fsdecode(path)), "the library's path"),
         max_instructions=unsigned(max_instructions or 0, 64, "max_instructions"),
+        poll=POLL,
+        poll_context=watch.context,
     )
-    raw = _native.query(
-        _native.Comparison, library.wavejit_wave_compare, wave.pointer, ctypes.byref(options)
-    )
+    call = library.wavejit_wave_compare, wave.pointer, ctypes.byref(options)
+    raw = _native.query(_native.Comparison, turns.run, watch, *call)
     difference = Difference(
         agreed=raw.agreed,
         offset=raw.offset,

@@ -145,6 +145,8 @@ BareLaunch = _struct(
     threads=c_uint32,
     max_instructions=c_uint64,
     control=pointer,
+    poll=pointer,
+    poll_context=pointer,
 )
 CompareOptions = _struct(
     "wavejit_compare_options",
@@ -152,6 +154,8 @@ CompareOptions = _struct(
     library=c_char_p,
     max_instructions=c_uint64,
     control=pointer,
+    poll=pointer,
+    poll_context=pointer,
 )
 Comparison = _struct(
     "wavejit_comparison",

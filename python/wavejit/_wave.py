@@ -108,10 +108,7 @@ class Wave:
 
         The result is None if they agree to the end. The wave must not have run yet.
         """
-        turns = self.kernel.device._turns
-        with turns.lock:
-            turns.check_idle()
-            return compare(self._handle, path, max_instructions)
+        return compare(self._handle, self.kernel.device._turns, path, max_instructions)
 
     @cached_property
     def sgprs(self) -> "NDArray[uint32]":
