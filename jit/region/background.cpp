@@ -1,6 +1,7 @@
 #include "jit/region/background.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -26,7 +27,13 @@ void Enter() {
   inside.lock();
 }
 
-void GuardForkAndExit() {
+// At load, because a fork that has begun ignores new handlers.
+[[gnu::constructor]] void GuardFork() {
+  const auto resume = [] { inside.unlock(), turnstile.unlock(); };
+  pthread_atfork([] { turnstile.lock(), inside.lock(); }, resume, resume);
+}
+
+void GuardExit() {
   // Exit handlers run in reverse order, so LLVM must make its static objects before this one is
   // set.
   Compiler compiler(TheHost());
@@ -40,8 +47,6 @@ void GuardForkAndExit() {
     exiting = true;
     inside.unlock();
   });
-  const auto resume = [] { inside.unlock(), turnstile.unlock(); };
-  pthread_atfork([] { turnstile.lock(), inside.lock(); }, resume, resume);
 }
 
 // Does the next part of a job; false when none is left.
@@ -65,7 +70,8 @@ void RunNow(RegionJob& job) {
 
 void RunInBackground(std::shared_ptr<RegionJob> job) {
   static std::once_flag guarded;
-  std::call_once(guarded, GuardForkAndExit);
+  std::call_once(guarded, GuardExit);
+  job->process = getpid();
   sigset_t all;
   sigset_t before;
   sigfillset(&all);

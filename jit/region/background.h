@@ -15,6 +15,7 @@ struct RegionJob {
 
   RegionCompiler compiler;
   std::string cache_key;
+  int process = 0;  // The one whose thread runs it.
   std::atomic<bool> abandoned = false;
   std::atomic<bool> finished = false;  // The rest is set by then.
   absl::Status status;

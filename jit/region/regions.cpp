@@ -1,5 +1,7 @@
 #include "jit/region/regions.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -110,7 +112,11 @@ void Regions::StartCompiling(const Root& root) {
 }
 
 absl::Status Regions::InstallIfCompiled() {
-  if (job_ == nullptr || !job_->finished) return absl::OkStatus();
+  if (job_ == nullptr) return absl::OkStatus();
+  if (!job_->finished) {
+    if (job_->process != getpid()) RunInBackground(job_);  // A fork does not copy threads.
+    return absl::OkStatus();
+  }
   return Install(*std::exchange(job_, nullptr), job_base_);
 }
 

@@ -1,5 +1,4 @@
 import pytest
-
 import wavejit
 
 from .support import KERNELS

@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-
 import wavejit
 
 ROOT = Path(__file__).resolve().parents[2]

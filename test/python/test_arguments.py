@@ -7,7 +7,6 @@ import struct
 import ml_dtypes
 import numpy as np
 import pytest
-
 import wavejit
 
 from .support import STORE, check_usable, floats

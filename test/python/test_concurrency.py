@@ -9,10 +9,9 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-
 import wavejit
 
-from .support import check_usable, floats, wait_until_spinning
+from .support import ROOT, check_usable, floats, python, wait_until_spinning
 
 
 @contextmanager
@@ -106,3 +105,8 @@ def test_a_child_can_use_a_device_that_was_busy_at_the_fork(module):
     child.join(60)
     child.kill()
     assert child.exitcode == 0
+
+
+def test_a_child_finishes_a_compilation_that_was_running_at_the_fork(tmp_path):
+    done = python(ROOT / "test/python/fork_while_compiling.py", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr

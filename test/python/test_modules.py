@@ -6,8 +6,8 @@ import weakref
 
 import numpy as np
 import pytest
-
 import wavejit
+
 from bench.harness.clang import compile_program
 from bench.harness.launch import Launch
 from bench.harness.targets import TARGETS

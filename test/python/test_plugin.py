@@ -1,7 +1,6 @@
 """The pytest plugin and the examples, each in a process of its own."""
 
 import pytest
-
 import wavejit
 
 from .support import ROOT, STORE, python
