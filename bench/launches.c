@@ -1,5 +1,5 @@
-// Measures launches and loads through the C API, and prints JSON for figures/embedding_c.py.
-// Its argument is a code object whose one kernel adds 1 to each uint of its one buffer.
+// Measures launches and loads through the C API, and prints JSON for figures/embedding.py.
+// Its argument is a code object whose one kernel is saxpy(y, x, a).
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -8,8 +8,10 @@
 #include "wavejit/wavejit.h"
 
 enum { kLanes = 32, kBatches = 100, kBatchLaunches = 1000, kLoads = 1000, kWarmLoads = 10 };
+enum { kLaunches = kBatches * kBatchLaunches };
 
-static uint32_t counts[kLanes];
+static float x[kLanes];
+static float y[kLanes];
 
 static void Require(int condition, const char* failure) {
   if (condition) return;
@@ -37,8 +39,11 @@ static long ResidentBytes(void) {
 
 static void Launch(const wavejit_kernel* kernel) {
   const wavejit_launch_options options = {sizeof options, {1, 1, 1}, {kLanes, 1, 1}};
-  const wavejit_argument argument = {WAVEJIT_ARGUMENT_HOST, counts, sizeof counts};
-  Check(wavejit_launch(kernel, &options, &argument, 1, NULL));
+  const float a = 1;
+  const wavejit_argument arguments[] = {{WAVEJIT_ARGUMENT_HOST, y, sizeof y},
+                                        {WAVEJIT_ARGUMENT_HOST_READ_ONLY, x, sizeof x},
+                                        {WAVEJIT_ARGUMENT_VALUE, &a, sizeof a}};
+  Check(wavejit_launch(kernel, &options, arguments, 3, NULL));
 }
 
 static wavejit_kernel* LoadAndLaunch(wavejit_device* device, const char* path) {
@@ -56,12 +61,15 @@ static wavejit_kernel* LoadAndLaunch(wavejit_device* device, const char* path) {
 
 int main(int argc, char** argv) {
   Require(argc == 3, "usage: launches CODE_OBJECT TARGET");
+  for (int lane = 0; lane < kLanes; ++lane) x[lane] = 1;
   wavejit_device* device = NULL;
   Check(wavejit_device_create(argv[2], &device));
   wavejit_kernel* kernel = LoadAndLaunch(device, argv[1]);
   for (int i = 0; i < kWarmLoads; ++i) wavejit_kernel_destroy(LoadAndLaunch(device, argv[1]));
 
   printf("{\"launch_seconds\": [");
+  const long cold = ResidentBytes();
+  for (int i = 0; i < kLaunches; ++i) Launch(kernel);
   const long warm = ResidentBytes();
   for (int batch = 0; batch < kBatches; ++batch) {
     const double start = Seconds();
@@ -70,11 +78,12 @@ int main(int argc, char** argv) {
   }
   const long launched = ResidentBytes();
   for (int i = 0; i < kLoads; ++i) wavejit_kernel_destroy(LoadAndLaunch(device, argv[1]));
-  printf("], \"launches\": %d, \"launch_growth\": %ld, \"loads\": %d, \"load_growth\": %ld}\n",
-         kBatches * kBatchLaunches, launched - warm, kLoads, ResidentBytes() - launched);
+  printf("], \"warm_up_growth\": %ld, ", warm - cold);
+  printf("\"launches\": %d, \"launch_growth\": %ld, \"loads\": %d, \"load_growth\": %ld}\n",
+         kLaunches, launched - warm, kLoads, ResidentBytes() - launched);
 
   for (int lane = 0; lane < kLanes; ++lane) {
-    Require(counts[lane] == 1 + kWarmLoads + (kBatches * kBatchLaunches) + kLoads, "wrong result");
+    Require(y[lane] == 1 + kWarmLoads + (2 * kLaunches) + kLoads, "wrong result");
   }
   wavejit_kernel_destroy(kernel);
   wavejit_device_destroy(device);

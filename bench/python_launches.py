@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-
 import wavejit
 
 LAUNCHES, LOADS, BATCHES = 100_000, 1_000, 100
@@ -37,11 +36,13 @@ def main() -> None:
     code = Path(sys.argv[1]).read_bytes()
     kernel = wavejit.load(code).kernel()
     x, y = np.ones(32, np.float32), np.zeros(32, np.float32)
+    _, warm_up_growth = _measure(lambda: kernel(y, x, 1.0, block=32), LAUNCHES)
     seconds, launch_growth = _measure(lambda: kernel(y, x, 1.0, block=32), LAUNCHES)
     _, load_growth = _measure(lambda: kernel.device.load(code).kernel()(y, x, 1.0, block=32), LOADS)
-    np.testing.assert_array_equal(y, (LAUNCHES + LOADS) // BATCHES * (BATCHES + 1))
+    np.testing.assert_array_equal(y, (2 * LAUNCHES + LOADS) // BATCHES * (BATCHES + 1))
     report = {
         "launch_seconds": seconds,
+        "warm_up_growth": warm_up_growth,
         "launches": LAUNCHES,
         "launch_growth": launch_growth,
         "loads": LOADS,
