@@ -11,6 +11,7 @@
 namespace wavejit {
 
 inline constexpr uint32_t kMaxScratchBytes = 256 << 10;  // For each lane.
+inline constexpr unsigned kFirstAgpr = 256;
 
 // The registers that a wave finds at its first instruction. The rest are zero. Scalar registers
 // are numbered as operands are, so ttmp0 is 108.
@@ -29,7 +30,8 @@ struct EntryState {
 
   unsigned wave_size = 32;
   uint32_t mode = kDefaultMode;
-  unsigned vector_registers = 256;  // How many the kernel declares.
+  unsigned vector_registers = 256;      // How many the kernel declares.
+  unsigned accumulation_registers = 0;  // Likewise; they start at kFirstAgpr.
   std::array<uint32_t, 128> sgprs = {};
   std::vector<GroupId> group_ids;
   std::vector<WaveIndex> wave_indices;

@@ -77,17 +77,19 @@ uint32_t InitialMode(const Target& target, const KernelDescriptor& descriptor) {
   return mode | (AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX9_PLUS_FP16_OVFL) << 23);
 }
 
-// One past the highest register that the kernel may name, with AGPRs numbered from 256.
-unsigned VectorRegisters(const Target& target, const KernelDescriptor& descriptor) {
-  const bool has_agprs = target.vector_registers > 256;
+// On CDNA one allocation holds both kinds, with the AGPRs from accum_offset on.
+void CountVectorRegisters(const Target& target, const KernelDescriptor& descriptor,
+                          EntryState& state) {
+  const bool has_agprs = target.vector_registers > kFirstAgpr;
   const unsigned granule = has_agprs || descriptor.wave_size() == 32 ? 8 : 4;
-  unsigned count =
+  const unsigned count =
       granule *
       (AMDHSA_BITS_GET(descriptor.rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1);
-  const unsigned first_agpr =
+  const unsigned accum_offset =
       4 * (AMDHSA_BITS_GET(descriptor.rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1);
-  if (has_agprs && count > first_agpr) count += 256 - first_agpr;
-  return std::min(count, target.vector_registers);
+  state.vector_registers = std::min(count, kFirstAgpr);
+  state.accumulation_registers =
+      std::min(count - std::min(count, accum_offset), target.vector_registers - kFirstAgpr);
 }
 
 // A buffer resource over the wave's own scratch: swizzled by lane, with the lane's id added. Its
@@ -347,7 +349,7 @@ absl::StatusOr<Dispatch> MakeDispatch(const Target& target, const KernelDescript
   EntryState& state = dispatch.state;
   state.wave_size = descriptor.wave_size();
   state.mode = InitialMode(target, descriptor);
-  state.vector_registers = VectorRegisters(target, descriptor);
+  CountVectorRegisters(target, descriptor, state);
   state.work_item_dimensions = std::min(
       3U, AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) + 1);
   WAVEJIT_RETURN_IF_ERROR(SetUserSgprs(descriptor, packet, context, dispatch));

@@ -107,6 +107,8 @@ Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds, const 
   }
   std::memset(wave.vgprs() + lanes, 0,
               size_t{4} * lanes * (std::max(state.vector_registers, 1U) - 1));
+  std::memset(wave.vgprs() + size_t{kFirstAgpr} * lanes, 0,
+              size_t{4} * lanes * state.accumulation_registers);
   return &wave;
 }
 
