@@ -202,11 +202,17 @@ Semantics BodyChecker::CheckInstruction(const Definition& definition) {
   }
   const Node* body = As(Check(decl.body), kVoid);
   const Location& where = decl.family.where;
+  const FunctionDecl* skipped = FindFunction(FunctionDecl::kFunction, "SKIPPED");
+  const auto unless_skipped = [&](const Node* part) {
+    if (skipped == nullptr) return part;
+    const Node* condition = As({CallFunction(*skipped, {}, where), &where}, kBool);
+    return Make(Op::kIf, kVoid, where, {condition, Make(Op::kBlock, kVoid, where), part});
+  };
   return {&definition,
           &encoding_,
-          Make(Op::kBlock, kVoid, where, std::move(fetch)),
-          body,
-          Make(Op::kBlock, kVoid, where, std::move(store)),
+          unless_skipped(Make(Op::kBlock, kVoid, where, std::move(fetch))),
+          unless_skipped(body),
+          unless_skipped(Make(Op::kBlock, kVoid, where, std::move(store))),
           slots_};
 }
 

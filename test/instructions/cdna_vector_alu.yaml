@@ -214,3 +214,27 @@ cases:
       v_dot2c_f32_bf16 v1, v8, v9
     in: {v1: 2.0, v8: 0x40004040, v9: 0x40803f80}
     out: {v0: 12.0, v1: 13.0}
+
+  - name: the legacy exponential and logarithm
+    asm: |
+      v_exp_legacy_f32 v1, v0
+      v_log_legacy_f32 v2, v0
+    in: {exec: 3, v0: [8.0, 1.0]}
+    out: {v1: [256.0, 2.0], v2: [3.0, 0.0]}
+
+  - name: f16 rounds at random into one half
+    source: the rule of the fp8 forms, which rocjitsu applies to these too
+    targets: [gfx950]
+    asm: 'v_cvt_sr_f16_f32 v2, v0, v1 op_sel:[0,0,1]'
+    in: {exec: 0xff, v2: 7,
+         v0: [0x3f800800, 0x3f800800, 0xbfffffff, 0x33000000, 0x33000000, 65520.0, -inf, nan],
+         v1: [0xbfffffff, 0xc0000000, 0x80000, 0x7fffffff, 0x80000000, 0x80000000, -1, -1]}
+    out: {v2: [0x3c000007, 0x3c010007, 0xc0000007, 7, 0x10007, 0x7c000007, 0xfc000007, 0x7e000007]}
+
+  - name: bf16 rounds at random into one half
+    source: the rule of the fp8 forms, which rocjitsu applies to these too
+    targets: [gfx950]
+    asm: v_cvt_sr_bf16_f32 v2, v0, v1
+    in: {exec: 31, v2: 0x70000, v0: [0x3f804000, 0x3f804000, 0xbfffffff, inf, nan],
+         v1: [0xbfffffff, 0xc0000000, 0x10000, -1, -1]}
+    out: {v2: [0x73f80, 0x73f81, 0x7c000, 0x77f80, 0x77fc0]}

@@ -162,7 +162,7 @@ cases:
       v_accvgpr_read_b32 v2, a3
       v_accvgpr_read_b32 v4, a0
     in: {v1: lane + 1}
-    out: {v2: lane + 1, v4: 7, v256: 7, v257: lane + 1, v259: lane + 1}
+    out: {v2: lane + 1, v4: 7, a0: 7, a1: lane + 1, a3: lane + 1}
 
   - name: indexing moves the source
     asm: |
@@ -172,8 +172,8 @@ cases:
       v_mov_b32 v1, v4
       s_set_gpr_idx_off
       v_mov_b32 v2, v4
-    in: {s0: 0x102, s124: 0x10000, v4-6: [4, 5, 6]}
-    out: {v0-2: [6, 5, 4], s124: 0x11001}
+    in: {s0: 0x102, m0: 0x10000, v4-6: [4, 5, 6]}
+    out: {v0-2: [6, 5, 4], m0: 0x11001}
 
   - name: indexing moves the destination and the other sources
     asm: |
@@ -183,7 +183,7 @@ cases:
       v_mad_u32_u24 v0, v4, v4, v5
       s_set_gpr_idx_off
     in: {v4-7: [4, 5, 6, 7]}
-    out: {v0: 0x1f, v2: 4, s124: 0x6002}
+    out: {v0: 0x1f, v2: 4, m0: 0x6002}
 
   - name: an index past the last register reads v0 and writes nothing
     asm: |
@@ -193,7 +193,7 @@ cases:
       v_mov_b32 v4, 1
       s_set_gpr_idx_off
     in: {s0: 0xff, v0: 9}
-    out: {v1: 9, s124: 0x80ff}
+    out: {v1: 9, m0: 0x80ff}
 
   - name: indexing of accumulation registers is unsupported
     asm: |

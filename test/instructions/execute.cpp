@@ -30,7 +30,7 @@ std::set<uint64_t> StepToEnd(Stepper& wave) {
 
 PreparedCase::PreparedCase(const Case& test)
     : target(*ValueOf(FindTarget(test.target))),
-      before(test.wave_size.value_or(target.wave_size), target.vector_registers),
+      before(target, test.wave_size.value_or(target.wave_size)),
       code(ValueOf(AssembleSnippet(test.assembly + "\ns_endpgm\n", target, before.wave_size))) {
   REQUIRE(before.Apply(test.in) == absl::OkStatus());
 }

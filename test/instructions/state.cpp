@@ -18,7 +18,6 @@ namespace wavejit {
 namespace {
 
 constexpr unsigned kVcc = 106;
-constexpr unsigned kM0 = 125;
 constexpr unsigned kExec = 126;
 
 absl::Status Bad(llvm::StringRef text, const char* problem) {
@@ -142,7 +141,7 @@ std::span<uint32_t> NamedRegister(CaseState& state, const std::string& name) {
   const std::map<std::string, std::span<uint32_t>> registers = {
       {"scc", {&state.scc, 1}},
       {"mode", {&state.mode, 1}},
-      {"m0", sgprs.subspan(kM0, 1)},
+      {"m0", sgprs.subspan(state.m0_register, 1)},
       {"vcc", sgprs.subspan(kVcc, mask_dwords)},
       {"vcc_lo", sgprs.subspan(kVcc, 1)},
       {"vcc_hi", sgprs.subspan(kVcc + 1, 1)},
@@ -161,8 +160,10 @@ absl::Status Set(CaseState& state, const Value& value, uint32_t ulps) {
   if (key.consume_front("lds@")) return SetMemory(value, key, state.wave_size, state.lds);
   if (key.consume_front("global@")) return SetMemory(value, key, state.wave_size, state.global);
 
-  const bool is_vector = key.consume_front("v");
-  const size_t registers = is_vector ? state.vgprs.size() / state.wave_size : state.sgprs.size();
+  const size_t base = key.starts_with("a") ? kFirstAgpr : 0;
+  const bool is_vector = key.consume_front("v") || key.consume_front("a");
+  const size_t registers =
+      is_vector ? (state.vgprs.size() / state.wave_size) - base : state.sgprs.size();
   size_t first = 0;
   if ((!is_vector && !key.consume_front("s")) || key.consumeInteger(10, first)) {
     return Bad(value.key, "names no state");
@@ -171,17 +172,18 @@ absl::Status Set(CaseState& state, const Value& value, uint32_t ulps) {
   if (key.consume_front("-") && key.consumeInteger(10, last)) return Bad(value.key, "has no end");
   if (!key.empty() || last < first || last >= registers) return Bad(value.key, "names no state");
   const size_t count = last - first + 1;
-  return is_vector ? SetVectors(state, value, first, count, ulps)
+  return is_vector ? SetVectors(state, value, base + first, count, ulps)
                    : SetScalars(value, std::span(state.sgprs).subspan(first, count));
 }
 
 }  // namespace
 
-CaseState::CaseState(unsigned wave_size, unsigned vector_registers)
+CaseState::CaseState(const Target& target, unsigned wave_size)
     : wave_size(wave_size),
+      m0_register(target.generation.starts_with("cdna") ? 124 : 125),
       mode(kDefaultMode),
       sgprs(128),
-      vgprs(size_t{vector_registers} * wave_size),
+      vgprs(size_t{target.vector_registers} * wave_size),
       tolerance(vgprs.size()),
       lds(kCaseMemoryBytes / 4),
       global(kCaseMemoryBytes / 4) {
