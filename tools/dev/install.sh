@@ -3,9 +3,11 @@
 
 debian_packages=(
   ca-certificates catch2 ccache clang-22 clang-format-22 clang-tidy-22 cmake g++ git libabsl-dev
-  libclc-22 libcli11-dev libopenblas-dev libspdlog-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev
-  ninja-build pkg-config pocl-opencl-icd python3-venv shellcheck time zlib1g-dev
+  libamdhip64-dev libclc-22 libcli11-dev libopenblas-dev librocprim-dev libspdlog-dev libxxhash-dev
+  libzstd-dev lld-22 llvm-22-dev ninja-build pkg-config pocl-opencl-icd python3-venv rocminfo
+  shellcheck time zlib1g-dev
 )
+rocm_packages=(hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3)
 
 fail() {
   echo "dev: $*" >&2
@@ -36,12 +38,19 @@ apt_has_llvm() {
   [[ $(LC_ALL=C apt-cache policy llvm-22-dev) == *"Candidate: "[0-9]* ]]
 }
 
+# Prints the conda command, or fails with the reason that one is needed.
+find_conda() {
+  local conda
+  conda=$(type -P micromamba mamba conda | sed -n 1p) || true
+  [[ -n $conda ]] || fail "$1: install micromamba or conda"
+  echo "$conda"
+}
+
 use_conda() {
   local prefix=$root/.cache/conda pocl=$root/.cache/pocl
   if ! cmp -s "$root/environment.yml" "$prefix/environment.yml"; then
     local conda
-    conda=$(type -P micromamba mamba conda | sed -n 1p) || true
-    [[ -n $conda ]] || fail "LLVM 22 must come from conda-forge here: install micromamba or conda"
+    conda=$(find_conda "LLVM 22 must come from conda-forge here")
     echo "dev: installing environment.yml into $prefix" >&2
     rm -rf "$prefix" "$pocl"
     "$conda" create --yes --quiet --prefix "$pocl" --override-channels -c conda-forge pocl-cpu >&2
@@ -84,6 +93,19 @@ install_tools() {
   fi
   preset=release base_python=/usr/bin/python3 llvm_suffix=-22
   [[ $source != conda ]] || use_conda
+}
+
+# The real HIP runtime, which tests and benchmarks run under `wavejit exec`.
+install_rocm() {
+  export ROCM_PATH=$root/.cache/rocm
+  [[ $(cat "$ROCM_PATH/installed" 2>/dev/null) != "${rocm_packages[*]}" ]] || return 0
+  local conda
+  conda=$(find_conda "the ROCm runtime comes from conda-forge")
+  echo "dev: installing ${rocm_packages[*]} into $ROCM_PATH" >&2
+  rm -rf "$ROCM_PATH"
+  "$conda" create --yes --quiet --prefix "$ROCM_PATH" --override-channels -c conda-forge \
+    "${rocm_packages[@]}" >&2
+  echo "${rocm_packages[*]}" >"$ROCM_PATH/installed"
 }
 
 install_python_packages() {
