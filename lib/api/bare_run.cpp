@@ -5,6 +5,7 @@
 #include "lib/api/bare_code.h"
 #include "lib/api/boundary.h"
 #include "lib/api/control.h"
+#include "lib/api/poll.h"
 
 namespace wavejit {
 namespace {
@@ -29,9 +30,7 @@ class BareDevice {
     launch.dispatch.entry = code.entry();
     LaunchOptions options = {.threads = fields.threads};
     if (fields.max_instructions != 0) options.max_instructions = fields.max_instructions;
-    if (fields.poll != nullptr) {
-      options.poll = [&] { return fields.poll(fields.poll_context) != 0; };
-    }
+    options.poll = WrapPoll(fields.poll, fields.poll_context);
     if (fields.control != nullptr) {
       WAVEJIT_ASSIGN_OR_RETURN(options.control,
                                fields.control->Begin(launch.dispatch.kernel, fields.groups));

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
 #include "lib/api/control.h"
+#include "lib/api/poll.h"
 #include "lib/api/staged_launch.h"
 
 namespace wavejit {
@@ -26,7 +27,7 @@ absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launc
   LaunchOptions options = {.threads = given.threads};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
-  if (given.poll != nullptr) options.poll = [&] { return given.poll(given.poll_context) != 0; };
+  options.poll = WrapPoll(given.poll, given.poll_context);
   if (given.control != nullptr) {
     WAVEJIT_ASSIGN_OR_RETURN(options.control,
                              given.control->Begin(staged.dispatch().kernel, given.groups));

@@ -7,6 +7,7 @@
 #include "lib/api/boundary.h"
 #include "lib/api/control.h"
 #include "lib/api/peer.h"
+#include "lib/api/poll.h"
 #include "lib/api/wave.h"
 
 namespace wavejit {
@@ -86,10 +87,10 @@ class Lockstep {
 
   bool Cancelled() {
     if (options_.control != nullptr && options_.control->launch.cancel) return true;
-    if (options_.poll == nullptr || Clock::now() < next_poll_) return false;
+    if (!poll_ || Clock::now() < next_poll_) return false;
     next_poll_ = Clock::now() + kPollInterval;
     const ForkAllowed polling;  // An interpreter may wait for a thread that is forking.
-    return options_.poll(options_.poll_context) != 0;
+    return poll_();
   }
 
   absl::Status Begin() {
@@ -208,6 +209,7 @@ class Lockstep {
   Stepper& ours_;
   const wavejit_compare_options& options_;
   const std::function<bool()> cancelled_ = [this] { return Cancelled(); };
+  const std::function<bool()> poll_ = WrapPoll(options_.poll, options_.poll_context);
   Clock::time_point next_poll_ = Clock::now() + kPollInterval;
   Peer peer_;
   Mapping code_;

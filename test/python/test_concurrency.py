@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import wavejit
 
-from .support import ROOT, check_usable, floats, python, wait_until_spinning
+from .support import KERNELS, ROOT, check_usable, floats, python, wait_until_spinning
 
 
 @contextmanager
@@ -110,3 +110,21 @@ def test_a_child_can_use_a_device_that_was_busy_at_the_fork(module):
 def test_a_child_finishes_a_compilation_that_was_running_at_the_fork(tmp_path):
     done = python(ROOT / "test/python/fork_while_compiling.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
+
+
+def test_python_can_exit_while_a_daemon_thread_runs_a_kernel():
+    script = f"""
+import array, threading, time, wavejit
+
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)  # Long enough for the launch to poll.
+
+slow, flags = SlowExit(), array.array("i", [0, 0])
+spin = wavejit.load({str(KERNELS)!r})["spin"]
+threading.Thread(target=spin, args=[flags], kwargs=dict(block=1), daemon=True).start()
+while not flags[1]:
+    time.sleep(0.001)
+"""
+    done = python("-c", script)
+    assert (done.returncode, done.stderr) == (0, "")
