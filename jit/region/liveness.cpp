@@ -1,10 +1,13 @@
 #include "jit/region/liveness.h"
 
+#include "lib/machine/group_registers.h"
+
 namespace wavejit::jit {
 
 Live Live::Always() {
   Live live;
   live.scalars.set(kBarrierArrivalsRegister).set(kWaveIndexRegister);
+  for (unsigned i = kFirstGroupRegister; i < kScalarRegisters; ++i) live.scalars.set(i);
   return live;
 }
 

@@ -142,7 +142,7 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
   const bool in_ttmp = target.Has("group_ids_in_ttmp");
   state.group_ids.reserve(3);
   for (uint8_t dimension = 0; dimension < 3; ++dimension) {
-    if (!descriptor.enables_group_id(dimension)) continue;
+    if (!descriptor.enables_group_id(dimension) && !(in_ttmp && dimension == 0)) continue;
     if (in_ttmp && dimension > 0 &&
         dispatch.grid[dimension] > (uint64_t{dispatch.block[dimension]} << 16)) {
       return Refuse(target.name, " has at most 65536 workgroups in y and in z");
@@ -150,7 +150,11 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
     state.group_ids.push_back(in_ttmp ? kTtmpIds[dimension]
                                       : EntryState::GroupId{dimension, next++});
   }
-  if (in_ttmp) state.wave_indices.push_back({kTtmp0 + 8, 25});
+  if (in_ttmp) {
+    state.wave_indices.push_back({kTtmp0 + 8, 25});
+    // Bit 30 says that ttmp7 holds the ids in y and z.
+    state.sgprs[kTtmp0 + 8] = state.group_ids.size() > 1 ? 1U << 30 : 0;
+  }
 
   if ((rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO) != 0) {
     const uint32_t items = dispatch.block[0] * dispatch.block[1] * dispatch.block[2];

@@ -64,6 +64,7 @@ bool Scheduler::Admit() {
   std::memset(group.lds.Reserve(job.dispatch.lds_bytes), 0, job.dispatch.lds_bytes);
   group.live = waves_.WavesIn(group.id);
   group.members.assign(group.live, {});
+  group.registers = {};
   return true;
 }
 
@@ -83,7 +84,10 @@ bool Scheduler::RunTurn(Group& group, Member& member) {
   if (limit) fuel = std::min(fuel, *limit - std::min(*limit, job.instructions.load()));
   wave.fuel = static_cast<int64_t>(fuel);
   wave.polled = 0;
+  std::ranges::copy(group.registers, &wave.sgprs[kFirstGroupRegister]);
   const Stop stop = runner_.Run(wave);
+  if (stop == Stop::kEnd) ++wave.sgprs[kEndedWavesRegister];
+  std::copy_n(&wave.sgprs[kFirstGroupRegister], kGroupRegisters, group.registers.begin());
   const uint64_t executed = fuel - wave.fuel;
 
   const auto report = [&](FaultKind kind, std::string cause) {

@@ -10,6 +10,7 @@
 
 #include "lib/exec/executor.h"
 #include "lib/exec/runner.h"
+#include "lib/machine/group_registers.h"
 
 namespace wavejit {
 
@@ -64,6 +65,7 @@ class Scheduler {
     AlignedBytes lds;
     std::vector<Member> members;
     unsigned live = 0;
+    std::array<uint32_t, kGroupRegisters> registers = {};
   };
 
   bool Admit();

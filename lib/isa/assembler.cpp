@@ -118,6 +118,17 @@ std::string Features(llvm::StringRef target_id, bool wave64) {
   return features;
 }
 
+// MC has two syntaxes for 16-bit operands, `v1.h` and op_sel, and each target defaults to one.
+bool NamesRegisterHalves(llvm::StringRef text) {
+  for (size_t dot = text.find('.', 1); dot != llvm::StringRef::npos; dot = text.find('.', dot + 1)) {
+    const llvm::StringRef suffix = text.substr(dot + 1).take_while(llvm::isAlnum);
+    if (suffix != "l" && suffix != "h") continue;
+    const llvm::StringRef stem = text.take_front(dot).rtrim("0123456789");
+    if (stem.ends_with("]") || (stem.ends_with("v") && stem.size() < dot)) return true;
+  }
+  return false;
+}
+
 struct Diagnostics {
   std::string text;
   unsigned errors = 0;
@@ -203,8 +214,9 @@ absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
       !DirectiveOperand(source, ".amdhsa_wavefront_size32").consumeInteger(0, wave32)) {
     wave64 = wave32 == 0;
   }
-  return RunMc(source, options.file_name, *target,
-               Features(target_id, wave64 || target->wave_size == 64));
+  std::string features = Features(target_id, wave64 || target->wave_size == 64);
+  if (target->Has("true16") && NamesRegisterHalves(source)) features += ",+real-true16";
+  return RunMc(source, options.file_name, *target, features);
 }
 
 absl::StatusOr<std::vector<uint8_t>> AssembleSnippet(std::string_view text, const Target& target,

@@ -61,8 +61,10 @@ Disassembler::Disassembler(const Target& target, unsigned wave_size) : mc_(std::
   mc_->registers.reset(amdgpu.createMCRegInfo(triple));
   mc_->asm_info.reset(amdgpu.createMCAsmInfo(*mc_->registers, triple, llvm::MCTargetOptions()));
   mc_->instructions.reset(amdgpu.createMCInstrInfo());
-  mc_->subtarget.reset(amdgpu.createMCSubtargetInfo(
-      triple, target.name, wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64"));
+  std::string features = wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
+  // Without this, MC refuses the high halves of registers on some targets that have them.
+  if (target.Has("true16")) features += ",+real-true16";
+  mc_->subtarget.reset(amdgpu.createMCSubtargetInfo(triple, target.name, features));
   mc_->context = std::make_unique<llvm::MCContext>(triple, mc_->asm_info.get(),
                                                    mc_->registers.get(), mc_->subtarget.get());
   mc_->disassembler.reset(amdgpu.createMCDisassembler(*mc_->subtarget, *mc_->context));

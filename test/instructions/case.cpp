@@ -73,10 +73,13 @@ std::vector<Value> StateFor(const Value& state, const std::string& target) {
 }
 
 absl::Status AddCase(const Value& file, const Value& entry, std::vector<Case>& cases) {
-  WAVEJIT_RETURN_IF_ERROR(CheckKeys(entry, {"name", "asm", "source", "targets", "also_on", "wave",
-                                            "in", "out", "fault", "ulps"}));
+  WAVEJIT_RETURN_IF_ERROR(CheckKeys(entry, {"name", "asm", "source", "targets", "also_on",
+                                            "not_on", "wave", "in", "out", "fault", "ulps"}));
   Value targets = Get(entry, "targets", Get(file, "targets"));
   for (const Value& target : Get(entry, "also_on").items) targets.items.push_back(target);
+  for (const Value& target : Get(entry, "not_on").items) {
+    std::erase_if(targets.items, [&](const Value& item) { return item.text == target.text; });
+  }
   const Value out = Get(entry, "out");
   Case test{.name = Get(entry, "name").text,
             .assembly = Get(entry, "asm").text,

@@ -1,6 +1,8 @@
+#include <fstream>
 #include <set>
 #include <string>
 
+#include "absl/strings/str_split.h"
 #include "test/catch.h"
 #include "test/instructions/execute.h"
 #include "test/instructions/mnemonics.h"
@@ -8,23 +10,19 @@
 namespace wavejit {
 namespace {
 
-std::set<std::string> UnsupportedOnRdna3() {
-  // clang-format off
-  return {
-      // The global data share, graphics and ray tracing.
-      "ds_add_gs_reg_rtn", "ds_sub_gs_reg_rtn", "ds_ordered_count", "ds_bvh_stack_rtn_b32",
-      "ds_gws_barrier", "ds_gws_init", "ds_gws_sema_br", "ds_gws_sema_p", "ds_gws_sema_v",
-      "ds_gws_sema_release_all", "s_endpgm_ordered_ps_done",
-      // Trap handlers and debuggers.
-      "s_rfe_b64", "s_sendmsghalt", "s_sethalt", "s_setkill",
-      // Illegal by design.
-      "s_code_end", "v_illegal",
-      // AMD's pcode for RDNA3 does not have these.
-      "s_subvector_loop_begin", "s_subvector_loop_end",
-      // Matrices.
-      "v_wmma_bf16_16x16x16_bf16", "v_wmma_f16_16x16x16_f16", "v_wmma_f32_16x16x16_bf16",
-      "v_wmma_f32_16x16x16_f16", "v_wmma_i32_16x16x16_iu4", "v_wmma_i32_16x16x16_iu8"};
-  // clang-format on
+// Each line of the file has targets and mnemonics, and `#` starts a comment.
+std::set<std::string> ListedFor(const Target& target, const std::string& relative_path) {
+  std::ifstream file(WAVEJIT_CASE_DIRECTORY "/" + relative_path);
+  REQUIRE(file.is_open());
+  std::set<std::string> listed;
+  for (std::string line; std::getline(file, line);) {
+    std::set<std::string> words =
+        absl::StrSplit(line.substr(0, line.find('#')), ' ', absl::SkipEmpty());
+    if (!words.contains(target.name)) continue;
+    std::erase_if(words, [](const std::string& word) { return word.starts_with("gfx"); });
+    listed.merge(words);
+  }
+  return listed;
 }
 
 void AddExecuted(const Case& test, const Disassembler& disassembler,
@@ -54,22 +52,23 @@ std::set<std::string> ExecutedByCases(const Target& target) {
   return executed;
 }
 
-TEST_CASE("each gfx1100 instruction that LLVM knows has a case or is listed as unsupported") {
-  const Target& target = *ValueOf(FindTarget("gfx1100"));
+TEST_CASE("each instruction that LLVM knows has a case or is listed as unsupported") {
+  const Target& target = *ValueOf(FindTarget(GENERATE("gfx1100", "gfx1151", "gfx1201")));
   const pcode::Generation& generation = *ValueOf(pcode::EmbeddedGeneration(target.generation));
-  const std::set<std::string> executed = ExecutedByCases(target);
-  std::set<std::string> undeclared;
+  std::set<std::string> executed = ExecutedByCases(target);
+  executed.merge(ListedFor(target, "../matrix/instructions.txt"));
+  std::set<std::string> wrongly_listed = ListedFor(target, "unsupported.txt");
+  std::vector<std::string> undeclared;
   std::vector<std::string> without_a_case;
   for (const std::string& mnemonic : MnemonicsKnownToLlvm(target, generation)) {
     if (generation.Find(mnemonic) == nullptr) {
-      undeclared.insert(mnemonic);
+      if (wrongly_listed.erase(mnemonic) == 0) undeclared.push_back(mnemonic);
     } else if (!executed.contains(mnemonic)) {
       without_a_case.push_back(mnemonic);
     }
   }
-  CHECK(undeclared == UnsupportedOnRdna3());
-  CAPTURE(without_a_case);
-  CHECK(without_a_case.empty());
+  CAPTURE(target.name, undeclared, wrongly_listed, without_a_case);
+  CHECK(undeclared.size() + wrongly_listed.size() + without_a_case.size() == 0);
 }
 
 }  // namespace

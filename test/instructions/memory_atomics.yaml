@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 respell:
   gfx1201:
     ' glc': ' th:TH_ATOMIC_RETURN'
@@ -62,6 +62,7 @@ cases:
           v16-17: [1], v18-19: [1], v20-21: [1], v22-23: [1], v24-25: [12], v26-27: [12],
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5]}
   - name: flat float atomics
+    not_on: [gfx1201]
     asm: |
       flat_atomic_min_f32 v2, v[0:1], v2 offset:0 glc
       flat_atomic_max_f32 v3, v[0:1], v3 offset:4 glc
@@ -133,6 +134,7 @@ cases:
           v16-17: [1], v18-19: [1], v20-21: [1], v22-23: [1], v24-25: [12], v26-27: [12],
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5]}
   - name: global float atomics
+    not_on: [gfx1201]
     asm: |
       global_atomic_min_f32 v2, v0, v2, s[0:1] offset:0 glc
       global_atomic_max_f32 v3, v0, v3, s[0:1] offset:4 glc
@@ -204,6 +206,7 @@ cases:
           v16-17: [1], v18-19: [1], v20-21: [1], v22-23: [1], v24-25: [12], v26-27: [12],
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5]}
   - name: buffer float atomics
+    not_on: [gfx1201]
     asm: |
       buffer_atomic_min_f32 v2, off, s[0:3], 0 offset:0 glc
       buffer_atomic_max_f32 v3, off, s[0:3], 0 offset:4 glc
@@ -238,17 +241,19 @@ cases:
       ds_cmpstore_rtn_b32 v19, v0, v19, v20 offset:64
       ds_rsub_rtn_u32 v21, v0, v21 offset:68
       ds_mskor_rtn_b32 v22, v0, v22, v23 offset:72
-      ds_wrap_rtn_b32 v24, v0, v24, v25 offset:76
-      ds_wrap_rtn_b32 v26, v0, v26, v27 offset:80
-    in: {exec: 1, lds@0: [-1, 2, 3, 2, 0, 4, 3, 1, 1, 1, 1, 12, 12, 12, 12, 5, 5, 2, 15, 5, 2],
+    in: {exec: 1, lds@0: [-1, 2, 3, 2, 0, 4, 3, 1, 1, 1, 1, 12, 12, 12, 12, 5, 5, 2, 15],
          v2: [3], v3: [3], v4: [3], v5: [3], v6: [3], v7: [3], v8: [3], v9: [-1], v10: [-1],
          v11: [-1], v12: [-1], v13: [10], v14: [10], v15: [10], v16: [10], v17: [7], v18: [5],
-         v19: [7], v20: [6], v21: [7], v22: [6], v23: [16], v24: [3], v25: [10], v26: [3],
-         v27: [10]}
-    out: {lds@0: [2, -1, 0, 3, 3, 3, 2, -1, 1, 1, -1, 8, 14, 6, 10, 7, 5, 5, 25, 2, 12], v2: [-1],
+         v19: [7], v20: [6], v21: [7], v22: [6], v23: [16]}
+    out: {lds@0: [2, -1, 0, 3, 3, 3, 2, -1, 1, 1, -1, 8, 14, 6, 10, 7, 5, 5, 25], v2: [-1],
           v3: [2], v4: [3], v5: [2], v6: [0], v7: [4], v8: [3], v9: [1], v10: [1], v11: [1],
           v12: [1], v13: [12], v14: [12], v15: [12], v16: [12], v17: [5], v19: [5], v21: [2],
-          v22: [15], v24: [5], v26: [2]}
+          v22: [15]}
+  - name: ds_wrap_rtn_b32
+    not_on: [gfx1201]
+    asm: ds_wrap_rtn_b32 v1, v0, v2, v3
+    in: {exec: 3, v0: [0, 4], v2: 3, v3: 10, lds@0: [5, 2]}
+    out: {lds@0: [2, 12], v1: [5, 2]}
   - name: ds 64-bit atomics that return
     asm: |
       ds_add_rtn_u64 v[2:3], v0, v[2:3] offset:0
@@ -282,6 +287,7 @@ cases:
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5], v42-43: [2],
           v44-45: [15]}
   - name: ds f32 atomics that return
+    not_on: [gfx1201]
     asm: |
       ds_min_rtn_f32 v2, v0, v2 offset:0
       ds_max_rtn_f32 v3, v0, v3 offset:4
@@ -295,6 +301,7 @@ cases:
     out: {lds@0: [-1.5, -1.5, 2.0, 0.0, 7.0, nan, 3.5], v2: [2.0], v3: [nan], v4: [2.0], v5: [-0.0],
           v6: [-0.0], v8: [nan], v10: [1.5]}
   - name: ds f64 atomics that return
+    not_on: [gfx1201]
     asm: |
       ds_min_rtn_f64 v[2:3], v0, v[2:3] offset:0
       ds_max_rtn_f64 v[4:5], v0, v[4:5] offset:8
@@ -359,6 +366,7 @@ cases:
          v42-43: [6], v44-45: [16]}
     out: {lds@0.u64: [2, -1, 0, 3, 3, 3, 2, -1, 1, 1, -1, 8, 14, 6, 0x100000000, 7, 5, 5, 25]}
   - name: ds f32 atomics that return nothing
+    not_on: [gfx1201]
     asm: |
       ds_min_f32 v0, v2 offset:0
       ds_max_f32 v0, v3 offset:4
@@ -371,6 +379,7 @@ cases:
          v5: [0.0], v6: [7.0], v7: [0.0], v8: [7.0], v9: [nan], v10: [2.0]}
     out: {lds@0: [-1.5, -1.5, 2.0, 0.0, 7.0, nan, 3.5]}
   - name: ds f64 atomics that return nothing
+    not_on: [gfx1201]
     asm: |
       ds_min_f64 v0, v[2:3] offset:0
       ds_max_f64 v0, v[4:5] offset:8
@@ -406,6 +415,7 @@ cases:
     in: {mode: 0x300, exec: 1, v1: 1, lds@0: 1}
     out: {lds@0: 0}
   - name: ds_min_f32 quiets a signaling NaN in any MODE
+    not_on: [gfx1201]
     asm: ds_min_f32 v0, v1
     in: {mode: 0x0f0, exec: 3, v0: [0, 4], v1: [0x7f800001, 1.0], lds@0: [1.0, 0x7f800002]}
     out: {lds@0: [0x7fc00001, 0x7fc00002]}

@@ -1,8 +1,9 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 respell:
   gfx1201:
+    '(_atomic_.*) glc': '$1 th:TH_ATOMIC_RETURN'
     '(buffer_.* s\[\d+:\d+\]), 0\b': '$1, null'
     ' glc': ' scope:SCOPE_DEV'
 cases:

@@ -1,8 +1,9 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 respell:
   gfx1201:
+    '(_atomic_.*) glc': '$1 th:TH_ATOMIC_RETURN'
     ' glc': ' scope:SCOPE_DEV'
 cases:
   - name: flat loads
@@ -190,9 +191,12 @@ cases:
       ds_store_b32 v0, v2
     in: {exec: 0, v0-1: 0x7000000070000000, v2: 1, v3: 2}
   - name: one load reaches two mappings
-    asm: global_load_b32 v2, v[0:1], off
-    in: {exec: 0b11, v0-1: [0x200000000, 0x10008], global@0: 7}
-    out: {v2: [7, 0xbfb00000]}
+    asm: |
+      s_branch 1
+      .long 0x12345678
+      global_load_b32 v2, v[0:1], off
+    in: {exec: 0b11, v0-1: [0x200000000, 0x10004], global@0: 7}
+    out: {v2: [7, 0x12345678]}
   - name: global_load_b128 faults when its last dword is past the end
     fault: memory
     asm: global_load_b128 v[4:7], v0, s[0:1]

@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 respell:
   gfx1201:
     '(buffer_.* s\[\d+:\d+\]), 0\b': '$1, null'

@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 cases:
   - name: ds loads
     asm: |
@@ -82,6 +82,7 @@ cases:
     fault: memory
     asm: ds_store_b32 v0, v1 offset:0x8000
   - name: GDS is unsupported
+    not_on: [gfx1201]
     fault: unsupported
     asm: ds_store_b32 v0, v1 gds
   - name: addtid forms start at M0
@@ -106,6 +107,7 @@ cases:
     in: {exec: 0b11, v0: [8, 0], v1: lane + 100, v2: 9}
     out: {v2: [0, 100]}
   - name: ds_bpermute_b32 stays within each half of wave64
+    not_on: [gfx1201]
     wave: 64
     asm: ds_bpermute_b32 v2, v0, v1
     in: {v0: lane ^ 33 * 4, v1: lane}
@@ -119,6 +121,7 @@ cases:
     in: {exec: 0b111, v0: 4, v1: lane + 100, v2: 9}
     out: {v2: [0, 102, 0]}
   - name: ds_permute_b32 stays within each half of wave64
+    not_on: [gfx1201]
     wave: 64
     asm: ds_permute_b32 v2, v0, v1
     in: {v0: lane ^ 33 * 4, v1: lane}

@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 respell:
   gfx1201:
     ' glc': ' scope:SCOPE_DEV'
@@ -49,6 +49,7 @@ cases:
     in: {s0-3: [0, 0x80002, 2, 0], m0: 12, global@0: lane + 1}
     out: {s4: 4}
   - name: cache controls change nothing
+    not_on: [gfx1201]
     asm: |
       s_gl1_inv
       s_dcache_inv

@@ -1,6 +1,11 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
+respell:
+  gfx1201:
+    # RDNA4 has no s_cmpk.
+    's_cmpk(_.._i32 s0), 0xffff': 's_cmp$1, -1'
+    's_cmpk': 's_cmp'
 cases:
   - name: s_add_u32 carries
     asm: s_add_u32 s2, s0, s1

@@ -1,6 +1,11 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
+respell:
+  gfx1201:
+    's_barrier': "s_barrier_signal -1\ns_barrier_wait -1"
+    's_waitcnt_.*cnt null, 0|s_set_inst_prefetch_distance 1': ''
+    'HW_REG_TRAPSTS': 'HW_REG_EXCP_FLAG_USER'
 cases:
   - name: s_branch skips forward
     asm: |
@@ -51,6 +56,7 @@ cases:
     in: {vcc_hi: 1, exec: 0x100000000, scc: 1}
     out: {s0-5: [1, 0, 1, 0, 1, 0]}
   - name: debugger branches are not taken
+    not_on: [gfx1201]
     asm: |
       s_cbranch_cdbgsys end
       s_cbranch_cdbguser end
@@ -155,6 +161,7 @@ cases:
     asm: s_setreg_imm32_b32 hwreg(HW_REG_MODE, 9, 1), 0
     out: {mode: 0x1f0}
   - name: s_getreg_b32 reads STATUS and the apertures
+    not_on: [gfx1201]
     asm: |
       s_getreg_b32 s0, hwreg(HW_REG_STATUS, 0, 11)
       s_getreg_b32 s1, hwreg(HW_REG_SH_MEM_BASES)

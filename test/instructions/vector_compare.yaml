@@ -1,6 +1,13 @@
 version: 1
 source: the ISA's rule, worked in exact arithmetic or by NumPy
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
+respell:
+  gfx1201:
+    # RDNA4 has no compares with a constant result.
+    'v_cmp_f_\w+ (s\d+).*': 's_mov_b32 $1, 0'
+    'v_cmp_t_\w+ (s\d+).*': 's_mov_b32 $1, exec_lo'
+    'v_cmpx_f_.*': 's_mov_b32 exec_lo, 0'
+    'v_cmpx_t_.*': ''
 cases:
   - name: every v_cmp of i16
     asm: |

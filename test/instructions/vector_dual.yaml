@@ -1,6 +1,9 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
+respell:
+  gfx1201:
+    'v_dual_(min|max)': 'v_dual_$1_num'
 cases:
   - name: v_dual_add_f32 with v_dual_mul_f32
     asm: |

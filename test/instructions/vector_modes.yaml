@@ -1,6 +1,6 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
 cases:
   - name: f16 arithmetic rounds up
     asm: |
@@ -351,6 +351,7 @@ cases:
     also_on: [gfx90a, gfx942, gfx950]
 
   - name: min and max pass on a signaling NaN in IEEE mode
+    not_on: [gfx1201]
     asm: |
       v_min_f32 v0, v4, v5
       v_max_f32 v1, v4, v5

@@ -1,6 +1,10 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201]
+respell:
+  gfx1201:
+    # RDNA4 has this only as half of a pair.
+    'v_dot2acc_f32_f16 (v\d+)(.*)': 'v_dual_dot2acc_f32_f16 $1$2 :: v_dual_mov_b32 v99, v99'
 cases:
   - name: inline integers and a literal
     asm: |
