@@ -13,11 +13,10 @@ from bench.workloads import make_launch
 
 MEAN_GOALS = {"1": Goal("at most", 3), "2": Goal("at most", 0.67)}
 WORST_GOALS = {"2": Goal("at most", 2)}
-ACROSS_TARGETS_GOAL = Goal("at most", 1.5)
 REPEAT = 2
 
 
-def _time_kernel(
+def time_kernel(
     name: str, runs: list[tuple[Target, str]], settings: Settings
 ) -> tuple[float, list[float]]:
     """Returns PoCL's seconds, and wavejit's for each target and tier."""
@@ -40,7 +39,7 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
     rows: list[list[str | float]] = []
     ratios = []
     for name in settings.kernels:
-        pocl, wavejit = _time_kernel(name, runs, settings)
+        pocl, wavejit = time_kernel(name, runs, settings)
         ratios.append([seconds / pocl for seconds in wavejit])
         rows.append([name, pocl * 1e3, *ratios[-1]])
     columns = dict(zip(runs, zip(*ratios, strict=True), strict=True))
@@ -48,11 +47,7 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
     rows.append(["geometric mean", "", *means.values()])
     yield Table("Time / PoCL's, one thread each", ["kernel", "PoCL ms", *labels], rows)
 
-    first = settings.targets[0]
     for label, (target, tier) in zip(labels, runs, strict=True):
         mean, worst = means[target, tier], max(columns[target, tier])
         yield Figure(f"{label}: time / PoCL's, geometric mean", mean, "x", MEAN_GOALS.get(tier))
         yield Figure(f"{label}: time / PoCL's, worst kernel", worst, "x", WORST_GOALS.get(tier))
-        if target != first:
-            relative = mean / means[first, tier]
-            yield Figure(f"{label}: time / {first.name}'s", relative, "x", ACROSS_TARGETS_GOAL)

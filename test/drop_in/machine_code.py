@@ -13,10 +13,11 @@ BUILD = Path(WAVEJIT).parent.parent
 REMU = BUILD / "lib" / "libwavejit_remu.so"
 
 
-def assemble(text):
+def assemble(text, target="gfx1151"):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "code.o"
-        command = [CLANG, "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx1151", "-c", "-x", "assembler"]
+        command = [CLANG, "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-c"]
+        command += ["-x", "assembler"]
         source = f".long 0xfeedc0de\n{text.replace(';', chr(10))}\n.long 0xfeedc0de\n"
         subprocess.run([*command, "-", "-o", path], input=source.encode(), check=True)
         code = path.read_bytes().split(bytes.fromhex("dec0edfe"))[1]

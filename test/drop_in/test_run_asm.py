@@ -35,6 +35,17 @@ def test_workgroup_ids_follow_the_user_sgprs(rsrc2, ids, groups):
     assert (out == counts(groups, 40)).all()
 
 
+def test_cdna_has_waves_of_64_and_scratch():
+    text = """s_bcnt1_i32_b64 s4, exec; s_mul_i32 s4, s4, s2; v_add_u32 v1, s4, v0
+        v_accvgpr_write_b32 a0, v1; scratch_store_dword off, a0, off offset:4
+        scratch_load_dword v2, off, off offset:4; v_lshlrev_b32 v1, 2, v1
+        global_store_dword v1, v2, s[0:1]; s_endpgm"""
+    out = np.zeros(192, np.uint32)
+    code = assemble(text, "gfx950")
+    assert run(code, out, (3, 1, 1), (64, 1, 1), rsrc2=0x84, scratch_size=8, arch="cdna") == 0
+    assert (out == np.arange(192)).all()
+
+
 def test_user_data_replaces_the_argument_pointer():
     out, code = np.zeros(1, np.uint32), assemble(storing("s2"))
     words = [out.ctypes.data, out.ctypes.data >> 32, 77]

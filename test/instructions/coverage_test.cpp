@@ -53,7 +53,7 @@ std::set<std::string> ExecutedByCases(const Target& target) {
 }
 
 TEST_CASE("each instruction that LLVM knows has a case or is listed as unsupported") {
-  const Target& target = *ValueOf(FindTarget(GENERATE("gfx1100", "gfx1151", "gfx1201")));
+  const Target& target = *ValueOf(FindTarget(GENERATE("gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942", "gfx950")));
   const pcode::Generation& generation = *ValueOf(pcode::EmbeddedGeneration(target.generation));
   std::set<std::string> executed = ExecutedByCases(target);
   executed.merge(ListedFor(target, "../matrix/instructions.txt"));
