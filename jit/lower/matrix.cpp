@@ -7,15 +7,19 @@
 #include "jit/lower/floats.h"
 #include "jit/lower/matrix_operand.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace wavejit::jit {
 namespace {
+
+constexpr uint32_t kOne = std::bit_cast<uint32_t>(1.0F);
 
 struct Operands {
   MatrixOperand a;
   MatrixOperand b;
   std::optional<MatrixOperand> b_offsets;  // In bytes, for each element of a sparse A.
   unsigned steps;
+  bool are_integers;
 };
 
 bool TypesAgree(const MatrixProduct& product) {
@@ -26,22 +30,25 @@ bool TypesAgree(const MatrixProduct& product) {
   };
   const Type starts = pcode::kU32.ArrayOf(product.c.type.length);
   const Type steps = pcode::kU32.ArrayOf(product.a_steps.type.length);
-  return (real == pcode::kF32 || real == pcode::kF64) && starts.is_array() && steps.is_array() &&
-         is_operand(product.a.type) && is_operand(product.b.type) &&
+  return (real == pcode::kF32 || real == pcode::kF64 || real == pcode::kI32) && starts.is_array() &&
+         steps.is_array() && is_operand(product.a.type) && is_operand(product.b.type) &&
          product.a_starts.type == starts && product.b_starts.type == starts &&
          product.a_steps.type == steps && product.b_steps.type == steps &&
-         product.factor.type == pcode::kF32 && product.factor.kind != Value::kVarying;
+         product.factor.type == pcode::kF32 && product.factor.kind != Value::kVarying &&
+         (real != pcode::kI32 || product.factor.Is(kOne));
 }
 
-// The loads of this block that would still give the same value. Repeating one where its tile
-// starts is cheaper than keeping it, which would take a spill.
-llvm::DenseSet<llvm::Value*> RepeatableLoads(llvm::BasicBlock& block) {
-  llvm::DenseSet<llvm::Value*> loads;
-  for (llvm::Instruction& instruction : llvm::reverse(block)) {
-    if (instruction.mayWriteToMemory()) break;
-    if (llvm::isa<llvm::LoadInst>(instruction)) loads.insert(&instruction);
-  }
-  return loads;
+// Each dword of `a` and `b` is two i16s, and `sum` gets both products.
+llvm::Value* AddPairProducts(Builder& builder, llvm::Value* a, llvm::Value* b, llvm::Value* sum) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Type* piece = sum->getType();
+  auto* signature = llvm::FunctionType::get(builder.ChunkType(), {piece, piece}, false);
+  llvm::CallInst* products = ir.CreateCall(
+      llvm::InlineAsm::get(signature, "vpmaddwd $2, $1, $0", "=v,v,v", false), {a, b});
+  products->setDoesNotAccessMemory();
+  products->setDoesNotThrow();
+  return ir.CreateBitCast(ir.CreateAdd(ir.CreateBitCast(sum, products->getType()), products),
+                          piece);
 }
 
 // Adds every step's products to `sums`, the pieces from `first`, which stay in host registers.
@@ -83,7 +90,9 @@ void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
     }
     const size_t i = piece - first;
     llvm::Value* left = operands.a.Load(a, piece);
-    sums[i] = HostFma(ir, left, operands.b.Load(row, piece), running[i]);
+    llvm::Value* right = operands.b.Load(row, piece);
+    sums[i] = operands.are_integers ? AddPairProducts(builder, left, right, running[i])
+                                    : HostFma(ir, left, right, running[i]);
     running[i]->addIncoming(sums[i], loop);
   }
   llvm::Value* next = ir.CreateAdd(k, ir.getInt64(1));
@@ -103,13 +112,12 @@ Value SelectorOffsets(Builder& builder, const Value& selectors, unsigned element
   return Value::Array(std::move(offsets));
 }
 
-std::optional<Operands> Stage(Builder& builder, const MatrixProduct& product) {
+std::optional<Operands> MapOperands(Builder& builder, const MatrixProduct& product) {
   const bool sparse = product.selectors.type.is_array();
   auto a = MatrixOperand::Map(builder, product.a, product.a_starts, product.a_steps, 1);
   auto b = MatrixOperand::Map(builder, product.b, product.b_starts, product.b_steps,
                               sparse ? MatrixOperand::kSelectorReach : 1);
   if (!a || !b) return std::nullopt;
-  const Value one = Value::Known(pcode::kF32, std::bit_cast<uint32_t>(1.0F));
   std::optional<MatrixOperand> offsets;
   if (sparse) {
     if (product.selectors.type != pcode::kU32.ArrayOf(a->count()) || a->element_bytes() != 4) {
@@ -119,36 +127,35 @@ std::optional<Operands> Stage(Builder& builder, const MatrixProduct& product) {
       if (!llvm::all_equal(a->Starts(i))) return std::nullopt;
     }
     offsets = a->Over(SelectorOffsets(builder, product.selectors, b->element_bytes()));
-    offsets->Stage("selectors", one, false);
   }
-  b->Stage("matrix_b", one, false);
-  a->Stage("matrix_a", product.factor, true);
-  return Operands{*std::move(a), *std::move(b), std::move(offsets), product.a_steps.type.length};
+  return Operands{*std::move(a), *std::move(b), std::move(offsets), product.a_steps.type.length,
+                  product.c.type.element() == pcode::kI32};
 }
 
 }  // namespace
 
 std::optional<Value> LowerMatrixProduct(Builder& builder, const MatrixProduct& product) {
   if (!TypesAgree(product)) return std::nullopt;
-  llvm::IRBuilder<>& ir = builder.ir;
-  const llvm::DenseSet<llvm::Value*> repeatable = RepeatableLoads(*ir.GetInsertBlock());
-  const std::optional<Operands> operands = Stage(builder, product);
+  std::optional<Operands> operands = MapOperands(builder, product);
   if (!operands) return std::nullopt;
-
   std::vector<llvm::Value*> sums;
   for (const Value& element : *product.c.elements) {
     llvm::append_range(sums, ToPieces(builder, element));
   }
-  // Enough sums to hide the latency of FMA, with registers left for the operands.
-  const size_t tile_size = builder.HasMaskRegisters() ? 16 : 12;
+
+  Repeater repeater(builder.ir);
+  const Value one = Value::Known(pcode::kF32, kOne);
+  if (operands->b_offsets) operands->b_offsets->Stage("selectors", one, false, repeater);
+  operands->b.Stage("matrix_b", one, false, repeater);
+  operands->a.Stage("matrix_a", product.factor, true, repeater);
+
+  // Enough sums to hide the latency of FMA, with registers left for the operands and, with
+  // integers, their products.
+  size_t tile_size = operands->are_integers ? 8 : 12;
+  if (builder.HasMaskRegisters()) tile_size = 16;
   for (size_t first = 0; first < sums.size(); first += tile_size) {
     const auto tile = llvm::MutableArrayRef(sums).drop_front(first).take_front(tile_size);
-    for (llvm::Value*& sum : tile) {
-      auto* cast = llvm::dyn_cast<llvm::BitCastInst>(sum);
-      if (cast == nullptr || !repeatable.contains(cast->getOperand(0))) continue;
-      auto* load = llvm::cast<llvm::LoadInst>(cast->getOperand(0));
-      sum = ir.CreateAlignedLoad(sum->getType(), load->getPointerOperand(), load->getAlign());
-    }
+    for (llvm::Value*& sum : tile) sum = repeater.Repeat(sum);
     AccumulateTile(builder, *operands, first, tile);
   }
 

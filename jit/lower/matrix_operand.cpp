@@ -71,8 +71,8 @@ std::optional<MatrixOperand> MatrixOperand::Map(Builder& builder, const Value& e
                                                 const Value& starts, const Value& steps,
                                                 unsigned reach) {
   const Geometry& geometry = builder.geometry;
-  MatrixOperand operand(builder, elements);
-  operand.holds_pairs_ = elements.type.element() == pcode::kU32;
+  MatrixOperand operand(builder);
+  operand.SetElements(elements, elements.type.element() == pcode::kU32);
   for (const Value& start : *starts.elements) {
     if (!AppendLanes(builder, start, operand.starts_)) return std::nullopt;
   }
@@ -97,9 +97,17 @@ std::optional<MatrixOperand> MatrixOperand::Map(Builder& builder, const Value& e
 
 MatrixOperand MatrixOperand::Over(const Value& elements) const {
   MatrixOperand other = *this;
-  other.elements_ = elements;
-  other.holds_pairs_ = false;
+  other.SetElements(elements, false);
   return other;
+}
+
+void MatrixOperand::SetElements(const Value& elements, bool holds_pairs) {
+  type_ = elements.type;
+  holds_pairs_ = holds_pairs;
+  parts_.clear();
+  for (const Value& element : *elements.elements) {
+    parts_.push_back(holds_pairs ? builder_->Chunks(element) : ToPieces(*builder_, element));
+  }
 }
 
 uint32_t MatrixOperand::ByteOffset(uint32_t place) const {
@@ -140,25 +148,25 @@ void MatrixOperand::StagePairs(llvm::Value* chunk, uint32_t place, const Value& 
   }
 }
 
-void MatrixOperand::Stage(const char* name, const Value& factor, bool keeps_pairs) {
+void MatrixOperand::Stage(const char* name, const Value& factor, bool keeps_pairs,
+                          Repeater& repeater) {
   const Geometry& geometry = builder_->geometry;
   keeps_pairs_ = keeps_pairs && holds_pairs_;
   // The spare rows are for `Load`, whose window can pass the last element.
   const unsigned bytes = (count() + 2) * geometry.wave_size * element_bytes();
   buffer_ = builder_->StackBytes((name + std::to_string(bytes)).c_str(), bytes);
   const auto is_read = [&](uint32_t place) { return chunk_is_read_[place / geometry.chunk_lanes]; };
-  uint32_t place = 0;
-  for (const Value& element : *elements_.elements) {
-    for (llvm::Value* part :
-         holds_pairs_ ? builder_->Chunks(element) : ToPieces(*builder_, element)) {
+  // Neighbouring elements come from the same registers, so few values are live in this order.
+  for (uint32_t part = 0; part < parts_.front().size(); ++part) {
+    uint32_t place = part * PieceLanes();
+    for (const Value::Parts& element : parts_) {
       if (!holds_pairs_) {
-        if (is_read(place)) Store(part, ByteOffset(place), factor);
+        if (is_read(place)) Store(repeater.Repeat(element[part]), ByteOffset(place), factor);
       } else if (is_read(place) || is_read(place + geometry.wave_size)) {
-        StagePairs(part, place, factor);
+        StagePairs(repeater.Repeat(element[part]), place, factor);
       }
-      place += PieceLanes();
+      place += geometry.wave_size * (holds_pairs_ ? 2 : 1);
     }
-    if (holds_pairs_) place += geometry.wave_size;
   }
 
   Places offsets;

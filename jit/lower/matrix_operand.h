@@ -4,10 +4,11 @@
 #include <vector>
 
 #include "jit/lower/builder.h"
+#include "jit/lower/matrix_repeater.h"
 
 namespace wavejit::jit {
 
-// A matrix operand on the stack. It is read in pieces: host vectors of f32 or f64.
+// A matrix operand on the stack. It is read in pieces: host vectors of its sums' type.
 class MatrixOperand {
  public:
   using Places = std::vector<uint32_t>;  // Each is an element's number times WAVE, plus a lane.
@@ -21,7 +22,7 @@ class MatrixOperand {
 
   // Stores the chunks that the maps reach, times `factor`. Pairs of halves convert quickest when
   // they may stay side by side, which suits an operand that is only broadcast.
-  void Stage(const char* name, const Value& factor, bool keeps_pairs);
+  void Stage(const char* name, const Value& factor, bool keeps_pairs, Repeater& repeater);
 
   // The same maps over other elements, of which there must be as many.
   MatrixOperand Over(const Value& elements) const;
@@ -33,20 +34,21 @@ class MatrixOperand {
   llvm::Value* Load(llvm::Value* at_step, size_t piece) const;
   llvm::Value* LoadFirstDword(llvm::Value* at_step, size_t piece) const;
 
-  unsigned count() const { return elements_.type.length * (holds_pairs_ ? 2 : 1); }
-  unsigned element_bytes() const { return elements_.type.bits / 8; }
+  unsigned count() const { return type_.length * (holds_pairs_ ? 2 : 1); }
+  unsigned element_bytes() const { return type_.bits / 8; }
 
  private:
-  MatrixOperand(Builder& builder, Value elements)
-      : builder_(&builder), elements_(std::move(elements)) {}
+  explicit MatrixOperand(Builder& builder) : builder_(&builder) {}
 
+  void SetElements(const Value& elements, bool holds_pairs);
   unsigned PieceLanes() const { return builder_->geometry.chunk_lanes * 4 / element_bytes(); }
   uint32_t ByteOffset(uint32_t place) const;
   void Store(llvm::Value* piece, uint32_t offset, const Value& factor) const;
   void StagePairs(llvm::Value* chunk, uint32_t place, const Value& factor) const;
 
   Builder* builder_;
-  Value elements_;
+  Type type_;
+  std::vector<Value::Parts> parts_;  // Of each element: its pieces, or a pair's chunks.
   Places starts_;
   Places steps_;
   std::vector<bool> chunk_is_read_;
@@ -56,7 +58,7 @@ class MatrixOperand {
   llvm::Value* step_offsets_ = nullptr;
 };
 
-// An f32 or f64 value's lanes in order, as pieces, and back.
+// A 32- or 64-bit value's lanes in order, as pieces, and back.
 Value::Parts ToPieces(Builder& builder, const Value& value);
 Value FromPieces(Builder& builder, Type type, llvm::ArrayRef<llvm::Value*> pieces);
 
