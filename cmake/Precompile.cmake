@@ -16,6 +16,10 @@ function(wavejit_precompile name)
   list(TRANSFORM set_HEADERS REPLACE ".+" "<\\0>")
   target_precompile_headers(${target} PRIVATE ${set_HEADERS})
   target_compile_options(${target} PRIVATE ${set_OPTIONS})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # A package upgrade changes its headers' dates, but not to ones that Ninja would notice.
+    target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  endif()
   target_link_libraries(${target} PRIVATE wavejit_options absl::statusor ${set_DEPENDS})
   add_dependencies(wavejit_precompiled ${target})
   # The precompiled file names its own folder, so no other checkout would hit in ccache. ccache
