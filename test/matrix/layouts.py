@@ -59,7 +59,7 @@ class Shape:
         self.blocks = int(named.group(1)) if named else 1
         if self.target == "gfx90a":
             one_group = self.depth * width(self.a) <= 32 or (
-                self.depth == 4 and inputs == "f16" or "x4bf16_1k" in self.name
+                (self.depth == 4 and inputs == "f16") or "x4bf16_1k" in self.name
             )
             self.blocks = 64 // self.size if one_group else 1
             if self.name == "v_mfma_f64_4x4x4f64":

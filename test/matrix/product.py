@@ -1,46 +1,13 @@
 """One matrix instruction with random operands, and what NumPy makes of them."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
-import wavejit
 
 from .layouts import FLOATS, pack, width
+from .running import launch, span, step
 
 A, B, C, D, INDEX, SCALE_A, SCALE_B = 8, 16, 32, 64, 4, 5, 6
-
-KERNEL = """
-.text
-.globl k
-.p2align 8
-.type k,@function
-k:
-{body}
-  s_endpgm
-.size k, .-k
-.rodata
-.p2align 6
-.amdhsa_kernel k
-  .amdhsa_next_free_vgpr {registers}
-  .amdhsa_next_free_sgpr 8
-  .amdhsa_float_denorm_mode_32 3
-  {setting}
-.end_amdhsa_kernel
-"""
-
-
-@cache
-def device(target):
-    return wavejit.Device(target)
-
-
-def assemble(target, wave, body):
-    if target.startswith("gfx9"):
-        registers, setting = 256, ".amdhsa_accum_offset 128"
-    else:
-        registers, setting = 128, f".amdhsa_wavefront_size32 {int(wave == 32)}"
-    source = KERNEL.format(body=body, registers=registers, setting=setting)
-    return device(target).assemble(source, wave_size=64 if wave == 64 else None).kernel()
 
 
 def encode(values, element):
@@ -57,10 +24,6 @@ def random_values(random, element, shape, signed=True):
         return (random.integers(0, span, shape) - signed * span // 2).astype(np.float64)
     values = random.integers(1, 25, shape) / 4 * random.choice([-1, 1], shape)
     return values.astype(FLOATS[element]).astype(np.float64)
-
-
-def span(file, first, count):
-    return f"{file}[{first}:{first + count - 1}]"
 
 
 class Product:
@@ -116,34 +79,34 @@ class Product:
         b = span(files[1], B, len(self.input_registers("b")))
         return f"{shape.name} {span(files[2], d, count)}, {a}, {b}, {third} {modifiers}"
 
-    def check(self, expected, modifiers="", constant=None, files="vvv", d=D, lanes=None):
-        """Compares every register, so that what is not D must stay as it was."""
+    def registers(self, files, d):
+        """By their first number, from 256 for an accumulation register."""
         shape = self.shape
-        kernel = assemble(shape.target, shape.wave, self.text(modifiers, constant, files, d))
-        wave = kernel.wave(block=shape.wave)
         a, b, c = (256 * (file == "a") for file in files)
         registers = {
             a + A: self.input_registers("a"),
             b + B: self.input_registers("b"),
             c + (d if shape.sparse else C): self.output_registers(self.c),
-            SCALE_A: np.full((2, shape.wave), 127),
-            **self.more,
         }
+        if shape.family == "mfma_scale":
+            registers[SCALE_A] = np.full((2, shape.wave), 127)
         if shape.sparse:
             words = pack(self.indices, partial(shape.input_place, "a"), 2, shape.wave)
             registers[INDEX] = words << self.index_set * self.index_bits()
-        for first, words in registers.items():
-            wave.vgprs[first : first + len(words)] = words
-        if lanes is not None:
-            wave.exec = lanes
-        wanted = wave.vgprs.copy()
+        return registers | self.more
+
+    def check(self, expected, modifiers="", constant=None, files="vvv", d=D, lanes=None):
+        """Steps the instruction, where only D may change, and then runs it in a tier 2 region."""
+        shape = self.shape
+        text, registers = self.text(modifiers, constant, files, d), self.registers(files, d)
+        wanted, got = step(shape, text, registers, lanes)
         words = self.output_registers(expected)
-        tile = slice(c + d, c + d + len(words))
+        first = d + 256 * (files[2] == "a")
+        tile = slice(first, first + len(words))
+        np.testing.assert_array_equal(launch(shape, text, registers, lanes, tile), got[tile])
         if shape.replicated and width(shape.result) == 16:
             words |= wanted[tile] & (0xFFFF if self.high_half else 0xFFFF0000)
         wanted[tile] = words
-        wave.step()
-        got = wave.vgprs.copy()
         if shape.result == "f32":
             for rows in (got[tile], wanted[tile]):
                 rows[np.isnan(rows.view(np.float32))] = 0x7FC00000

@@ -7,7 +7,8 @@ import pytest
 import wavejit
 
 from .layouts import F8F6F4, FLOATS, Shape, listed, width
-from .product import SCALE_A, SCALE_B, C, D, Product, assemble
+from .product import SCALE_A, SCALE_B, C, D, Product
+from .running import assemble, step
 
 SHAPES = [
     Shape(target, name, wave)
@@ -198,6 +199,23 @@ def test_mixed_formats_and_scales(shape, a, b):
     p.check(expected, f"op_sel:[1,0,0] op_sel_hi:[0,1,0] {modifiers}")
 
 
+def test_4x4_blocks_leave_the_vector_registers_alone():
+    text = "v_mfma_f32_4x4x1f32 a[0:3], v0, v1, 0"
+    lanes = np.arange(64)
+    inputs = {0: np.float32([lanes, *np.ones((7, 64))]).view(np.uint32)}
+    wanted, got = step(Shape("gfx90a", text.split()[0], 64), text, inputs, accum_offset=8)
+    wanted[256:260] = np.float32([(lanes & ~3) + i for i in range(4)]).view(np.uint32)
+    np.testing.assert_array_equal(got, wanted)
+
+
+def test_a_scale_of_two_doubles_a_product_of_ones():
+    name = "v_mfma_scale_f32_16x16x128_f8f6f4"
+    text = f"{name} v[0:3], v[4:11], v[12:19], 0, v20, v21 op_sel_hi:[0,0,0]"
+    inputs = {4: np.full((16, 64), 0x38383838), 20: np.full((2, 64), [[128], [127]])}
+    _, got = step(Shape("gfx950", name, 64), text, inputs)
+    assert (got[:4].view(np.float32) == 256).all()
+
+
 @pytest.mark.parametrize("host", ["avx2", "avx2x2"])
 def test_other_hosts_give_the_same_bits(host):
     chosen = "in_order_of_k or test_product[ and not (gfx950 or 32x32 or 8_)"
@@ -216,3 +234,11 @@ def test_mxfp4_is_refused_by_name(target):
     name = "v_mfma_scale_f32_16x16x128_f8f6f4"
     with pytest.raises(wavejit.Error, match=f"(?s)not supported.*{name}|{name}.*not supported"):
         assemble(target, 64, f"{name} v[0:3], v[4:7], v[8:11], 0, v20, v21 cbsz:4 blgp:4")
+
+
+def test_another_targets_machine_code_faults():
+    # gfx950's v_mfma_f32_16x16x32_f16 v[0:3], v[4:7], v[8:11], 0
+    body = ".long 0xd3d40000, 0x02021104"
+    assemble("gfx950", 64, body).wave(block=64).step()
+    with pytest.raises(wavejit.Fault, match="d3d40000"):
+        assemble("gfx942", 64, body).wave(block=64).step()
