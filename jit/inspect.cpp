@@ -1,8 +1,12 @@
 #include "jit/inspect.h"
 
+#include <map>
+
 #include "jit/compiler.h"
 #include "jit/instruction_set.h"
 #include "jit/lower/builder.h"
+#include "jit/region/effects.h"
+#include "lib/isa/catalog.h"
 #include "lib/isa/status_macros.h"
 
 namespace wavejit {
@@ -15,15 +19,19 @@ jit::Placement PlaceAlone(const jit::Decoded& decoded) {
           .count = 1};
 }
 
+bool IsApproximate(const pcode::Semantics* half) { return half->definition->decl->approximate; }
+
+bool Traps(const pcode::Node* node) {
+  return node->op == pcode::Op::kTrap ||
+         (node->op == pcode::Op::kBlock && llvm::any_of(node->operands, Traps));
+}
+
 Fidelity FidelityOf(jit::InstructionSet& set, const jit::Decoded& decoded) {
   std::vector<uint64_t> results;
   if (decoded.halves.empty() || set.Match(decoded, PlaceAlone(decoded), results).unsupported) {
     return Fidelity::kUnsupported;
   }
-  const bool approximate = llvm::any_of(decoded.halves, [](const pcode::Semantics* half) {
-    return half->definition->decl->approximate;
-  });
-  return approximate ? Fidelity::kApproximate : Fidelity::kExact;
+  return llvm::any_of(decoded.halves, IsApproximate) ? Fidelity::kApproximate : Fidelity::kExact;
 }
 
 }  // namespace
@@ -36,8 +44,69 @@ std::optional<InspectedInstruction> InspectInstruction(const Target& target, uns
   const std::optional<jit::Decoded> decoded = (*set)->decoder().Decode(code, 0);
   if (!decoded) return std::nullopt;
   const Disassembly& disassembly = decoded->disassembly;
-  return InspectedInstruction{disassembly.size, disassembly.text, disassembly.Mnemonic(),
+  // A pair goes by the half that makes it approximate.
+  const bool by_second = decoded->halves.size() == 2 && IsApproximate(decoded->halves[1]);
+  return InspectedInstruction{disassembly.size, disassembly.text,
+                              by_second ? disassembly.SecondMnemonic() : disassembly.Mnemonic(),
                               FidelityOf(**set, *decoded)};
+}
+
+absl::StatusOr<std::vector<InspectedInstruction>> ListInstructions(const Target& target,
+                                                                   unsigned wave_size) {
+  const std::scoped_lock lock(jit::TranslationMutex());
+  WAVEJIT_ASSIGN_OR_RETURN(jit::InstructionSet * set, jit::InstructionSet::Get(target, wave_size));
+  const Disassembler disassembler(target, wave_size);
+  std::map<std::string, InspectedInstruction> by_name;
+  for (const std::vector<uint8_t>& code : EncodeEveryOpcode(target, wave_size)) {
+    const Disassembly disassembly = *disassembler.Decode(code, 0);
+    const std::array names = {disassembly.Mnemonic(), disassembly.SecondMnemonic()};
+    for (size_t half = 0; half < names.size() && !names[half].empty(); ++half) {
+      InspectedInstruction found = {disassembly.size, disassembly.text, names[half],
+                                    Fidelity::kUnsupported};
+      InspectedInstruction& listed = by_name.try_emplace(names[half], found).first->second;
+      if (listed.fidelity != Fidelity::kUnsupported) continue;
+      const auto halves = set->decoder().Decode(code, 0)->halves;
+      if (halves.empty()) continue;
+      found.fidelity = IsApproximate(halves[half]) ? Fidelity::kApproximate : Fidelity::kExact;
+      listed = std::move(found);
+    }
+  }
+  std::vector<InspectedInstruction> instructions;
+  instructions.reserve(by_name.size());
+  for (auto& [name, instruction] : by_name) instructions.push_back(std::move(instruction));
+  return instructions;
+}
+
+Flow FindFlow(const Target& target, unsigned wave_size, std::span<const uint8_t> code) {
+  const std::scoped_lock lock(jit::TranslationMutex());
+  const absl::StatusOr<jit::InstructionSet*> set = jit::InstructionSet::Get(target, wave_size);
+  const std::optional<jit::Decoded> decoded =
+      set.ok() ? (*set)->decoder().Decode(code, 0) : std::nullopt;
+  if (!decoded) return {};
+  Flow flow = {{decoded->disassembly.size}};
+  if (decoded->halves.empty()) return flow;
+  if (Traps(decoded->halves[0]->body)) return {};
+  std::vector<uint64_t> results;
+  if (!(*set)->Match(*decoded, PlaceAlone(*decoded), results).ends_block) return flow;
+
+  llvm::LLVMContext context;
+  llvm::Module scratch("scratch", context);
+  const jit::Effects effects =
+      jit::FindEffects(scratch, (*set)->geometry(), *decoded, PlaceAlone(*decoded));
+  const bool keeps_return_address = !effects.scalar_writes.empty();
+  if (!keeps_return_address &&
+      llvm::any_of(effects.exits, [](auto& exit) { return exit.always; })) {
+    flow.successors.clear();
+  }
+  for (const jit::Effects::Exit& exit : effects.exits) {
+    if (exit.why == Stop::kEnd) continue;
+    if (exit.pc) {
+      flow.successors.push_back(*exit.pc);
+    } else {
+      (keeps_return_address ? flow.computed_call : flow.computed_jump) = true;
+    }
+  }
+  return flow;
 }
 
 absl::StatusOr<Explanation> ExplainInstruction(const Target& target, unsigned wave_size,

@@ -115,4 +115,11 @@ absl::StatusOr<Block*> Predecoder::InstructionAt(uint64_t pc, uint32_t mode) {
   return Translate(single_instructions_, pc, mode, 1);
 }
 
+absl::StatusOr<Block*> Predecoder::CalledInstructionAt(uint64_t pc, uint32_t mode) {
+  std::set<std::string> executed = std::exchange(totals.approximate, {});
+  absl::StatusOr<Block*> block = Translate(called_instructions_, pc, mode, 1);
+  totals.approximate = std::move(executed);
+  return block;
+}
+
 }  // namespace wavejit::jit

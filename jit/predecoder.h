@@ -43,6 +43,8 @@ class Predecoder {
   absl::StatusOr<Block*> BlockAt(BlockTable& table, uint64_t pc, uint32_t mode);
   // A block of one instruction, whose first() slot always gives the wave back.
   absl::StatusOr<Block*> InstructionAt(uint64_t pc, uint32_t mode);
+  // The same for a region to call. The region itself notes whether an approximate one ran.
+  absl::StatusOr<Block*> CalledInstructionAt(uint64_t pc, uint32_t mode);
 
   Totals totals;
 
@@ -52,6 +54,7 @@ class Predecoder {
   InstructionSet& set_;
   const AddressSpace& memory_;
   BlockTable single_instructions_;
+  BlockTable called_instructions_;
 };
 
 }  // namespace wavejit::jit

@@ -46,7 +46,7 @@ absl::Status Regions::Install(const NativeRegion& region, uint64_t base) {
   installed.table.resize(region.entries.size());
   for (const NativeRegion::Place& call : region.calls) {
     WAVEJIT_ASSIGN_OR_RETURN(const Block* block,
-                             predecoder_.InstructionAt(base + call.pc, call.mode));
+                             predecoder_.CalledInstructionAt(base + call.pc, call.mode));
     installed.table.push_back(block->first());
   }
   Stopwatch stopwatch;

@@ -1,5 +1,4 @@
 #include <deque>
-#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,64 +9,12 @@
 #include "jit/inspect.h"
 #include "lib/api/boundary.h"
 #include "lib/api/code.h"
+#include "lib/api/functions.h"
 #include "lib/isa/assembler.h"
+#include "wavejit/inspect.h"
 
 namespace wavejit {
 namespace {
-
-struct Function {
-  std::string name;
-  unsigned wave_size;
-  std::vector<uint8_t> code;
-};
-
-// Where a function starts, by what the code object says of it.
-struct FunctionStart {
-  std::string name;
-  unsigned wave_size;
-  uint64_t size = 0;  // 0 reaches to the next function.
-};
-
-std::map<uint64_t, FunctionStart> FindStarts(const CodeObject& object) {
-  // Nothing records a callee's wave size, but it is that of its callers.
-  const unsigned wave_size =
-      object.kernels.empty() ? object.target->wave_size : object.kernels[0].descriptor.wave_size();
-  std::map<uint64_t, FunctionStart> starts;
-  for (const Symbol& symbol : object.symbols) {
-    if (symbol.kind != SymbolKind::kFunction) continue;
-    starts.insert({symbol.offset, {symbol.name, wave_size, symbol.size}});
-  }
-  for (const Kernel& kernel : object.kernels) {
-    FunctionStart& start = starts[kernel.entry_offset()];
-    start.name = kernel.name;
-    start.wave_size = kernel.descriptor.wave_size();
-  }
-  for (const Section& section : object.sections) {
-    if (section.executable && !section.bytes.empty()) {
-      starts.insert({section.offset, {section.name, wave_size}});
-    }
-  }
-  return starts;
-}
-
-std::vector<Function> FindFunctions(const CodeObject& object) {
-  const std::map<uint64_t, FunctionStart> starts = FindStarts(object);
-  std::vector<Function> functions;
-  for (const Section& section : object.sections) {
-    if (!section.executable) continue;
-    const uint64_t section_end = section.offset + section.bytes.size();
-    const auto last = starts.lower_bound(section_end);
-    for (auto it = starts.lower_bound(section.offset); it != last; ++it) {
-      const auto& [offset, start] = *it;
-      const uint64_t room = (std::next(it) == last ? section_end : std::next(it)->first) - offset;
-      const auto code = std::span(section.bytes)
-                            .subspan(offset - section.offset,
-                                     start.size == 0 ? room : std::min(start.size, room));
-      functions.push_back({start.name, start.wave_size, {code.begin(), code.end()}});
-    }
-  }
-  return functions;
-}
 
 absl::StatusOr<std::vector<Function>> SelectFunction(std::vector<Function> functions,
                                                      const std::string& name) {
@@ -85,6 +32,12 @@ wavejit_fidelity PublicFidelity(Fidelity fidelity) {
                                             : WAVEJIT_FIDELITY_UNSUPPORTED;
 }
 
+absl::StatusOr<unsigned> ChooseWaveSize(const Target& target, uint32_t wanted) {
+  if (wanted == 0) return target.wave_size;
+  if (wanted == target.wave_size || wanted == 64) return wanted;
+  return absl::InvalidArgumentError(absl::StrCat(target.name, " has no wave size ", wanted));
+}
+
 InspectedInstruction AsData(std::span<const uint8_t> code) {
   uint32_t word = 0;
   if (code.size() < sizeof word) {
@@ -96,10 +49,16 @@ InspectedInstruction AsData(std::span<const uint8_t> code) {
 
 class Listing : public wavejit_listing {
  public:
-  Listing(const Target& code_target, std::vector<Function> functions)
+  // Lists the instructions at `places`, or else all.
+  Listing(const Target& code_target, std::vector<Function> functions,
+          const std::optional<std::vector<CodePlace>>& places = std::nullopt)
       : wavejit_listing{}, target_(code_target), functions_(std::move(functions)) {
-    for (const Function& function : functions_) {
-      for (size_t offset = 0; offset < function.code.size();) offset += Add(function, offset);
+    if (places) {
+      for (const CodePlace& place : *places) Add(functions_[place.function], place.offset);
+    } else {
+      for (const Function& function : functions_) {
+        for (size_t offset = 0; offset < function.code.size();) offset += Add(function, offset);
+      }
     }
     target = target_.name.c_str();
     count = instructions_.size();
@@ -140,6 +99,19 @@ class Listing : public wavejit_listing {
   InfoArray<wavejit_instruction> instructions_;
 };
 
+struct OwnedIsa : wavejit_isa {
+  OwnedIsa(const Target& of, unsigned lanes, std::vector<InspectedInstruction> listed)
+      : wavejit_isa{of.name.c_str(), lanes, listed.size()}, examples(std::move(listed)) {
+    for (const InspectedInstruction& example : examples) {
+      rows.Add({example.mnemonic.c_str(), example.text.c_str(), PublicFidelity(example.fidelity)});
+    }
+    instructions = rows.data();
+  }
+
+  std::vector<InspectedInstruction> examples;
+  InfoArray<wavejit_isa_instruction> rows;
+};
+
 struct OwnedExplanation : wavejit_explanation {
   explicit OwnedExplanation(Explanation explanation)
       : wavejit_explanation{}, stages(std::move(explanation)) {
@@ -167,16 +139,29 @@ wavejit_status wavejit_listing_from_code(const wavejit_code* code, const char* f
   });
 }
 
+wavejit_status wavejit_listing_from_entry(const wavejit_code* code, const char* kernel,
+                                          const wavejit_listing** listing) {
+  return wavejit::GuardNew(listing, [&]() -> wavejit::New<wavejit::Listing> {
+    WAVEJIT_REQUIRE(code);
+    const wavejit::CodeObject& object = code->shared->object();
+    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Kernel* found,
+                             object.FindKernel(kernel == nullptr ? "" : kernel));
+    const unsigned lanes = found->descriptor.wave_size();
+    auto functions = wavejit::FindFunctions(object);
+    for (wavejit::Function& function : functions) function.wave_size = lanes;
+    const auto places =
+        wavejit::FindReachable(*object.target, functions, found->entry_offset(), lanes);
+    return std::make_unique<wavejit::Listing>(*object.target, std::move(functions), places);
+  });
+}
+
 wavejit_status wavejit_listing_from_text(const char* text, const char* target, uint32_t wave_size,
                                          const wavejit_listing** listing) {
   return wavejit::GuardNew(listing, [&]() -> wavejit::New<wavejit::Listing> {
     WAVEJIT_REQUIRE(text);
     WAVEJIT_REQUIRE(target);
     WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Target* found, wavejit::FindTarget(target));
-    const unsigned lanes = wave_size == 0 ? found->wave_size : wave_size;
-    if (lanes != found->wave_size && lanes != 64) {
-      return absl::InvalidArgumentError(absl::StrCat(found->name, " has no wave size ", lanes));
-    }
+    WAVEJIT_ASSIGN_OR_RETURN(const unsigned lanes, wavejit::ChooseWaveSize(*found, wave_size));
     WAVEJIT_ASSIGN_OR_RETURN(auto code, wavejit::AssembleSnippet(text, *found, lanes));
     return std::make_unique<wavejit::Listing>(
         *found, std::vector<wavejit::Function>{{"", lanes, std::move(code)}});
@@ -199,4 +184,18 @@ wavejit_status wavejit_listing_explain(const wavejit_listing* listing, size_t in
 
 void wavejit_explanation_destroy(const wavejit_explanation* explanation) {
   delete static_cast<const wavejit::OwnedExplanation*>(explanation);
+}
+
+wavejit_status wavejit_isa_create(const char* target, uint32_t wave_size, const wavejit_isa** isa) {
+  return wavejit::GuardNew(isa, [&]() -> wavejit::New<wavejit::OwnedIsa> {
+    WAVEJIT_REQUIRE(target);
+    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Target* found, wavejit::FindTarget(target));
+    WAVEJIT_ASSIGN_OR_RETURN(const unsigned lanes, wavejit::ChooseWaveSize(*found, wave_size));
+    WAVEJIT_ASSIGN_OR_RETURN(auto listed, wavejit::ListInstructions(*found, lanes));
+    return std::make_unique<wavejit::OwnedIsa>(*found, lanes, std::move(listed));
+  });
+}
+
+void wavejit_isa_destroy(const wavejit_isa* isa) {
+  delete static_cast<const wavejit::OwnedIsa*>(isa);
 }

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
+#include "lib/loader/elf_target.h"
 
 namespace wavejit {
 namespace {
@@ -13,8 +13,7 @@ absl::Status CheckTarget(const Target& code, const Target& device) {
   if (code.generation == device.generation && code.features == device.features) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("the code is for ", code.name, ", but the device is a ", device.name));
+  return WrongTarget(code.name, "this device's " + device.name);
 }
 
 New<wavejit_module> Load(const wavejit_device& device, const wavejit_code& code) {

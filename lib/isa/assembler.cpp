@@ -120,7 +120,8 @@ std::string Features(llvm::StringRef target_id, bool wave64) {
 
 // MC has two syntaxes for 16-bit operands, `v1.h` and op_sel, and each target defaults to one.
 bool NamesRegisterHalves(llvm::StringRef text) {
-  for (size_t dot = text.find('.', 1); dot != llvm::StringRef::npos; dot = text.find('.', dot + 1)) {
+  for (size_t dot = text.find('.', 1); dot != llvm::StringRef::npos;
+       dot = text.find('.', dot + 1)) {
     const llvm::StringRef suffix = text.substr(dot + 1).take_while(llvm::isAlnum);
     if (suffix != "l" && suffix != "h") continue;
     const llvm::StringRef stem = text.take_front(dot).rtrim("0123456789");
@@ -207,7 +208,12 @@ absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
     return absl::InvalidArgumentError(absl::StrCat(
         options.file_name, ": no target was given, and there is no .amdgcn_target directive"));
   }
-  WAVEJIT_ASSIGN_OR_RETURN(const Target* target, FindTarget(target_id));
+  const absl::StatusOr<const Target*> found = FindTarget(target_id);
+  if (!found.ok() && !declared.empty() && !options.target.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat("the code is for ", target_id, ", not for ",
+                                                   options.target, ": ", found.status().message()));
+  }
+  WAVEJIT_ASSIGN_OR_RETURN(const Target* target, found);
 
   bool wave64 = options.wave64;
   if (unsigned wave32 = 0;

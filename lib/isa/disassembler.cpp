@@ -4,17 +4,11 @@
 #include <array>
 #include <mutex>
 
+#include "lib/isa/mc_layer.h"
 #include "llvm-c/Target.h"
-#include "llvm/MC/MCAsmInfo.h"
-#include "llvm/MC/MCContext.h"
-#include "llvm/MC/MCDisassembler/MCDisassembler.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCInstPrinter.h"
-#include "llvm/MC/MCInstrInfo.h"
-#include "llvm/MC/MCRegisterInfo.h"
-#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/MCTargetOptions.h"
-#include "llvm/MC/TargetRegistry.h"
 
 namespace wavejit {
 namespace {
@@ -43,34 +37,31 @@ std::string Disassembly::SecondMnemonic() const {
   return FirstName(llvm::StringRef(text).split(" :: ").second);
 }
 
-struct Disassembler::Mc {
-  std::unique_ptr<llvm::MCRegisterInfo> registers;
-  std::unique_ptr<llvm::MCAsmInfo> asm_info;
-  std::unique_ptr<llvm::MCInstrInfo> instructions;
-  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
-  std::unique_ptr<llvm::MCContext> context;
-  std::unique_ptr<llvm::MCDisassembler> disassembler;
-  std::unique_ptr<llvm::MCInstPrinter> printer;
-};
-
-Disassembler::Disassembler(const Target& target, unsigned wave_size) : mc_(std::make_unique<Mc>()) {
+McLayer::McLayer(const Target& target, unsigned wave_size) {
   InitializeAmdgpuMc();
-  const llvm::Triple triple("amdgcn-amd-amdhsa");
   std::string error;
-  const llvm::Target& amdgpu = *llvm::TargetRegistry::lookupTarget(triple, error);
-  mc_->registers.reset(amdgpu.createMCRegInfo(triple));
-  mc_->asm_info.reset(amdgpu.createMCAsmInfo(*mc_->registers, triple, llvm::MCTargetOptions()));
-  mc_->instructions.reset(amdgpu.createMCInstrInfo());
+  amdgpu = llvm::TargetRegistry::lookupTarget(triple, error);
+  registers.reset(amdgpu->createMCRegInfo(triple));
+  asm_info.reset(amdgpu->createMCAsmInfo(*registers, triple, llvm::MCTargetOptions()));
+  instructions.reset(amdgpu->createMCInstrInfo());
   std::string features = wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
   // Without this, MC refuses the high halves of registers on some targets that have them.
   if (target.Has("true16")) features += ",+real-true16";
-  mc_->subtarget.reset(amdgpu.createMCSubtargetInfo(triple, target.name, features));
-  mc_->context = std::make_unique<llvm::MCContext>(triple, mc_->asm_info.get(),
-                                                   mc_->registers.get(), mc_->subtarget.get());
-  mc_->disassembler.reset(amdgpu.createMCDisassembler(*mc_->subtarget, *mc_->context));
-  mc_->printer.reset(
-      amdgpu.createMCInstPrinter(triple, 0, *mc_->asm_info, *mc_->instructions, *mc_->registers));
+  subtarget.reset(amdgpu->createMCSubtargetInfo(triple, target.name, features));
+  context =
+      std::make_unique<llvm::MCContext>(triple, asm_info.get(), registers.get(), subtarget.get());
+  disassembler.reset(amdgpu->createMCDisassembler(*subtarget, *context));
 }
+
+struct Disassembler::Mc : McLayer {
+  using McLayer::McLayer;
+
+  std::unique_ptr<llvm::MCInstPrinter> printer{
+      amdgpu->createMCInstPrinter(triple, 0, *asm_info, *instructions, *registers)};
+};
+
+Disassembler::Disassembler(const Target& target, unsigned wave_size)
+    : mc_(std::make_unique<Mc>(target, wave_size)) {}
 
 Disassembler::~Disassembler() = default;
 

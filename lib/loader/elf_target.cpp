@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "llvm/BinaryFormat/ELF.h"
 
 namespace wavejit {
@@ -44,9 +45,7 @@ bool Runs(const Target& device, const Target& code) {
 absl::Status ChooseTarget(const std::string& name, const Target* wanted, CodeObject& code) {
   const absl::StatusOr<const Target*> own = FindTarget(name);
   if (wanted != nullptr && !(own.ok() && Runs(*wanted, **own))) {
-    return absl::InvalidArgumentError(absl::StrCat("the code is for ", name, ", not for ",
-                                                   wanted->name, own.ok() ? "" : ": ",
-                                                   own.status().message()));
+    return WrongTarget(name, wanted->name);
   }
   if (!own.ok()) return own.status();
   code.target = wanted != nullptr ? wanted : *own;
@@ -54,6 +53,13 @@ absl::Status ChooseTarget(const std::string& name, const Target* wanted, CodeObj
 }
 
 }  // namespace
+
+absl::Status WrongTarget(const std::string& name, const std::string& wanted) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the code is for ", name, ", not for ", wanted, "; supported: ",
+      absl::StrJoin(AllTargets(), ", ",
+                    [](std::string* out, const Target& target) { *out += target.name; })));
+}
 
 absl::Status ReadElfHeader(std::span<const uint8_t> elf, const Target* wanted, CodeObject& code) {
   const auto refuse = [](const auto&... parts) {

@@ -2,11 +2,15 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "absl/status/status.h"
 #include "lib/loader/code_object.h"
 
 namespace wavejit {
+
+// Refuses code for the target `name` where `wanted` was asked for. It lists the supported targets.
+absl::Status WrongTarget(const std::string& name, const std::string& wanted);
 
 // Checks an ELF header, and sets the target, target id, version and type of `code` from it.
 absl::Status ReadElfHeader(std::span<const uint8_t> elf, const Target* wanted, CodeObject& code);

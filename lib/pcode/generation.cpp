@@ -122,6 +122,13 @@ absl::StatusOr<Generation> Generation::Resolve(const Syntax& syntax, std::string
       encodings.Apply(*decl);
     }
     generation.encodings_ = encodings.Flatten();
+    // Reports name an approximate instruction by its definition, so an alias gets one of its own.
+    for (const auto& [alias, target] : std::map(generation.aliases_)) {
+      const Definition* definition = generation.Find(alias);
+      if (definition == nullptr || !definition->decl->approximate) continue;
+      generation.definitions_[alias] = {alias, definition->decl, definition->bindings};
+      generation.aliases_.erase(alias);
+    }
     return generation;
   });
 }

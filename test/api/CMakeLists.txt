@@ -6,5 +6,5 @@ wavejit_test(api
 set_source_files_properties(from_c.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 add_test(NAME api_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
-  -DLIBRARY=$<TARGET_FILE:wavejit> -DHEADER=${PROJECT_SOURCE_DIR}/include/wavejit/wavejit.h
+  -DLIBRARY=$<TARGET_FILE:wavejit> -DHEADERS=${PROJECT_SOURCE_DIR}/include/wavejit
   -P ${CMAKE_CURRENT_SOURCE_DIR}/CheckExports.cmake)

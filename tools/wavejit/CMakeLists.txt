@@ -3,12 +3,14 @@
 add_executable(wavejit_command
   argument.cpp code_flags.cpp disasm.cpp element_type.cpp info.cpp input_array.cpp interrupt.cpp
   lockstep.cpp main.cpp npy.cpp options.cpp output_files.cpp parameters.cpp progress_bar.cpp python_literal.cpp
-  report.cpp run.cpp)
+  report.cpp run.cpp cache.cpp isa.cpp
+  bench/bench.cpp bench/chart.cpp bench/classes.cpp bench/kernels.cpp bench/matrix.cpp
+  bench/measure.cpp bench/results.cpp bench/table.cpp bench/worker.cpp bench/workload.cpp)
 set_target_properties(wavejit_command PROPERTIES OUTPUT_NAME wavejit)
 wavejit_use_precompiled(wavejit_command llvm)
 # CLI11 takes several times as long to optimise as to compile, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(wavejit_command PRIVATE
-  wavejit wavejit_options wavejit_llvm_headers LLVMSupport CLI11::CLI11 Threads::Threads
+  wavejit wavejit_options wavejit_llvm_headers LLVMSupport CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS}
   absl::statusor absl::str_format absl::strings)
 target_link_options(wavejit_command PRIVATE "LINKER:--gc-sections,--as-needed")

@@ -3,10 +3,6 @@
 namespace wavejit::cli {
 
 std::vector<Option> CodeFlags::Around(std::vector<Option> own, Occurs file_occurs) {
-  const Store store_wave64 = [this](const std::string& /*value*/) {
-    options.wave_size = 64;
-    return absl::OkStatus();
-  };
   own.insert(own.begin(),
              {{"FILE", "PATH", "A code object, assembly (.s) or OpenCL C (.cl)", StoreText(path),
                file_occurs},
@@ -14,15 +10,16 @@ std::vector<Option> CodeFlags::Around(std::vector<Option> own, Occurs file_occur
                StoreText(options.target)},
               {"--kernel", "NAME", "Which of FILE's kernels", StoreText(kernel)}});
   std::vector<std::string>& clang = options.clang_options;
-  own.insert(own.end(), {{"--wave64", "", "Build source for waves of 64 lanes", store_wave64},
-                         {"-D", "NAME[=VALUE]", "Define a macro for OpenCL C",
-                          StoreEach(clang, "-D"), Occurs::kAnyNumber},
-                         {"-I", "FOLDER", "Look there for OpenCL C's headers",
-                          StoreEach(clang, "-I"), Occurs::kAnyNumber},
-                         {"-O", "LEVEL", "Optimise OpenCL C at this level. Default: 3",
-                          StoreEach(clang, "-O")},
-                         {"--clang", "OPTION", "Pass an option on, as in --clang=-cl-std=CL2.0",
-                          StoreEach(clang), Occurs::kAnyNumber}});
+  own.insert(
+      own.end(),
+      {{"--wave64", "", "Build source for waves of 64 lanes", StoreWave64(options.wave_size)},
+       {"-D", "NAME[=VALUE]", "Define a macro for OpenCL C", StoreEach(clang, "-D"),
+        Occurs::kAnyNumber},
+       {"-I", "FOLDER", "Look there for OpenCL C's headers", StoreEach(clang, "-I"),
+        Occurs::kAnyNumber},
+       {"-O", "LEVEL", "Optimise OpenCL C at this level. Default: 3", StoreEach(clang, "-O")},
+       {"--clang", "OPTION", "Pass an option on, as in --clang=-cl-std=CL2.0", StoreEach(clang),
+        Occurs::kAnyNumber}});
   return own;
 }
 

@@ -37,6 +37,9 @@ class Command {
 std::unique_ptr<Command> NewRunCommand();
 std::unique_ptr<Command> NewInfoCommand();
 std::unique_ptr<Command> NewDisasmCommand();
+std::unique_ptr<Command> NewIsaCommand();
+std::unique_ptr<Command> NewCacheCommand();
+std::unique_ptr<Command> NewBenchCommand();
 std::unique_ptr<Command> NewLockstepCommand();
 
 }  // namespace wavejit::cli

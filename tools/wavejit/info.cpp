@@ -6,7 +6,9 @@
 #include "absl/strings/str_join.h"
 #include "tools/wavejit/code_flags.h"
 #include "tools/wavejit/command.h"
+#include "tools/wavejit/fidelity.h"
 #include "tools/wavejit/parameters.h"
+#include "wavejit/inspect.hpp"
 
 namespace wavejit::cli {
 namespace {
@@ -15,19 +17,29 @@ void PrintRow(const char* label, const absl::AlphaNum& value) {
   std::cout << absl::StreamFormat("  %-14s%s\n", label, value.Piece());
 }
 
-void PrintInstructions(const Listing& listing) {
-  PrintRow("instructions", listing.instructions().size());
-  for (const auto& [label, fidelity] : {std::pair{"approximate", WAVEJIT_FIDELITY_APPROXIMATE},
-                                        {"unsupported", WAVEJIT_FIDELITY_UNSUPPORTED}}) {
-    std::set<std::string> names;
-    for (const wavejit_instruction* instruction : listing.instructions()) {
-      if (instruction->fidelity == fidelity) names.insert(instruction->mnemonic);
+// Gives whether the kernel can run.
+bool PrintInstructions(const ReachableCode& code) {
+  std::set<std::string> approximate;
+  std::set<std::string> blocking;
+  std::string obstacles;
+  for (const wavejit_instruction* instruction : code.instructions()) {
+    if (instruction->fidelity == WAVEJIT_FIDELITY_EXACT) continue;
+    if (instruction->fidelity == WAVEJIT_FIDELITY_APPROXIMATE) {
+      approximate.insert(instruction->mnemonic);
+    } else if (blocking.insert(instruction->mnemonic).second) {
+      absl::StrAppendFormat(&obstacles, "\n    %s+0x%x: %s (%s)", instruction->function,
+                            instruction->offset, instruction->text,
+                            FidelityName(instruction->fidelity));
     }
-    if (!names.empty()) PrintRow(label, absl::StrJoin(names, ", "));
   }
+  PrintRow("instructions", code.instructions().size());
+  if (!approximate.empty()) PrintRow("approximate", absl::StrJoin(approximate, ", "));
+  PrintRow("can run", blocking.empty() ? "yes" : "no; a wave faults if it reaches" + obstacles);
+  return blocking.empty();
 }
 
-void PrintKernel(const Code& code, const wavejit_kernel_info& kernel) {
+// Likewise.
+bool PrintKernel(const Code& code, const wavejit_kernel_info& kernel) {
   std::cout << "\nkernel " << kernel.name << '\n';
   PrintRow("wave size", kernel.wave_size);
   PrintRow("workgroup", kernel.required_block[0] == 0
@@ -39,17 +51,18 @@ void PrintKernel(const Code& code, const wavejit_kernel_info& kernel) {
   PrintRow("LDS", absl::StrCat(kernel.lds_bytes, " bytes"));
   PrintRow("scratch", absl::StrCat(kernel.scratch_bytes, " bytes for each lane"));
   PrintRow("kernarg", absl::StrCat(kernel.kernarg_bytes, " bytes"));
-  PrintInstructions(Listing(code, kernel.name));
+  const bool can_run = PrintInstructions(ReachableCode(code, kernel.name));
   PrintRow("arguments", kernel.declares_parameters == 0
                             ? "not declared; those given are packed in order"
                             : absl::StrCat(kernel.parameter_count, DescribeParameters(kernel)));
+  return can_run;
 }
 
 class InfoCommand : public Command {
  public:
   Usage Declare() override {
-    return {"info", "List a file's kernels, with their arguments and resources", code_.Around({}),
-            "Example:\n  wavejit info kernels.hsaco"};
+    return {"info", "List a file's kernels, their arguments, and whether they can run",
+            code_.Around({}), "Example:\n  wavejit info kernels.hsaco"};
   }
 
   absl::Status Execute() override {
@@ -57,12 +70,18 @@ class InfoCommand : public Command {
     const wavejit_kernel_info* only = code_.kernel.empty() ? nullptr : &code.Find(code_.kernel);
     std::cout << code_.path << ": " << code.info().target << ", code object v"
               << code.info().version << '\n';
+    std::vector<std::string> blocked;
     for (const wavejit_kernel_info* kernel : code.kernels()) {
-      if (only == nullptr || kernel == only) PrintKernel(code, *kernel);
+      if (only != nullptr && kernel != only) continue;
+      if (!PrintKernel(code, *kernel)) blocked.emplace_back(kernel->name);
     }
     if (!code.globals().empty()) std::cout << '\n';
     for (const wavejit_global_info* global : code.globals()) {
       std::cout << "global " << global->name << ", " << global->size << " bytes\n";
+    }
+    if (only == nullptr && code.kernels().size() > 1) {
+      std::cout << (blocked.empty() ? "\nevery kernel can run" : "\nkernels that cannot run: ")
+                << absl::StrJoin(blocked, ", ") << '\n';
     }
     return absl::OkStatus();
   }

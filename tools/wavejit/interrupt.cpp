@@ -26,6 +26,8 @@ CancelOnSignal::CancelOnSignal(const Control& control) {
 
 CancelOnSignal::~CancelOnSignal() { watched = nullptr; }
 
+bool HasCaughtSignal() { return caught != 0; }
+
 void EndByCaughtSignal() {
   if (caught != 0) std::raise(caught);
 }

@@ -14,6 +14,7 @@ class CancelOnSignal {
   ~CancelOnSignal();
 };
 
+bool HasCaughtSignal();
 // If a signal was caught, dies by it, so that a shell loop around the command stops too.
 void EndByCaughtSignal();
 

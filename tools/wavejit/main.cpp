@@ -70,7 +70,8 @@ int Main(int argc, char** argv) {
   app.get_formatter()->column_width(kHelpColumn);
   app.set_version_flag("--version", Version, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::array commands = {NewRunCommand(), NewInfoCommand(), NewDisasmCommand(),
+  const std::array commands = {NewRunCommand(),     NewInfoCommand(),  NewDisasmCommand(),
+                               NewIsaCommand(),     NewCacheCommand(), NewBenchCommand(),
                                NewLockstepCommand()};
   std::map<const CLI::App*, Command*> by_parser;
   for (const auto& command : commands) by_parser[AddCommand(app, *command)] = command.get();

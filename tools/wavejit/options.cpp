@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -35,6 +36,23 @@ Store StoreEach(std::vector<std::string>& words, const std::string& prefix) {
   return [&words, prefix](const std::string& value) {
     words.push_back(prefix + value);
     return value.empty() ? BadInput("the value is empty") : absl::OkStatus();
+  };
+}
+
+Store StoreTier(wavejit_tier& tier) {
+  return [&tier](const std::string& text) {
+    const std::map<std::string, wavejit_tier> tiers = {
+        {"1", WAVEJIT_TIER_PATTERNS}, {"2", WAVEJIT_TIER_REGIONS}, {"auto", WAVEJIT_TIER_AUTO}};
+    if (!tiers.contains(text)) return BadInput("'", text, "' is not 1, 2 or auto");
+    tier = tiers.at(text);
+    return absl::OkStatus();
+  };
+}
+
+Store StoreWave64(uint32_t& wave_size) {
+  return [&wave_size](const std::string& /*value*/) {
+    wave_size = 64;
+    return absl::OkStatus();
   };
 }
 

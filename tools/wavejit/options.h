@@ -13,6 +13,8 @@
 
 namespace wavejit::cli {
 
+inline constexpr uint32_t kMaxThreads = 1024;
+
 // Checks one value from the command line and keeps it.
 using Store = std::function<absl::Status(const std::string&)>;
 
@@ -35,6 +37,8 @@ Store StoreFlag(bool& flag);
 Store StoreText(std::string& text);
 // Adds `prefix` and the value, as one word.
 Store StoreEach(std::vector<std::string>& words, const std::string& prefix = "");
+Store StoreTier(wavejit_tier& tier);
+Store StoreWave64(uint32_t& wave_size);
 // X[,Y[,Z]]. Raises `dimensions` to the count that was written.
 Store StoreExtent(Extent& extent, uint32_t& dimensions);
 

@@ -26,11 +26,6 @@ absl::Status CannotWrite(const std::string& path, std::error_code error) {
 
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
-// Replacing the file behind /dev/stdout would lose what the shell has put there.
-bool IsStandardOutput(const std::string& path) {
-  return path == "-" || path == "/dev/stdout" || path == "/dev/fd/1";
-}
-
 // A device or a pipe, which is written in place.
 bool IsStream(const std::string& path) {
   std::error_code missing;
@@ -100,6 +95,11 @@ class Replacement {
 };
 
 }  // namespace
+
+// Replacing the file behind /dev/stdout would lose what the shell has put there.
+bool IsStandardOutput(const std::string& path) {
+  return path == "-" || path == "/dev/stdout" || path == "/dev/fd/1";
+}
 
 absl::Status OutputFiles::Plan(const std::string& path) {
   if (path.empty()) return BadInput("the output path is empty");

@@ -10,6 +10,8 @@
 
 namespace wavejit::cli {
 
+bool IsStandardOutput(const std::string& path);
+
 // The files that a command writes, all or none: each is written beside its place, and they are
 // renamed only when all are whole.
 class OutputFiles {

@@ -4,8 +4,7 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/raw_ostream.h"
+#include "tools/wavejit/json.h"
 
 namespace wavejit::cli {
 namespace {
@@ -17,14 +16,9 @@ constexpr int kSchema = 1;
 std::string Report::Json() const {
   const wavejit_engine_info& engine = EngineInfo();
   const std::span approximate(statistics->approximate, statistics->approximate_count);
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream, /*IndentSize=*/2);
-  json.object([&] {
-    json.attribute("schema", kSchema);
+  return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
     json.attribute("target", target);
-    // A symbol's name may be any bytes.
-    json.attribute("kernel", llvm::json::isUTF8(kernel) ? kernel : llvm::json::fixUTF8(kernel));
+    json.attribute("kernel", AsUtf8(kernel));
     json.attribute("wave_instructions", wave_instructions);
     json.attribute("patterns", statistics->patterns);
     json.attribute("compile_seconds", statistics->compile_seconds);
@@ -38,7 +32,6 @@ std::string Report::Json() const {
     json.attribute("fidelity", approximate.empty() ? "exact" : "approximate");
     json.attribute("approximate_instructions", llvm::json::Array(approximate));
   });
-  return text + '\n';
 }
 
 std::string Report::Summary() const {

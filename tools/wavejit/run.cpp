@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <map>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -18,7 +17,6 @@
 namespace wavejit::cli {
 namespace {
 
-constexpr uint32_t kMaxThreads = 1024;
 constexpr uint32_t kMaxRepeats = 10'000'000;
 
 constexpr const char* kNotes = R"(
@@ -29,16 +27,6 @@ Example:
 
 Exit status: 0 done, 1 the kernel faulted or passed --max-instructions, 2 bad usage or input.
 After a failure, no output file has changed.)";
-
-Store StoreTier(wavejit_tier& tier) {
-  return [&tier](const std::string& text) {
-    const std::map<std::string, wavejit_tier> tiers = {
-        {"1", WAVEJIT_TIER_PATTERNS}, {"2", WAVEJIT_TIER_REGIONS}, {"auto", WAVEJIT_TIER_AUTO}};
-    if (!tiers.contains(text)) return BadInput("'", text, "' is not 1, 2 or auto");
-    tier = tiers.at(text);
-    return absl::OkStatus();
-  };
-}
 
 class RunCommand : public Command {
  public:
@@ -55,8 +43,7 @@ class RunCommand : public Command {
              StoreEach(specs_), Occurs::kAnyNumber},
             {"--threads", "N", "Host threads. Default: one for each core",
              StoreNumber(launch_.threads, 1, kMaxThreads)},
-            {"--tier", "1|2|auto", "How code is compiled. Default: auto",
-             StoreTier(launch_.tier)},
+            {"--tier", "1|2|auto", "How code is compiled. Default: auto", StoreTier(launch_.tier)},
             {"--repeat", "N", "Run N times, restoring memory before each run",
              StoreNumber(repeat_, 1, kMaxRepeats)},
             {"--json", "PATH", "Write counts and times; - is standard output",

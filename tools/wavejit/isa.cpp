@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "tools/wavejit/command.h"
+#include "tools/wavejit/fidelity.h"
+#include "tools/wavejit/json.h"
+#include "tools/wavejit/output_files.h"
+#include "wavejit/inspect.hpp"
+
+namespace wavejit::cli {
+namespace {
+
+constexpr int kSchema = 1;
+constexpr std::array kFidelities = {WAVEJIT_FIDELITY_EXACT, WAVEJIT_FIDELITY_APPROXIMATE,
+                                    WAVEJIT_FIDELITY_UNSUPPORTED};
+
+constexpr const char* kNotes = R"(Examples:
+  wavejit isa --target gfx942 | grep approximate
+  wavejit isa --target gfx1201 --json isa.json)";
+
+int64_t Count(const Isa& isa, wavejit_fidelity fidelity) {
+  return std::ranges::count(isa.instructions(), fidelity, &wavejit_isa_instruction::fidelity);
+}
+
+void Print(const Isa& isa) {
+  std::cout << "# " << isa->target << ", wave" << isa->wave_size << ": " << isa->count << " in all";
+  for (const wavejit_fidelity fidelity : kFidelities) {
+    std::cout << ", " << Count(isa, fidelity) << ' ' << FidelityName(fidelity);
+  }
+  std::cout << '\n';
+  for (const wavejit_isa_instruction* instruction : isa.instructions()) {
+    std::cout << absl::StreamFormat("%-40s %s\n", instruction->mnemonic,
+                                    FidelityName(instruction->fidelity));
+  }
+}
+
+std::string Json(const Isa& isa) {
+  return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
+    json.attribute("target", isa->target);
+    json.attribute("wave_size", isa->wave_size);
+    json.attribute("llvm", EngineInfo().llvm);
+    json.attributeObject("counts", [&] {
+      for (const wavejit_fidelity fidelity : kFidelities) {
+        json.attribute(FidelityName(fidelity), Count(isa, fidelity));
+      }
+    });
+    json.attributeObject("instructions", [&] {
+      for (const wavejit_isa_instruction* instruction : isa.instructions()) {
+        json.attribute(instruction->mnemonic, FidelityName(instruction->fidelity));
+      }
+    });
+  });
+}
+
+class IsaCommand : public Command {
+ public:
+  Usage Declare() override {
+    return {"isa",
+            "List a GPU's instructions as exact, approximate or unsupported",
+            {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
+             {"--wave64", "", "For waves of 64 lanes", StoreWave64(wave_size_)},
+             {"--json", "PATH", "Write JSON instead; - is standard output", StoreText(json_path_)}},
+            kNotes};
+  }
+
+  absl::Status Execute() override {
+    const Isa isa(target_, wave_size_);
+    if (json_path_.empty()) {
+      Print(isa);
+      return absl::OkStatus();
+    }
+    WAVEJIT_RETURN_IF_ERROR(Within("--json", OutputFiles().Plan(json_path_)));
+    return OutputFiles::Write({{json_path_, Json(isa)}});
+  }
+
+ private:
+  std::string target_;
+  uint32_t wave_size_ = 0;
+  std::string json_path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> NewIsaCommand() { return std::make_unique<IsaCommand>(); }
+
+}  // namespace wavejit::cli
