@@ -8,7 +8,6 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 import numpy.typing as npt
-
 import wavejit
 
 Matrix = npt.NDArray[Any]

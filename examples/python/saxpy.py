@@ -1,7 +1,6 @@
 """Compiles OpenCL C and runs it on NumPy arrays."""
 
 import numpy as np
-
 import wavejit
 
 SOURCE = """

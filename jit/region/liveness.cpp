@@ -6,7 +6,7 @@ namespace wavejit::jit {
 
 Live Live::Always() {
   Live live;
-  live.scalars.set(kBarrierArrivalsRegister).set(kWaveIndexRegister);
+  live.scalars.set(kBarrierArrivalsRegister).set(kWaveIndexRegister).set(kInterruptRegister);
   for (unsigned i = kFirstGroupRegister; i < kScalarRegisters; ++i) live.scalars.set(i);
   return live;
 }

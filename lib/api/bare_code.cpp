@@ -55,6 +55,7 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   for (size_t i = 0; i < 3; ++i) dispatch.grid[i] = uint64_t{launch.groups[i]} * launch.block[i];
   EntryState& state = dispatch.state;
   state.wave_size = launch.wave_size == 0 ? target->wave_size : launch.wave_size;
+  state.bare = true;
   state.vector_registers = target->vector_registers;
   state.mode = kDefaultMode & ~kKeepF32Denormals;
   if (target->Has("no_ieee_mode")) state.mode &= ~kIeeeAndDx10Clamp;

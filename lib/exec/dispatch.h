@@ -37,6 +37,7 @@ struct EntryState {
   std::vector<WaveIndex> wave_indices;
   std::optional<uint8_t> first_wave_sgpr;  // Gets bit 31 in the first wave of a workgroup.
   unsigned work_item_dimensions = 3;       // How many ids are packed into v0.
+  bool bare = false;                       // Whether the code has no descriptor.
 };
 
 // One kernel launch, as the hardware's command processor sees it.

@@ -26,6 +26,7 @@ struct LaunchOptions {
   std::optional<uint64_t> max_instructions;
   LaunchControl* control = nullptr;
   std::function<bool()> poll;  // Runs now and then on the calling thread. True cancels.
+  std::function<void(uint32_t payload)> interrupt;  // A wave's message, on the wave's thread.
 };
 
 struct LaunchResult {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace wavejit {
 namespace {
@@ -110,6 +111,11 @@ bool Scheduler::RunTurn(Group& group, Member& member) {
     job.Poll();
   }
   if (job.Cancelled()) return report(FaultKind::kCancelled, "the launch was cancelled");
+
+  if (stop == Stop::kYield) {
+    const uint32_t message = std::exchange(wave.sgprs[kInterruptRegister], 0);
+    if (message != 0 && job.options.interrupt) job.options.interrupt(message & 0xffffff);
+  }
 
   member.at_barrier = stop == Stop::kBarrier;
   member.spinning = stop == Stop::kYield || (stop != Stop::kEnd && wave.polled != 0);

@@ -27,6 +27,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .lds_bytes = dispatch.lds_bytes,
             .scratch_bytes = dispatch.scratch_bytes};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
+  first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
   const size_t row_bytes = size_t{4} * state.wave_size;
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;

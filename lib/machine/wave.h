@@ -16,6 +16,8 @@ inline constexpr unsigned kSccRegister = 128;
 inline constexpr unsigned kBarrierArrivalsRegister = 129;
 inline constexpr unsigned kWaveIndexRegister = 130;
 inline constexpr unsigned kWavesInGroupRegister = 131;
+inline constexpr unsigned kBareRegister = 138;
+inline constexpr unsigned kInterruptRegister = 139;
 inline constexpr unsigned kScalarRegisters = 144;
 
 // The widest operand may start at the last vector register.

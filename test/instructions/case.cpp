@@ -1,9 +1,9 @@
 #include "test/instructions/case.h"
 
 #include <algorithm>
-#include <regex>
 #include <filesystem>
 #include <initializer_list>
+#include <regex>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -73,8 +73,8 @@ std::vector<Value> StateFor(const Value& state, const std::string& target) {
 }
 
 absl::Status AddCase(const Value& file, const Value& entry, std::vector<Case>& cases) {
-  WAVEJIT_RETURN_IF_ERROR(CheckKeys(entry, {"name", "asm", "source", "targets", "also_on",
-                                            "not_on", "wave", "in", "out", "fault", "ulps"}));
+  WAVEJIT_RETURN_IF_ERROR(CheckKeys(entry, {"name", "asm", "source", "targets", "also_on", "not_on",
+                                            "wave", "in", "out", "fault", "ulps"}));
   Value targets = Get(entry, "targets", Get(file, "targets"));
   for (const Value& target : Get(entry, "also_on").items) targets.items.push_back(target);
   for (const Value& target : Get(entry, "not_on").items) {

@@ -169,3 +169,7 @@ cases:
       s_atc_probe_buffer 7, s[0:3], 0
       s_mov_b32 s0, 1
     out: {s0: 1}
+  - name: the unused soffset field is ignored
+    asm: .long 0xc0000081, 0xf8000000  # s_load_dword s2, s[2:3], s0
+    in: {s0: 8, s2-3: 0x200000000, global@0: [5, 6, 7]}
+    out: {s2: 7}

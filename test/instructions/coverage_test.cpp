@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_split.h"
 #include "test/catch.h"
-#include "test/instructions/execute.h"
 #include "test/instructions/mnemonics.h"
+#include "test/instructions/selection.h"
 
 namespace wavejit {
 namespace {
@@ -25,45 +25,36 @@ std::set<std::string> ListedFor(const Target& target, const std::string& relativ
   return listed;
 }
 
-void AddExecuted(const Case& test, const Disassembler& disassembler,
-                 std::set<std::string>& executed) {
-  const PreparedCase prepared(test);
-  const Outcome outcome = Execute(prepared, std::nullopt);
-  if (outcome.fault && outcome.fault->kind != FaultKind::kTrap) return;
-  for (const uint64_t offset : outcome.stepped) {
-    if (const auto decoded = disassembler.Decode(std::span(prepared.code).subspan(offset), 0)) {
-      executed.insert({decoded->Mnemonic(), decoded->SecondMnemonic()});
-    }
-  }
-}
-
-std::set<std::string> ExecutedByCases(const Target& target) {
-  const Disassembler wave32(target, 32);
-  const Disassembler wave64(target, 64);
-  std::set<std::string> executed;
+std::set<Meaning> ExecutedByCases() {
+  std::set<Meaning> executed;
   for (const auto& [stem, cases] : ReadCaseFiles(WAVEJIT_CASE_DIRECTORY)) {
-    for (const Case& test : ValueOf(cases)) {
-      if (test.target != target.name) continue;
-      INFO(stem << ": " << test.name);
-      AddExecuted(test, test.wave_size.value_or(target.wave_size) == 32 ? wave32 : wave64,
-                  executed);
+    for (const std::vector<Case>& targets : ByName(ValueOf(cases))) {
+      for (const Case& test : Select(targets)) {
+        INFO(stem << ": " << test.name);
+        const PreparedCase prepared(test);
+        const Outcome outcome = Execute(prepared, std::nullopt);
+        if (outcome.fault && outcome.fault->kind != FaultKind::kTrap) continue;
+        executed.merge(MeaningsAt(prepared, outcome.stepped));
+      }
     }
   }
   return executed;
 }
 
-TEST_CASE("each instruction that LLVM knows has a case or is listed as unsupported") {
-  const Target& target = *ValueOf(FindTarget(GENERATE("gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942", "gfx950")));
+TEST_CASE("each instruction that LLVM knows has a case or is listed as unsupported", "[coverage]") {
+  static const std::set<Meaning> executed = ExecutedByCases();
+  const char* name = GENERATE("gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942", "gfx950");
+  const Target& target = *ValueOf(FindTarget(name));
   const pcode::Generation& generation = *ValueOf(pcode::EmbeddedGeneration(target.generation));
-  std::set<std::string> executed = ExecutedByCases(target);
-  executed.merge(ListedFor(target, "../matrix/instructions.txt"));
+  const std::set<std::string> matrix = ListedFor(target, "../matrix/instructions.txt");
   std::set<std::string> wrongly_listed = ListedFor(target, "unsupported.txt");
   std::vector<std::string> undeclared;
   std::vector<std::string> without_a_case;
   for (const std::string& mnemonic : MnemonicsKnownToLlvm(target, generation)) {
-    if (generation.Find(mnemonic) == nullptr) {
+    const pcode::Definition* definition = generation.Find(mnemonic);
+    if (definition == nullptr) {
       if (wrongly_listed.erase(mnemonic) == 0) undeclared.push_back(mnemonic);
-    } else if (!executed.contains(mnemonic)) {
+    } else if (!executed.contains(MeaningOf(*definition)) && !matrix.contains(mnemonic)) {
       without_a_case.push_back(mnemonic);
     }
   }

@@ -71,6 +71,7 @@ cases:
     in: {exec: 1, v2: 1, v3: 2, lds@4: 5}
     out: {lds@4: 2, v6: [5], v7: [5]}
   - name: ds_condxchg32_rtn_b64 stores only flagged dwords
+    also_on: [gfx90a, gfx942, gfx950]
     asm: ds_condxchg32_rtn_b64 v[4:5], v0, v[2:3] offset:4
     in: {exec: 1, v0: 8, v2: 0x80000001, v3: 2, lds@8: [5, 6]}
     out: {lds@8: 1, v4: [5], v5: [6]}
@@ -93,6 +94,7 @@ cases:
     in: {m0: 0x70010, v0: 64, v1: lane + 1}
     out: {lds@20: lane + 1, v2: lane + 1}
   - name: ds_append and ds_consume count the active lanes once
+    also_on: [gfx90a, gfx942, gfx950]
     asm: |
       ds_append v1 offset:4
       ds_consume v2 offset:8
@@ -127,6 +129,7 @@ cases:
     in: {v0: lane ^ 33 * 4, v1: lane}
     out: {v2: lane ^ 1}
   - name: ds_swizzle_b32 patterns
+    also_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: |
       ds_swizzle_b32 v1, v0 offset:swizzle(QUAD_PERM,3,2,1,0)

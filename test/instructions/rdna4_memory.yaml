@@ -79,7 +79,7 @@ cases:
       ds_bpermute_b32 v2, v0, v1
       ds_permute_b32 v3, v0, v1
     in: {v0: lane ^ 33 * 4, v1: lane}
-    out: {v2-3: [lane ^ 33, lane ^ 33]}
+    out: {v2: lane ^ 33, v3: lane ^ 33}
   - name: ds_bpermute_fi_b32 reads inactive lanes
     asm: |
       ds_bpermute_fi_b32 v2, v0, v1 offset:4

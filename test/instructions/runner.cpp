@@ -1,10 +1,11 @@
 // Makes a Catch2 test of each case in the YAML files beside it.
 
+#include <algorithm>
 #include <map>
 
 #include "absl/strings/str_cat.h"
 #include "test/catch.h"
-#include "test/instructions/execute.h"
+#include "test/instructions/selection.h"
 
 namespace wavejit {
 namespace {
@@ -47,14 +48,14 @@ void RunCase(const Case& test) {
 
 class CaseInvoker : public Catch::ITestInvoker {
  public:
-  explicit CaseInvoker(absl::StatusOr<Case> test) : test_(std::move(test)) {}
-  void invoke() const override { RunCase(ValueOf(test_)); }
+  explicit CaseInvoker(absl::StatusOr<std::vector<Case>> targets) : targets_(std::move(targets)) {}
+  void invoke() const override { std::ranges::for_each(Select(ValueOf(targets_)), RunCase); }
 
  private:
-  absl::StatusOr<Case> test_;
+  absl::StatusOr<std::vector<Case>> targets_;
 };
 
-void Register(const std::string& name, absl::StatusOr<Case> test) {
+void Register(const std::string& name, absl::StatusOr<std::vector<Case>> test) {
   // A plain pointer in Catch2 v2 and a smart one in v3; both take ownership.
   using Invoker = decltype(Catch::makeTestInvoker(std::declval<void (*)()>()));
   const Catch::AutoReg registration(static_cast<Invoker>(new CaseInvoker(std::move(test))),
@@ -68,8 +69,8 @@ bool RegisterAllCases() {
       Register(stem, cases.status());
       continue;
     }
-    for (const Case& test : *cases) {
-      Register(absl::StrCat(stem, ": ", test.name, " on ", test.target), test);
+    for (const std::vector<Case>& targets : ByName(*cases)) {
+      Register(absl::StrCat(stem, ": ", targets[0].name, " (", targets[0].target, ")"), targets);
     }
   }
   return true;

@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx90a, gfx942, gfx950]
 respell:
   gfx1201:
     # RDNA4 has no s_cmpk.
@@ -130,6 +130,7 @@ cases:
       s_ashr_i64 s[2:3], 0x80000000, 4
     out: {s0-1: 0x80000000, s2-3: 0xfffffffff8000000, scc: 1}
   - name: null reads zero and discards
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_mov_b64 s[0:1], null
       s_mov_b64 null, -1
@@ -159,6 +160,7 @@ cases:
     in: {m0: 2, s0-3: [1, 2, 3, 4]}
     out: {s10: 4, s12-13: [3, 4], s22: 9, s24-25: -2}
   - name: s_movrelsd_2_b32 has two indices
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_movrelsd_2_b32 s10, s0
     in: {m0: 0x30001, s1: 7}
     out: {s13: 7}
@@ -229,6 +231,7 @@ cases:
     in: {s0: 0x1234807f}
     out: {s1: 0x7f, s2: 0xffff807f}
   - name: packing
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_pack_ll_b32_b16 s2, s0, s1
       s_pack_lh_b32_b16 s3, s0, s1
@@ -244,6 +247,7 @@ cases:
       s_bcnt1_i32_b64 s3, -2
     out: {s0-3: [29, 61, 31, 63], scc: 1}
   - name: first bits
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_ctz_i32_b32 s2, 8
       s_ctz_i32_b64 s3, s[0:1]
@@ -254,6 +258,7 @@ cases:
     in: {s1: 2}
     out: {s2-7: [3, 33, 28, 60, 29, 60]}
   - name: no first bit
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_ctz_i32_b32 s2, 0
       s_ctz_i32_b64 s3, 0
@@ -310,12 +315,14 @@ cases:
     in: {s0-3: [12, 12, 10, 10]}
     out: {s4: -7, s6-7: [-7, -7], scc: 1}
   - name: s_and_not1
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_and_not1_b32 s4, s0, s2
       s_and_not1_b64 s[6:7], s[0:1], s[2:3]
     in: {s0-3: [12, 12, 10, 10]}
     out: {s4: 4, s6-7: [4, 4], scc: 1}
   - name: s_or_not1
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_or_not1_b32 s4, s0, s2
       s_or_not1_b64 s[6:7], s[0:1], s[2:3]

@@ -1,6 +1,6 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx90a, gfx942, gfx950]
 respell:
   gfx1201:
     's_barrier': "s_barrier_signal -1\ns_barrier_wait -1"
@@ -23,6 +23,7 @@ cases:
     in: {s1: 100}
     out: {s0: 5050, s1: 0}
   - name: wave32 branches ignore the high dwords
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_cbranch_scc0 1
       s_mov_b32 s0, 1
@@ -104,6 +105,7 @@ cases:
       s_mov_b32 s0, 1
     out: {s0: 1}
   - name: waits and hints change nothing
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_nop 3
       s_version 6
@@ -128,10 +130,16 @@ cases:
       s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)
       s_mov_b32 s0, 1
     out: {s0: 1}
+  - name: an interrupt that nobody hears changes nothing
+    asm: |
+      s_sendmsg sendmsg(MSG_INTERRUPT)
+      s_mov_b32 s0, 1
+    out: {s0: 1}
   - name: s_sendmsg refuses a graphics message
     fault: unsupported
     asm: s_sendmsg sendmsg(MSG_GS_ALLOC_REQ)
   - name: the clock does not run backwards
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_sendmsg_rtn_b64 s[0:1], sendmsg(MSG_RTN_GET_REALTIME)
       s_sendmsg_rtn_b32 s2, sendmsg(MSG_RTN_GET_REALTIME)
@@ -142,6 +150,7 @@ cases:
       s_mov_b64 s[0:1], 0
     out: {s2: 1, scc: 1}
   - name: s_round_mode and s_denorm_mode set their own bits
+    not_on: [gfx90a, gfx942, gfx950]
     asm: |
       s_round_mode 6
       s_denorm_mode 9
@@ -174,10 +183,12 @@ cases:
     fault: unsupported
     asm: s_setreg_b32 hwreg(HW_REG_TRAPSTS), s0
   - name: s_and_saveexec_b32 clears SCC when no lane is left
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_and_saveexec_b32 s0, 0
     in: {scc: 1, exec_hi: 3}
     out: {s0: -1, exec: 0, scc: 0}
   - name: s_and_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_and_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: 8, scc: 1}
@@ -187,6 +198,7 @@ cases:
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [8, 8], scc: 1}
   - name: s_or_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_or_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: 14, scc: 1}
@@ -196,6 +208,7 @@ cases:
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [14, 14], scc: 1}
   - name: s_xor_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_xor_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: 6, scc: 1}
@@ -205,6 +218,7 @@ cases:
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [6, 6], scc: 1}
   - name: s_nand_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_nand_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: -9, scc: 1}
@@ -214,6 +228,7 @@ cases:
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [-9, -9], scc: 1}
   - name: s_nor_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_nor_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: -15, scc: 1}
@@ -223,6 +238,7 @@ cases:
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [-15, -15], scc: 1}
   - name: s_xnor_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_xnor_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: -7, scc: 1}
@@ -232,55 +248,67 @@ cases:
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [-7, -7], scc: 1}
   - name: s_and_not1_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_and_not1_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: 4, scc: 1}
   - name: s_and_not1_saveexec_b64
+    not_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: s_and_not1_saveexec_b64 s[0:1], s[0:1]
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [4, 4], scc: 1}
   - name: s_and_not1_wrexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_and_not1_wrexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 4, exec: 4, scc: 1}
   - name: s_and_not1_wrexec_b64
+    not_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: s_and_not1_wrexec_b64 s[0:1], s[0:1]
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [4, 4], exec: [4, 4], scc: 1}
   - name: s_or_not1_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_or_not1_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: -3, scc: 1}
   - name: s_or_not1_saveexec_b64
+    not_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: s_or_not1_saveexec_b64 s[0:1], s[0:1]
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [-3, -3], scc: 1}
   - name: s_and_not0_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_and_not0_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: 2, scc: 1}
   - name: s_and_not0_saveexec_b64
+    not_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: s_and_not0_saveexec_b64 s[0:1], s[0:1]
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [10, 10], exec: [2, 2], scc: 1}
   - name: s_and_not0_wrexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_and_not0_wrexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 2, exec: 2, scc: 1}
   - name: s_and_not0_wrexec_b64
+    not_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: s_and_not0_wrexec_b64 s[0:1], s[0:1]
     in: {s0-1: [12, 12], exec: [10, 10]}
     out: {s0-1: [2, 2], exec: [2, 2], scc: 1}
   - name: s_or_not0_saveexec_b32
+    not_on: [gfx90a, gfx942, gfx950]
     asm: s_or_not0_saveexec_b32 s0, s0
     in: {s0: 12, exec: 10}
     out: {s0: 10, exec: -5, scc: 1}
   - name: s_or_not0_saveexec_b64
+    not_on: [gfx90a, gfx942, gfx950]
     wave: 64
     asm: s_or_not0_saveexec_b64 s[0:1], s[0:1]
     in: {s0-1: [12, 12], exec: [10, 10]}

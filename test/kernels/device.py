@@ -6,7 +6,7 @@ different ones. WAVEJIT_TEST_MATRIX=full runs them all.
 
 import itertools
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,15 +42,20 @@ class Device:
         check_outputs(launch.kernel, self.run(launch, flags), expected, tolerance)
 
 
-def devices_for(salt):
+def devices_for(salt, count=len(TARGETS)):
     if os.environ.get("WAVEJIT_TEST_MATRIX") == "full":
         return [Device(*choice) for choice in itertools.product(TARGETS, range(4), ENGINES)]
     # -O0 code is unlike that of the other levels, so every second target takes it.
     levels = (0, 3 - salt // 2 % 3)
-    return [
-        Device(target, levels[(salt + i) % 2], ENGINES[(salt // 6 + 5 * i) % len(ENGINES)])
-        for i, target in enumerate(TARGETS)
-    ]
+    devices = []
+    for i in range(count):
+        target = TARGETS[(salt + i * (len(TARGETS) // count)) % len(TARGETS)]
+        level, engine = levels[(salt + i) % 2], ENGINES[(salt // 6 + 5 * i) % len(ENGINES)]
+        # Tier 2 takes long to compile all of -O0 code, and longest for wide waves on AVX2.
+        if level == 0 and engine.tier == "2" and (target.wave_size, engine.host) != (32, "native"):
+            engine = replace(engine, tier="1")
+        devices.append(Device(target, level, engine))
+    return devices
 
 
 def pocl_outputs(launch):

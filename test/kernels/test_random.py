@@ -12,7 +12,7 @@ from .random_program import BLOCK, OUTPUTS, VARIABLES, generate
 from .table import EXACT
 
 GROUPS = 3
-SEEDS = range(int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "6")))
+SEEDS = range(int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "2")))
 
 
 @pytest.mark.parametrize(

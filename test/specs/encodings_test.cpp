@@ -67,9 +67,9 @@ std::vector<Sample> Rdna3Samples() {
        "op_sel=5 op_sel_hi_ab=3 op_sel_hi_c=0 neg_hi=5"},
       {"vop3p", "v_pk_fma_f16 v1, v2, v3, v4 op_sel_hi:[0,1,1]", "op_sel_hi_ab=2 op_sel_hi_c=1"},
       {"vopd_x", "v_dual_add_f32 v129, v131, v133 :: v_dual_mov_b32 v2, 0x87654321",
-       "vdst=129 src0=387 vsrc1=133 literal=0x87654321"},
+       "vdst=129 src0=387 vsrc1=133 vsrc1_x=133 literal=0x87654321"},
       {"vopd_y", "v_dual_mov_b32 v129, v0 :: v_dual_add_f32 v130, v131, v133",
-       "vdst_x=129 vdst_pair=65 src0=387 vsrc1=133"},
+       "vdst_x=129 vdst_pair=65 src0=387 vsrc1=133 vsrc1_y=133"},
       {"vinterp", "v_interp_p2_f16_f32 v1.h, v2.h, v3, v4", "op_sel=9"},
   };
 }
