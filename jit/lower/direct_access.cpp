@@ -5,6 +5,8 @@
 namespace wavejit::jit {
 namespace {
 
+constexpr unsigned kPrefetchBytes = 1024;
+
 // Memory is dealt to `rows` vectors 16 bytes at a time, which leaves only shuffles within 128 bits.
 llvm::SmallVector<int, 64> DealMask(unsigned lanes, unsigned rows, unsigned row) {
   llvm::SmallVector<int, 64> mask;
@@ -88,7 +90,7 @@ AddressShape DirectAccess::Measure(const Value& address) {
     shape.highest = extend(llvm::Intrinsic::smax, shape.highest);
   }
   const auto is_zero = [&](llvm::Value* chunk) {
-    return ir_.CreateIsNull(ir_.CreateBitCast(chunk, ir_.getIntNTy(32 * lanes)));
+    return ir_.CreateIsNull(ir_.CreateBitCast(ir_.CreateIsNotNull(chunk), ir_.getIntNTy(lanes)));
   };
   shape.uniform = is_zero(not_uniform);
   shape.consecutive = is_zero(not_consecutive);
@@ -119,6 +121,17 @@ llvm::Value* DirectAccess::Start(unsigned chunk) {
   return ir_.CreatePtrAdd(ir_.CreatePtrAdd(host_, shift_), shape_.firsts[chunk]);
 }
 
+// A wave is too short for the host to overlap its misses with the next one's, and a tile has more
+// rows than the host's prefetcher follows. The next workgroups mostly go on along each row.
+void DirectAccess::Prefetch(unsigned chunk) {
+  if (is_lds_) return;
+  for (unsigned line = 0; line < bytes_ * builder_.geometry.chunk_lanes; line += 64) {
+    ir_.CreateIntrinsic(llvm::Intrinsic::prefetch, {ir_.getPtrTy()},
+                        {builder_.At(Start(chunk), kPrefetchBytes + line), ir_.getInt32(0),
+                         ir_.getInt32(3), ir_.getInt32(1)});
+  }
+}
+
 llvm::Type* DirectAccess::MemoryType() {
   return llvm::FixedVectorType::get(ir_.getIntNTy(8 * bytes_ / dwords_),
                                     builder_.geometry.chunk_lanes * dwords_);
@@ -127,6 +140,7 @@ llvm::Type* DirectAccess::MemoryType() {
 std::vector<Value> DirectAccess::LoadConsecutive() {
   std::vector<Value> dwords(dwords_, {.type = pcode::kU32, .kind = Value::kVarying});
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    Prefetch(chunk);
     llvm::Value* memory = ir_.CreateAlignedLoad(MemoryType(), Start(chunk), llvm::Align());
     Value::Parts rows;
     for (unsigned i = 0; i < dwords_; ++i) {
@@ -167,6 +181,7 @@ void DirectAccess::StoreConsecutive(llvm::ArrayRef<Value> dwords, const Value& a
   for (const Value& dword : dwords) chunks.push_back(builder_.Chunks(dword));
   const Value::Parts bools = builder_.Chunks(active);
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    Prefetch(chunk);
     Value::Parts rows;
     for (const Value::Parts& parts : chunks) rows.push_back(parts[chunk]);
     for (unsigned rounds = dwords_; rounds > 1; rounds /= 2) {

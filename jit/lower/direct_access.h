@@ -30,6 +30,7 @@ class DirectAccess {
   AddressShape Measure(const Value& address);
   llvm::Value* Fits(uint64_t span);
   llvm::Value* Start(unsigned chunk);
+  void Prefetch(unsigned chunk);
   llvm::Type* MemoryType();
 
   Builder& builder_;

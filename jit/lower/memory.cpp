@@ -4,9 +4,18 @@
 
 #include "jit/lower/branch.h"
 #include "jit/lower/direct_access.h"
+#include "jit/lower/scattered_access.h"
 #include "lib/machine/services.h"
 
 namespace wavejit::jit {
+namespace {
+
+// Wider data moves faster by whole lanes.
+bool Scatters(const LaneAddresses& where, unsigned bytes) {
+  return bytes == 4 && where.address.kind == Value::kVarying;
+}
+
+}  // namespace
 
 llvm::Value* MemoryLowering::SiteOf(Access access) {
   const Value dword = builder_.Apply(Op::kShiftRight, builder_.Resize(pc_, pcode::kU32), 2);
@@ -68,15 +77,25 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   if (!DirectAccess::Suits(where.space, bytes))
     return builder_.FromDwords(type, *by_service().elements);
 
-  DirectAccess direct(builder_, state_, where.address, where.offset, bytes,
-                      where.space == Space::kLds ? nullptr : SiteOf(Access::kLoad));
+  llvm::Value* site = where.space == Space::kLds ? nullptr : SiteOf(Access::kLoad);
+  DirectAccess direct(builder_, state_, where.address, where.offset, bytes, site);
   Branch if_consecutive(builder_, builder_.Uniform(pcode::kBool, direct.IsConsecutive()));
   const Value consecutive = Value::Array(direct.LoadConsecutive());
   if_consecutive.Otherwise();
-  Branch if_uniform(builder_, builder_.Uniform(pcode::kBool, direct.IsUniform()), /*likely=*/true);
+  Branch if_uniform(builder_, builder_.Uniform(pcode::kBool, direct.IsUniform()),
+                    /*likely=*/!Scatters(where, bytes));
   const Value uniform = Value::Array(direct.LoadUniform());
   if_uniform.Otherwise();
-  const Value scattered = by_service();
+  const Value scattered = [&] {
+    if (!Scatters(where, bytes)) return by_service();
+    ScatteredAccess access(builder_, state_, where.address, where.offset, where.lanes, site);
+    Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
+    const Value gathered = Value::Array({access.Load()});
+    if_inside.Otherwise();
+    const Value served = by_service();
+    if_inside.Join();
+    return if_inside.Merge(gathered, served);
+  }();
   if_uniform.Join();
   const Value other = if_uniform.Merge(uniform, scattered);
   if_consecutive.Join();
@@ -96,8 +115,8 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   }
 
   const bool is_lds = where.space == Space::kLds;
-  DirectAccess direct(builder_, state_, where.address, where.offset, bytes,
-                      is_lds ? nullptr : SiteOf(Access::kStore));
+  llvm::Value* site = is_lds ? nullptr : SiteOf(Access::kStore);
+  DirectAccess direct(builder_, state_, where.address, where.offset, bytes, site);
   // AVX2 masks by writing the old bytes back, which only memory of this thread's own can bear.
   const bool masks = bytes == 4 && (is_lds || builder_.HasMaskRegisters());
   Value plain = builder_.Uniform(pcode::kBool, direct.IsConsecutive());
@@ -106,7 +125,16 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   Branch if_plain(builder_, plain, /*likely=*/true);
   direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
   if_plain.Otherwise();
-  by_service();
+  if (Scatters(where, bytes) && builder_.HasMaskRegisters()) {
+    ScatteredAccess access(builder_, state_, where.address, where.offset, where.lanes, site);
+    Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
+    access.Store(dwords[0]);
+    if_inside.Otherwise();
+    by_service();
+    if_inside.Join();
+  } else {
+    by_service();
+  }
   if_plain.Join();
 }
 
