@@ -38,8 +38,11 @@ struct LeavingSlot {
   Stop why = Stop::kContinue;
 };
 
-// The registers that may be read before they are written.
+// The registers that may be read before they are written. It leaves out those that are always set:
+// v0, the scalars before kFirst, and those from EXEC on.
 struct LiveIn {
+  static constexpr unsigned kFirst = 20;
+
   std::vector<uint16_t> scalars;
   std::vector<uint16_t> vectors;
 };

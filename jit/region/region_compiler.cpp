@@ -201,10 +201,10 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
   if (graph_.nodes.empty()) return;
   region_.root = entry_of_node_[graph_.root];
   const Live& live = graph_.nodes[graph_.root].live_in;
-  for (unsigned number = 0; number < kScalarRegisters; ++number) {
+  for (unsigned number = LiveIn::kFirst; number < kExecRegister; ++number) {
     if (live.scalars[number]) region_.live_in.scalars.push_back(number);
   }
-  for (unsigned number = 0; number < graph_.geometry.vector_registers; ++number) {
+  for (unsigned number = 1; number < graph_.geometry.vector_registers; ++number) {
     if (live.active[number] || live.inactive[number]) region_.live_in.vectors.push_back(number);
   }
 }

@@ -1,4 +1,5 @@
 wavejit_layer(exec
   PRECOMPILED standard
-  SOURCES executor.cpp kernel_launch.cpp runner.cpp scheduler.cpp stepper.cpp wave_pool.cpp
+  SOURCES executor.cpp job.cpp kernel_launch.cpp runner.cpp scheduler.cpp stall_watch.cpp
+          stepper.cpp wave_pool.cpp
   DEPENDS wavejit_jit wavejit_loader)

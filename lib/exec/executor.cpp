@@ -6,6 +6,8 @@
 #include <condition_variable>
 #include <deque>
 
+#include "jit/host.h"
+#include "lib/exec/observer.h"
 #include "lib/exec/scheduler.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/stopwatch.h"
@@ -73,6 +75,7 @@ void Executor::AbandonAfterFork() {
 absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Dispatch& dispatch,
                                               const LaunchOptions& options) {
   const DefaultFloatMode float_mode;  // Checks and timing would set the caller's inexact flag.
+  WAVEJIT_RETURN_IF_ERROR(jit::TheHost().status);
   WAVEJIT_RETURN_IF_ERROR(CheckDispatch(program.target(), dispatch));
   if (options.threads > kMaxThreads) {
     return absl::InvalidArgumentError("a launch takes at most " + std::to_string(kMaxThreads) +
@@ -84,13 +87,20 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
   Job job(program, dispatch, options);
   job.threads = std::clamp<uint64_t>(job.total_groups, 1,
                                      options.threads == 0 ? workers_->cores : options.threads);
+  if (options.observer != nullptr) job.threads = 1;
   while (workers_->schedulers.size() < job.threads) workers_->schedulers.emplace_back(memory_);
 
   const Translator& translator = program.translator(dispatch.state.wave_size);
   const double waited_before = translator.waited_seconds();
   Stopwatch stopwatch;
+  if (options.observer != nullptr) options.observer->BeginLaunch(program, dispatch);
   workers_->Run(job);
+  if (options.observer != nullptr) options.observer->EndLaunch();
   const double seconds = stopwatch.Lap() - (translator.waited_seconds() - waited_before);
+  if (job.fault && job.fault->kind >= FaultKind::kInstructionLimit) {
+    job.fault->SetStanding(std::move(job.standing),
+                           [&](uint64_t pc) { return translator.Describe(pc); });
+  }
   return LaunchResult{job.instructions, std::max(seconds, 0.0), std::move(job.fault)};
 }
 

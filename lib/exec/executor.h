@@ -14,6 +14,8 @@
 
 namespace wavejit {
 
+class Observer;
+
 // Shared with other threads while a launch runs.
 struct LaunchControl {
   std::atomic<bool> cancel = false;
@@ -27,6 +29,8 @@ struct LaunchOptions {
   LaunchControl* control = nullptr;
   std::function<bool()> poll;  // Runs now and then on the calling thread. True cancels.
   std::function<void(uint32_t payload)> interrupt;  // A wave's message, on the wave's thread.
+  Observer* observer = nullptr;
+  bool private_memory = false;  // Whether only the launch writes its memory while it runs.
 };
 
 struct LaunchResult {

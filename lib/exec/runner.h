@@ -32,7 +32,7 @@ class Runner {
   void Report(MemoryPort& port);
 
   // Never gives kContinue. A failure to make native code shows as kUnsupported.
-  Stop Run(Wave& wave) {
+  [[gnu::always_inline]] Stop Run(Wave& wave) {
     for (;;) {
       const uint64_t pc = wave.pc;
       const uint32_t mode = wave.mode;

@@ -4,6 +4,9 @@
 #include <cstring>
 #include <utility>
 
+#include "lib/exec/observer.h"
+#include "lib/exec/stall_watch.h"
+
 namespace wavejit {
 namespace {
 
@@ -21,32 +24,18 @@ constexpr size_t kMaxResidentWaves = 1 << 14;
 // Neighbouring workgroups touch neighbouring memory, so a thread claims several.
 constexpr uint64_t kMaxClaim = 64;
 
+// One wide load would wait for the narrow stores before it, and so for every store of the wave's
+// that has missed the cache.
+void CopyGroupRegisters(const volatile uint32_t* from, uint32_t* to) {
+  for (unsigned i = 0; i < kGroupRegisters; ++i) to[i] = from[i];
+}
+
 }  // namespace
-
-Job::Job(const Program& program, const Dispatch& dispatch, const LaunchOptions& options)
-    : program(program), dispatch(dispatch), options(options) {
-  for (size_t i = 0; i < 3; ++i) {
-    groups[i] = (dispatch.grid[i] + dispatch.block[i] - 1) / dispatch.block[i];
-    total_groups *= groups[i];
-  }
-  if (options.poll) next_poll = std::chrono::steady_clock::now() + kPollInterval;
-}
-
-void Job::Poll() {
-  if (!options.poll || std::this_thread::get_id() != launcher || Cancelled()) return;
-  if (std::chrono::steady_clock::now() < next_poll) return;
-  cancelled_by_poll = options.poll();
-  next_poll = std::chrono::steady_clock::now() + kPollInterval;
-}
-
-bool Job::Cancelled() const {
-  return cancelled_by_poll.load(std::memory_order_relaxed) ||
-         (options.control != nullptr && options.control->cancel.load(std::memory_order_relaxed));
-}
 
 bool Scheduler::Admit() {
   Job& job = *job_;
-  if (next_claimed_ == claimed_end_) {
+  const bool is_next = next_claimed_ != claimed_end_;
+  if (!is_next) {
     const uint64_t taken =
         std::min(job.next_group.load(std::memory_order_relaxed), job.total_groups);
     const uint64_t claim = std::clamp<uint64_t>(
@@ -58,120 +47,205 @@ bool Scheduler::Admit() {
   if (resident_ == groups_.size()) groups_.emplace_back();
   Group& group = groups_[resident_++];
   group.number = next_claimed_++;
-  const uint64_t row = group.number / job.groups[0];
-  group.id = {static_cast<uint32_t>(group.number % job.groups[0]),
-              static_cast<uint32_t>(row % job.groups[1]),
-              static_cast<uint32_t>(row / job.groups[1])};
-  std::memset(group.lds.Reserve(job.dispatch.lds_bytes), 0, job.dispatch.lds_bytes);
-  group.live = waves_.WavesIn(group.id);
-  group.members.assign(group.live, {});
+  if (is_next && last_id_[0] + 1 < job.groups[0]) {
+    ++last_id_[0];
+  } else {
+    const uint64_t row = group.number / job.groups[0];
+    last_id_ = {static_cast<uint32_t>(group.number % job.groups[0]),
+                static_cast<uint32_t>(row % job.groups[1]),
+                static_cast<uint32_t>(row / job.groups[1])};
+  }
+  for (size_t i = 0; i < 3; ++i) group.id[i] = last_id_[i];
+  uint8_t* lds = group.lds.Reserve(job.dispatch.lds_bytes);
+  if (job.dispatch.lds_bytes != 0) std::memset(lds, 0, job.dispatch.lds_bytes);
+  group.members.clear();
+  group.arrivals = 0;
   group.registers = {};
   return true;
 }
 
-void Scheduler::Report(const Group& group, Fault fault) {
-  const std::scoped_lock lock(job_->mutex);
-  job_->stopped = true;
-  if (job_->fault && job_->fault_group < group.number) return;
-  job_->fault = std::move(fault);
-  job_->fault_group = group.number;
+bool Scheduler::AdmitMore() {
+  impatience_ = 0;
+  const size_t before = resident_;
+  const size_t wanted = std::min(2 * resident_, kMaxResidentWaves / groups_[0].members.size());
+  while (resident_ < wanted && Admit()) {
+  }
+  return resident_ != before;
 }
 
-bool Scheduler::RunTurn(Group& group, Member& member) {
+void Scheduler::ShowProgress() {
+  const uint64_t finished = std::exchange(finished_, 0);
+  if (job_->options.control != nullptr) job_->options.control->finished_groups += finished;
+}
+
+bool Scheduler::Report(const Group& group, const Member& member, Stop stop, FaultKind kind,
+                       std::string cause) {
+  Fault fault = runner_.FaultOf(*member.wave, stop, job_->dispatch, group.id);
+  if (stop <= Stop::kEnd) {
+    fault.kind = kind;
+    fault.cause = std::move(cause);
+  }
+  const std::scoped_lock lock(job_->mutex);
+  job_->stopped = true;
+  if (!job_->fault || job_->fault_group >= group.number) {
+    job_->fault = std::move(fault);
+    job_->fault_group = group.number;
+  }
+  return false;
+}
+
+bool Scheduler::ReportDeadlock(const Group& group, const std::string& cause) {
+  const auto waiter = std::ranges::find_if(
+      group.members, [&](const Member& each) { return group.IsWaiting(each); });
+  waiter->wave->pc -= 4;  // The barrier itself.
+  Report(group, *waiter, Stop::kBarrier, FaultKind::kDeadlock,
+         "a barrier can never complete: " + cause);
+  waiter->wave->pc += 4;
+  return false;
+}
+
+void Scheduler::NoteStandingWaves() {
+  const std::scoped_lock lock(job_->mutex);
+  for (const Group& group : std::span(groups_).first(resident_)) {
+    uint32_t arrivals = Member::kEnded;
+    for (const Member& member : group.members) arrivals = std::min(arrivals, member.arrivals);
+    for (uint32_t i = 0; i < group.members.size(); ++i) {
+      const Member& member = group.members[i];
+      if (member.arrivals == Member::kEnded) continue;
+      const bool waits = member.waits > arrivals;
+      const uint64_t pc = member.wave == nullptr ? job_->dispatch.entry : member.wave->pc;
+      job_->standing.push_back({group.id, i, waits ? pc - 4 : pc, waits});
+    }
+  }
+}
+
+Stop Scheduler::RunCarefulTurn(Group& group, unsigned index, int64_t& fuel) {
+  const LaunchOptions& options = job_->options;
+  Wave& wave = *group.members[index].wave;
+  if (const std::optional<uint64_t>& limit = options.max_instructions) {
+    const uint64_t left = *limit - std::min(*limit, job_->instructions.load());
+    wave.fuel = fuel = static_cast<int64_t>(std::min<uint64_t>(fuel, left));
+  }
+  CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
+  const Stop stop =
+      options.observer != nullptr ? options.observer->Run(group, index) : runner_.Run(wave);
+  if (stop == Stop::kEnd) ++wave.sgprs[kEndedWavesRegister];
+  CopyGroupRegisters(&wave.sgprs[kFirstGroupRegister], group.registers.data());
+  return stop;
+}
+
+bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   Job& job = *job_;
   Wave& wave = *member.wave;
   const std::optional<uint64_t>& limit = job.options.max_instructions;
-  uint64_t fuel = member.spinning ? kSpinningTurnInstructions : kTurnInstructions;
-  if (limit) fuel = std::min(fuel, *limit - std::min(*limit, job.instructions.load()));
-  wave.fuel = static_cast<int64_t>(fuel);
-  wave.polled = 0;
-  std::ranges::copy(group.registers, &wave.sgprs[kFirstGroupRegister]);
-  const Stop stop = runner_.Run(wave);
-  if (stop == Stop::kEnd) ++wave.sgprs[kEndedWavesRegister];
-  std::copy_n(&wave.sgprs[kFirstGroupRegister], kGroupRegisters, group.registers.begin());
-  const uint64_t executed = fuel - wave.fuel;
-
-  const auto report = [&](FaultKind kind, std::string cause) {
-    Fault fault = runner_.FaultOf(wave, stop, job.dispatch, group.id);
-    if (stop <= Stop::kEnd) {
-      fault.kind = kind;
-      fault.cause = std::move(cause);
-    }
-    Report(group, std::move(fault));
-    return false;
-  };
-  if (!limit) instructions_ += executed;
-  if ((limit && (job.instructions += executed) > *limit) || stop > Stop::kEnd) {
-    return report(
-        FaultKind::kInstructionLimit,
+  if (limit) job.instructions += std::exchange(instructions_, 0);
+  if ((limit && job.instructions > *limit) || stop > Stop::kEnd) {
+    return Report(
+        group, member, stop, FaultKind::kInstructionLimit,
         "it passed the limit of " + std::to_string(limit.value_or(0)) + " wave instructions");
   }
-  if ((since_poll_ += executed + 1) >= kTurnInstructions) {
-    since_poll_ = 0;
-    job.Poll();
+  next_poll_ = limit ? 0 : instructions_ + kTurnInstructions;
+  ShowProgress();
+  job.Poll();
+  if (job.Cancelled()) {
+    return Report(group, member, stop, FaultKind::kCancelled, "the launch was cancelled");
   }
-  if (job.Cancelled()) return report(FaultKind::kCancelled, "the launch was cancelled");
-
   if (stop == Stop::kYield) {
     const uint32_t message = std::exchange(wave.sgprs[kInterruptRegister], 0);
     if (message != 0 && job.options.interrupt) job.options.interrupt(message & 0xffffff);
   }
-
-  member.at_barrier = stop == Stop::kBarrier;
   member.spinning = stop == Stop::kYield || (stop != Stop::kEnd && wave.polled != 0);
   if (member.spinning) impatience_ += kSpinningImpatience;
   if (stop == Stop::kOutOfFuel) ++impatience_;
-  if (stop == Stop::kEnd) {
-    waves_.Free(member.wave);
-    member = {.ended = true};
-    --group.live;
-  }
   return true;
 }
 
-bool Scheduler::RunRound(Group& group) {
-  uint32_t arrivals = UINT32_MAX;
-  for (const Member& member : group.members) {
-    if (member.ended) continue;
-    arrivals = member.wave == nullptr
-                   ? 0
-                   : std::min(arrivals, member.wave->sgprs[kBarrierArrivalsRegister]);
+template <bool kCareful>
+[[gnu::target("avx2,bmi2")]] bool Scheduler::RunRound(Group& group) {
+  const jit::LiveIn* live_in = nullptr;
+  if (group.members.empty()) {
+    group.members.resize(waves_.Enter(group.id));
+    if (job_->options.observer == nullptr) live_in = runner_.LiveInAtEntry();
   }
-  for (unsigned i = 0; i < group.members.size(); ++i) {
+  const auto count = static_cast<unsigned>(group.members.size());
+  // A workgroup of one wave has no barrier.
+  const uint32_t passed = count == 1 ? Member::kEnded - 1 : group.arrivals;
+  uint32_t arrivals = Member::kEnded;
+  bool ran = false;
+  for (unsigned i = 0; i < count; ++i) {
     Member& member = group.members[i];
-    if (member.ended) continue;
-    if (member.wave == nullptr)
-      member.wave = waves_.Start(group.id, i, group.lds.data(), runner_.LiveInAtEntry());
-    if (member.at_barrier && member.wave->sgprs[kBarrierArrivalsRegister] > arrivals) continue;
-    if (!RunTurn(group, member)) return false;
+    if (member.waits <= passed) {
+      ran = true;
+      if (member.wave == nullptr) member.wave = waves_.Start(i, group.lds.data(), live_in);
+      Wave& wave = *member.wave;
+      int64_t fuel = member.spinning ? kSpinningTurnInstructions : kTurnInstructions;
+      wave.fuel = fuel;
+      wave.polled = 0;
+      const Stop stop = kCareful ? RunCarefulTurn(group, i, fuel) : runner_.Run(wave);
+      instructions_ += fuel - wave.fuel;
+      member.arrivals = wave.sgprs[kBarrierArrivalsRegister];
+      if (stop == Stop::kBarrier) ++member.waits;
+      const bool usual = stop == Stop::kEnd || (stop == Stop::kBarrier && wave.polled == 0);
+      if ((!usual || instructions_ >= next_poll_) && !AfterUnusualTurn(group, member, stop)) {
+        return false;
+      }
+      progressed_ |= stop >= Stop::kBarrier;
+      if (stop == Stop::kEnd) {
+        waves_.Free(&wave);
+        member = {nullptr, Member::kEnded, Member::kEnded};
+      }
+    }
+    arrivals = std::min(arrivals, member.arrivals);
   }
+  group.arrivals = arrivals;
+  if (!ran) return ReportDeadlock(group, "every wave waits for it, and not all have signalled it");
   return !job_->stopped.load(std::memory_order_relaxed);
+}
+
+bool Scheduler::Sweep(StallWatch& watch) {
+  port_.Refresh();
+  progressed_ = false;
+  for (size_t i = 0; i < resident_;) {
+    Group& group = groups_[i];
+    if (!(careful_ ? RunRound<true>(group) : RunRound<false>(group))) return false;
+    if (group.arrivals != Member::kEnded) {
+      ++i;
+      continue;
+    }
+    if (job_->options.observer != nullptr) job_->options.observer->EndGroup(group);
+    if (i != --resident_) std::swap(group, groups_[resident_]);
+    impatience_ = 0;
+    ++finished_;
+  }
+  if (progressed_) {
+    watch.NoteProgress();
+  } else {
+    const StallWatch::Verdict verdict = watch.NoteLooping(std::span(groups_).first(resident_));
+    if (verdict == StallWatch::kDeadlock || (verdict == StallWatch::kNeedsOthers && !AdmitMore() &&
+                                             job_->options.private_memory && watch.AllAgree())) {
+      return ReportDeadlock(groups_[0], "the other waves loop, and nothing can end their loop");
+    }
+  }
+  if (impatience_ >= kImpatienceLimit) AdmitMore();
+  return true;
 }
 
 void Scheduler::Work(Job& job) {
   const DefaultFloatMode float_mode;
+  const Target& target = job.program.target();
   job_ = &job;
-  resident_ = next_claimed_ = claimed_end_ = instructions_ = impatience_ = 0;
+  careful_ = job.options.max_instructions || job.options.observer != nullptr ||
+             target.Has("split_barrier");
+  resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = 0;
   runner_.Use(job.program.translator(job.dispatch.state.wave_size), job.dispatch, job.options.tier,
               /*observed=*/false);
-  waves_.Begin(job.program.target(), job.dispatch, port_);
+  waves_.Begin(target, job.dispatch, port_);
 
-  for (bool running = true; running && (resident_ != 0 || Admit());) {
-    port_.Refresh();
-    for (size_t i = 0; running && i < resident_; ++i) {
-      running = RunRound(groups_[i]);
-      if (groups_[i].live != 0) continue;
-      if (i != --resident_) std::swap(groups_[i], groups_[resident_]);
-      impatience_ = 0;
-      if (job.options.control != nullptr) ++job.options.control->finished_groups;
-    }
-    if (impatience_ >= kImpatienceLimit) {
-      impatience_ = 0;
-      const size_t wanted = std::min(2 * resident_, kMaxResidentWaves / groups_[0].members.size());
-      while (resident_ < wanted && Admit()) {
-      }
-    }
+  StallWatch watch(job, port_);
+  while ((resident_ != 0 || Admit()) && Sweep(watch)) {
   }
+  if (resident_ != 0) NoteStandingWaves();
+  ShowProgress();
   job.instructions += instructions_;
   runner_.Report(port_);
 }

@@ -1,46 +1,16 @@
 #pragma once
 
-#include <atomic>
-#include <chrono>
 #include <cstdint>
-#include <mutex>
-#include <optional>
-#include <thread>
+#include <string>
 #include <vector>
 
-#include "lib/exec/executor.h"
+#include "lib/exec/group.h"
+#include "lib/exec/job.h"
 #include "lib/exec/runner.h"
-#include "lib/machine/group_registers.h"
 
 namespace wavejit {
 
-// What the threads of one launch share.
-struct Job {
-  Job(const Program& program, const Dispatch& dispatch, const LaunchOptions& options);
-
-  // Calls the options' `poll` if it is due and this is the launching thread.
-  void Poll();
-  bool Cancelled() const;
-
-  static constexpr std::chrono::milliseconds kPollInterval{50};
-
-  const Program& program;
-  const Dispatch& dispatch;
-  const LaunchOptions& options;
-  std::array<uint64_t, 3> groups;
-  uint64_t total_groups = 1;
-  unsigned threads = 1;
-  const std::thread::id launcher = std::this_thread::get_id();
-  std::chrono::steady_clock::time_point next_poll;
-  std::atomic<bool> cancelled_by_poll = false;
-
-  alignas(64) std::atomic<uint64_t> next_group = 0;
-  alignas(64) std::atomic<uint64_t> instructions = 0;
-  alignas(64) std::atomic<bool> stopped = false;
-  std::mutex mutex;
-  std::optional<Fault> fault;
-  uint64_t fault_group = 0;
-};
+class StallWatch;
 
 // Runs workgroups on one host thread. It takes one at a time, and more only when waves seem to be
 // waiting for others.
@@ -52,27 +22,23 @@ class Scheduler {
   void Work(Job& job);
 
  private:
-  struct Member {
-    Wave* wave = nullptr;  // Null until it starts, and after it ends.
-    bool ended = false;
-    bool at_barrier = false;
-    bool spinning = false;
-  };
-
-  struct Group {
-    uint64_t number = 0;
-    GroupId id = {};
-    AlignedBytes lds;
-    std::vector<Member> members;
-    unsigned live = 0;
-    std::array<uint32_t, kGroupRegisters> registers = {};
-  };
+  using Member = Group::Member;
 
   bool Admit();
-  // Gives each wave that can go on a turn. False once the job has stopped.
-  bool RunRound(Group& group);
-  bool RunTurn(Group& group, Member& member);
-  void Report(const Group& group, Fault fault);
+  // False if none can start.
+  bool AdmitMore();
+  // All these give false once the job has stopped.
+  bool Sweep(StallWatch& watch);
+  // Gives each wave that can go on a turn. A careful round heeds what most launches do not need.
+  template <bool kCareful>
+  [[gnu::target("avx2,bmi2")]] bool RunRound(Group& group);
+  Stop RunCarefulTurn(Group& group, unsigned index, int64_t& fuel);
+  bool AfterUnusualTurn(Group& group, Member& member, Stop stop);
+  bool Report(const Group& group, const Member& member, Stop stop, FaultKind kind = {},
+              std::string cause = {});
+  bool ReportDeadlock(const Group& group, const std::string& cause);
+  void NoteStandingWaves();
+  void ShowProgress();
 
   MemoryPort port_;
   WavePool waves_;
@@ -80,11 +46,15 @@ class Scheduler {
   std::vector<Group> groups_;  // The resident ones first.
 
   Job* job_ = nullptr;
+  bool careful_ = false;
   size_t resident_ = 0;
   uint64_t next_claimed_ = 0;
   uint64_t claimed_end_ = 0;
+  GroupId last_id_ = {};
+  uint64_t finished_ = 0;  // Workgroups, since progress was last shown.
   uint64_t instructions_ = 0;
-  uint64_t since_poll_ = 0;  // Instructions, which are cheaper to count than time.
+  uint64_t next_poll_ = 0;  // In instructions, which are cheaper to count than time.
+  bool progressed_ = false;
   unsigned impatience_ = 0;
 };
 

@@ -59,7 +59,8 @@ absl::StatusOr<std::unique_ptr<Stepper>> Stepper::Create(const Program& program,
   state->translator = &program.translator(dispatch.state.wave_size);
   state->Use(Tier::kPatterns);
   state->pool.Begin(target, state->dispatch, state->port);
-  state->wave = state->pool.Start({}, 0, nullptr, nullptr);
+  state->pool.Enter({});
+  state->wave = state->pool.Start(0, nullptr, nullptr);
   std::unique_ptr<Stepper> stepper(new Stepper(std::move(state)));
   stepper->ResizeLds(dispatch.lds_bytes);
   return stepper;

@@ -1,6 +1,7 @@
 #include "lib/exec/wave_pool.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -31,7 +32,10 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   const size_t row_bytes = size_t{4} * state.wave_size;
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
+  lanes_ = state.wave_size;
+  numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
   used_ = 0;
+  spare_ = nullptr;
   free_.clear();
 }
 
@@ -59,58 +63,45 @@ void WavePool::Shape(const GroupId& group) {
   work_item_ids_.resize(work_items_ + kMaxLanes);
 }
 
-unsigned WavePool::WavesIn(const GroupId& group) {
+unsigned WavePool::Enter(const GroupId& group) {
   Shape(group);
-  return (work_items_ - 1) / dispatch_->state.wave_size + 1;
+  const EntryState& state = dispatch_->state;
+  for (const EntryState::GroupId& id : state.group_ids)
+    first_.sgprs[id.sgpr] = state.sgprs[id.sgpr];
+  for (const EntryState::GroupId& id : state.group_ids) {
+    first_.sgprs[id.sgpr] += group[id.dimension] << id.shift;
+  }
+  return first_.sgprs[kWavesInGroupRegister] =
+             ((work_items_ - 1) >> std::countr_zero(state.wave_size)) + 1;
 }
 
-Wave* WavePool::Start(const GroupId& group, unsigned index, uint8_t* lds, const jit::LiveIn* live) {
-  if (free_.empty()) {
-    if (used_ == memory_.size()) memory_.emplace_back();
-    free_.push_back(new (memory_[used_++].Reserve(wave_bytes_)) Wave);
+Wave& WavePool::Take() {
+  if (!free_.empty()) {
+    Wave& wave = *free_.back();
+    free_.pop_back();
+    return wave;
   }
-  Wave& wave = *free_.back();
-  free_.pop_back();
-
-  const EntryState& state = dispatch_->state;
-  const unsigned lanes = state.wave_size;
-  if (live == nullptr) {
-    wave = first_;
-  } else {
-    std::memcpy(&wave.fuel, &first_.fuel, sizeof(Wave) - offsetof(Wave, fuel));
-    for (const unsigned number : live->scalars) wave.sgprs[number] = first_.sgprs[number];
-  }
-  wave.lds = lds;
+  if (used_ == memory_.size()) memory_.emplace_back();
+  Wave& wave = *new (memory_[used_++].Reserve(wave_bytes_)) Wave(first_);
   wave.scratch = wave.vgprs() + register_bytes_ / 4;
-  wave.sgprs[kWaveIndexRegister] = index;
-  wave.sgprs[kWavesInGroupRegister] = WavesIn(group);
-  const uint64_t exec = UINT64_MAX >> (64 - std::min(lanes, work_items_ - index * lanes));
-  wave.sgprs[kExecRegister] = exec;
-  wave.sgprs[kExecRegister + 1] = exec >> 32;
-  for (const EntryState::GroupId& id : state.group_ids) {
-    wave.sgprs[id.sgpr] += group[id.dimension] << id.shift;
-  }
-  for (const EntryState::WaveIndex& id : state.wave_indices)
-    wave.sgprs[id.sgpr] += index << id.shift;
-  if (state.first_wave_sgpr && index == 0) wave.sgprs[*state.first_wave_sgpr] |= 1U << 31;
+  return wave;
+}
 
-  const auto copy_row = [&](unsigned number, const uint32_t* from) {
-    for (unsigned i = 0; i < lanes; i += 32)
-      std::memcpy(wave.vgprs() + size_t{number} * lanes + i, from + i, 128);
-  };
-  copy_row(0, &work_item_ids_[size_t{index} * lanes]);
-  if (live != nullptr) {
-    static constexpr std::array<uint32_t, kMaxLanes> kZeros = {};
-    for (const unsigned number : live->vectors) {
-      if (number != 0) copy_row(number, kZeros.data());
-    }
-    return &wave;
+void WavePool::Clear(Wave& wave) const {
+  const EntryState& state = dispatch_->state;
+  wave.sgprs = first_.sgprs;
+  std::memset(wave.vgprs() + lanes_, 0,
+              size_t{4} * lanes_ * (std::max(state.vector_registers, 1U) - 1));
+  std::memset(wave.vgprs() + size_t{kFirstAgpr} * lanes_, 0,
+              size_t{4} * lanes_ * state.accumulation_registers);
+}
+
+void WavePool::Number(Wave& wave, unsigned index) const {
+  const EntryState& state = dispatch_->state;
+  for (const EntryState::WaveIndex& id : state.wave_indices) {
+    wave.sgprs[id.sgpr] += index << id.shift;
   }
-  std::memset(wave.vgprs() + lanes, 0,
-              size_t{4} * lanes * (std::max(state.vector_registers, 1U) - 1));
-  std::memset(wave.vgprs() + size_t{kFirstAgpr} * lanes, 0,
-              size_t{4} * lanes * state.accumulation_registers);
-  return &wave;
+  if (state.first_wave_sgpr && index == 0) wave.sgprs[*state.first_wave_sgpr] |= 1U << 31;
 }
 
 }  // namespace wavejit

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "jit/slot.h"
@@ -35,22 +38,63 @@ class WavePool {
   // Frees every wave. The arguments must last until the next call.
   void Begin(const Target& target, const Dispatch& dispatch, MemoryPort& port);
 
-  // The last workgroup in a dimension may have fewer.
-  unsigned WavesIn(const GroupId& group);
+  // Readies Start for the waves of a workgroup, and counts them. The last workgroup in a dimension
+  // may have fewer.
+  unsigned Enter(const GroupId& group);
   // With `live`, only those registers are set.
-  Wave* Start(const GroupId& group, unsigned index, uint8_t* lds, const jit::LiveIn* live);
-  void Free(Wave* wave) { free_.push_back(wave); }
+  [[gnu::always_inline]] Wave* Start(unsigned index, uint8_t* lds, const jit::LiveIn* live) {
+    Wave& wave = spare_ != nullptr ? *std::exchange(spare_, nullptr) : Take();
+    if (live == nullptr) {
+      Clear(wave);
+    } else {
+      // Most launch state lies in the first and last registers.
+      std::memcpy(wave.sgprs.data(), first_.sgprs.data(), sizeof(uint32_t) * jit::LiveIn::kFirst);
+      std::memcpy(&wave.sgprs[kExecRegister + 2], &first_.sgprs[kExecRegister + 2],
+                  sizeof(uint32_t) * (kScalarRegisters - kExecRegister - 2));
+      for (const unsigned number : live->scalars) wave.sgprs[number] = first_.sgprs[number];
+      for (const unsigned number : live->vectors) CopyRow(wave, number, kZeros.data());
+    }
+    wave.pc = first_.pc;
+    wave.mode = first_.mode;
+    wave.lds = lds;
+    wave.zeroed_scratch_dwords = 0;
+    wave.sgprs[kWaveIndexRegister] = index;
+    const unsigned first_item = index * lanes_;
+    const uint64_t exec = UINT64_MAX >> (64 - std::min(lanes_, work_items_ - first_item));
+    std::memcpy(&wave.sgprs[kExecRegister], &exec, sizeof exec);
+    if (numbers_waves_) Number(wave, index);
+    CopyRow(wave, 0, &work_item_ids_[first_item]);
+    return &wave;
+  }
+
+  void Free(Wave* wave) {
+    if (spare_ != nullptr) free_.push_back(spare_);
+    spare_ = wave;
+  }
 
  private:
+  static constexpr std::array<uint32_t, kMaxLanes> kZeros = {};
+
   void Shape(const GroupId& group);
+  Wave& Take();
+  void Clear(Wave& wave) const;
+  void Number(Wave& wave, unsigned index) const;
+  [[gnu::always_inline]] void CopyRow(Wave& wave, unsigned number, const uint32_t* from) const {
+    uint32_t* row = wave.vgprs() + size_t{number} * lanes_;
+    std::memcpy(row, from, 128);
+    if (lanes_ == 64) std::memcpy(row + 32, from + 32, 128);
+  }
 
   const Dispatch* dispatch_ = nullptr;
-  Wave first_ = {};  // What all waves start with.
+  Wave first_ = {};  // What all waves of the workgroup start with.
+  unsigned lanes_ = 0;
+  bool numbers_waves_ = false;
   size_t register_bytes_ = 0;
   size_t wave_bytes_ = 0;
   std::vector<AlignedBytes> memory_;
   size_t used_ = 0;
   std::vector<Wave*> free_;
+  Wave* spare_ = nullptr;  // The one freed last.
 
   std::array<uint32_t, 3> shape_ = {};
   unsigned id_dimensions_ = 0;

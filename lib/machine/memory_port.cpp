@@ -12,6 +12,12 @@ void MemoryPort::Forget() {
   recent_.fill({});
 }
 
+bool MemoryPort::HasReached(Access access) const {
+  const auto* first = sites.begin() + (access == Access::kLoad ? 0 : kSitesPerDirection);
+  return std::any_of(first, first + kSitesPerDirection,
+                     [](const Site& site) { return site.size != 0; });
+}
+
 bool MemoryPort::Aim(Site& site, uint64_t address, Access access) {
   auto* found = std::ranges::find_if(
       recent_, [&](const Mapping& mapping) { return address - mapping.address < mapping.size; });

@@ -47,6 +47,9 @@ class MemoryPort {
   void Refresh() {
     if (memory_->version() != version_) Forget();
   }
+  void Forget();
+  // Whether global memory has been loaded from, or else stored to, since Forget.
+  bool HasReached(Access access) const;
   // Points `site` at the mapping that holds `address`; false if none allows the access.
   bool Aim(Site& site, uint64_t address, Access access);
   // Words the last bad access, of a wave with this much LDS and scratch.
@@ -61,8 +64,6 @@ class MemoryPort {
   std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.
 
  private:
-  void Forget();
-
   const AddressSpace* memory_;
   uint64_t version_ = 0;
   std::array<Mapping, 16> recent_ = {};  // Spares the address space's lock.

@@ -240,7 +240,10 @@ const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* si
   return port.line.data();
 }
 
+thread_local uint64_t clock_reads = 0;
+
 uint64_t Clock() {
+  ++clock_reads;
   using Tick = std::chrono::duration<uint64_t, std::ratio<1, 100'000'000>>;
   return std::chrono::duration_cast<Tick>(std::chrono::steady_clock::now().time_since_epoch())
       .count();
@@ -272,6 +275,8 @@ constexpr Services kWave32 = MakeServices<32>(std::make_index_sequence<kAccessSi
 constexpr Services kWave64 = MakeServices<64>(std::make_index_sequence<kAccessSizes.size()>());
 
 }  // namespace
+
+uint64_t ClockReads() { return clock_reads; }
 
 const Services& ServicesFor(unsigned wave_size) { return wave_size == 32 ? kWave32 : kWave64; }
 

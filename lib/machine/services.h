@@ -37,5 +37,7 @@ struct Services {
 };
 
 const Services& ServicesFor(unsigned wave_size);
+// How often waves have read the clock on this thread.
+uint64_t ClockReads();
 
 }  // namespace wavejit
