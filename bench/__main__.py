@@ -23,7 +23,7 @@ TARGETS_BY_NAME = {target.name: target for target in TARGETS}
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     for option, choices, default in (
-        ("--tier", ["1", "2", "auto"], "1"),
+        ("--tier", ["1", "2", "auto"], "1 and 2"),
         ("--target", list(TARGETS_BY_NAME), TARGETS[0].name),
         ("--kernel", list(WORKLOADS), "all; naming one leaves out the other figures"),
         ("--figure", MODULES, "all"),
@@ -51,7 +51,7 @@ def _summary_row(figure: Figure) -> list[str | float]:
 def main() -> None:
     arguments = _parse_arguments()
     settings = Settings(
-        tiers=list(dict.fromkeys(arguments.tier or ["1"])),
+        tiers=list(dict.fromkeys(arguments.tier or ["1", "2"])),
         targets=[TARGETS_BY_NAME[n] for n in dict.fromkeys(arguments.target or [TARGETS[0].name])],
         kernels=list(dict.fromkeys(arguments.kernel or WORKLOADS)),
         scale=1 / 8 if arguments.quick else 1,

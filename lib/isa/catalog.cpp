@@ -16,7 +16,8 @@ std::vector<llvm::MCRegister> PlainRegisters(const llvm::MCRegisterInfo& registe
     const auto* found = llvm::find_if(members, [&](llvm::MCPhysReg member) {
       return llvm::StringRef(registers.getName(member)).starts_with("VGPR");
     });
-    plain.emplace_back(found != members.end() ? llvm::MCRegister(*found) : members.getRegister(0));
+    if (found == members.end()) found = members.begin();
+    plain.emplace_back(found == members.end() ? 0 : *found);
   }
   return plain;
 }

@@ -98,7 +98,8 @@ TEST_CASE_METHOD(Loaded, "launches, loads and devices give their memory back") {
       const Device own("gfx1100");
       Kernel(Module(own, Code::FromFile(kStorePath))).Launch({}, {InOut(data)});
       Kernel(Module(device, Compiled()), "add").Launch({}, {InOut(data), Value(1U)});
-      for (int j = 0; j < 20; ++j) add.Launch({}, {InOut(data), Value(1U)});
+      for (int j = 0; j < 20; ++j)
+        add.Launch({.tier = WAVEJIT_TIER_PATTERNS}, {InOut(data), Value(1U)});
     }
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;

@@ -120,7 +120,7 @@ def test_threads_and_fork():
 def test_cdna_scalar_load_with_tinygrads_null_offset():
     # s_load_dwordx2 s[92:93], s[80:81] with no immediate flag, which hardware offsets by s0.
     text = """s_mov_b64 s[80:81], s[0:1]; s_mov_b32 s0, 8; .long 0xc0041728, 0xf8000000
-        v_mov_b32 v0, 0; v_mov_b32 v1, s92; global_store_dword v0, v1, s[80:81] offset:16; s_endpgm"""
+        v_mov_b32 v1, s92; global_store_dword v0, v1, s[80:81] offset:16; s_endpgm"""
     memory = np.arange(5, 10, dtype=np.uint32)
     assert run(assemble(text, "gfx950"), memory, arch="cdna") == 0
     assert memory[4] == 5

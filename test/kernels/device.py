@@ -42,7 +42,8 @@ class Device:
         check_outputs(launch.kernel, self.run(launch, flags), expected, tolerance)
 
 
-def devices_for(salt, count=len(TARGETS)):
+def devices_for(salt, count=None):
+    count = count or len(TARGETS)
     if os.environ.get("WAVEJIT_TEST_MATRIX") == "full":
         return [Device(*choice) for choice in itertools.product(TARGETS, range(4), ENGINES)]
     # -O0 code is unlike that of the other levels, so every second target takes it.

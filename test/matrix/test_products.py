@@ -190,7 +190,7 @@ def test_mixed_formats_and_scales(shape, a, b):
                 p.check(p.dot() + p.c, modifiers)
         return
     # The scales are far from 1, but cancel.
-    exponents = p.random.integers(0, 3, (2, 64)) + [[252], [0]]
+    exponents = p.random.integers(0, 3, (2, 64)) + np.array([[252], [0]])
     p.more = {SCALE_A: exponents[:1] << 8 | 0x55, SCALE_B: exponents[1:] << 16 | 0x55}
     scales = (2.0 ** (exponents - 127)).reshape(2, -1, shape.size).swapaxes(1, 2).repeat(32, axis=2)
     p.more[SCALE_A][0, 3] = 0xFF00

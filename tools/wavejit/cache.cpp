@@ -49,7 +49,8 @@ class CacheCommand : public Command {
             "Show or clear the disk cache of native code",
             {{"ACTION", "show|clear", "Default: show", store_action},
              {"--clear", "", "The same as clear", StoreFlag(clear_)},
-             {"--json", "PATH", "Write JSON instead; - is standard output", StoreText(json_path_)}},
+             {"--json", "[PATH]", "Write JSON instead, by default to standard output",
+              StoreText(json_path_)}},
             kNotes};
   }
 

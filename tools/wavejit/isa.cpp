@@ -60,7 +60,8 @@ class IsaCommand : public Command {
             "List a GPU's instructions as exact, approximate or unsupported",
             {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
              {"--wave64", "", "For waves of 64 lanes", StoreWave64(wave_size_)},
-             {"--json", "PATH", "Write JSON instead; - is standard output", StoreText(json_path_)}},
+             {"--json", "[PATH]", "Write JSON instead, by default to standard output",
+              StoreText(json_path_)}},
             kNotes};
   }
 

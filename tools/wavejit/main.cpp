@@ -42,6 +42,7 @@ void AddOption(CLI::App& parser, const Option& option) {
   CLI::Option* added = parser.add_option(option.name, store_all, option.help);
   added->type_name(option.value)->required(option.occurs == Occurs::kOnce);
   if (option.occurs == Occurs::kAnyNumber) added->take_all();
+  if (option.value == "[PATH]") added->expected(0, 1)->default_str("-");
 }
 
 CLI::App* AddCommand(CLI::App& app, Command& command) {

@@ -22,7 +22,7 @@ enum class Occurs : uint8_t { kAtMostOnce, kOnce, kAnyNumber };
 
 struct Option {
   std::string name;   // Without dashes, it is positional.
-  std::string value;  // What --help calls the value. A flag has none.
+  std::string value;  // What --help calls the value. A flag has none; [PATH] defaults to -.
   std::string help;
   Store store;
   Occurs occurs = Occurs::kAtMostOnce;

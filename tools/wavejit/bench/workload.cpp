@@ -66,9 +66,7 @@ constexpr const char* kEpilogue = R"(
   .amdhsa_float_denorm_mode_32 3
   .amdhsa_next_free_vgpr .amdgcn.next_free_vgpr
   .amdhsa_next_free_sgpr 32
-  .if GENERATION == 9
-    .amdhsa_accum_offset (.amdgcn.next_free_vgpr + 3) / 4 * 4
-  .endif
+  $agprs
 .end_amdhsa_kernel
 )";
 
@@ -81,8 +79,12 @@ bool IsNear(uint32_t got, uint32_t wanted, float tolerance) {
 
 Code Workload::Assemble(const wavejit_isa& isa) const {
   const bool wide = isa.wave_size == 64;
+  const char* agprs = std::string_view(isa.target).starts_with("gfx9")
+                          ? ".amdhsa_accum_offset (.amdgcn.next_free_vgpr + 3) / 4 * 4"
+                          : "";
   const std::string text =
-      absl::StrReplaceAll(kPrologue + body + kEpilogue, {{"$vcc", wide ? "vcc" : "vcc_lo"},
+      absl::StrReplaceAll(kPrologue + body + kEpilogue, {{"$agprs", agprs},
+                                                         {"$vcc", wide ? "vcc" : "vcc_lo"},
                                                          {"$exec", wide ? "exec" : "exec_lo"},
                                                          {"$saved", wide ? "s[20:21]" : "s20"},
                                                          {"$mask", wide ? "_b64" : "_b32"}});
