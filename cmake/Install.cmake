@@ -18,6 +18,7 @@ endif()
 set_target_properties(wavejit_command PROPERTIES EXPORT_NAME command)
 install(TARGETS wavejit_command ${libraries} EXPORT wavejit
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS wavejit_shim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/wavejit TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -1,5 +1,6 @@
 #include "jit/predecoder.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "lib/isa/status_macros.h"
@@ -10,6 +11,8 @@ namespace {
 
 // Bounds the work done ahead of a wave.
 constexpr unsigned kMaxBlockInstructions = 4096;
+// Kernels start on such a boundary, so one that is replaced leaves its neighbours current.
+constexpr uint64_t kLineBytes = 256;
 
 // Lays out a block's slots. Their functions are filled in last, so that they compile together.
 class SlotWriter {
@@ -86,10 +89,30 @@ Block& BlockTable::At(uint64_t pc, uint32_t mode) {
   return entry->second;
 }
 
-std::span<const uint8_t> Predecoder::CodeAt(uint64_t pc) const {
+std::span<const uint8_t> Predecoder::CodeAt(uint64_t pc, uint64_t bytes) {
   const std::optional<Mapping> mapping = memory_.Find(pc);
   if (!mapping || pc % 4 != 0) return {};
-  return std::span<const uint8_t>(mapping->host, mapping->size).subspan(pc - mapping->address);
+  const std::span<const uint8_t> code(mapping->host, mapping->size);
+  const uint64_t offset = pc - mapping->address;
+  for (uint64_t at = offset & -kLineBytes; at < std::min(offset + bytes, code.size());
+       at += kLineBytes) {
+    lines_.try_emplace(mapping->address + at, reinterpret_cast<const char*>(&code[at]),
+                       std::min(kLineBytes, code.size() - at));
+  }
+  return code.subspan(offset);
+}
+
+bool Predecoder::IsCurrent() const {
+  Mapping mapping;
+  return std::ranges::all_of(lines_, [&](const auto& entry) {
+    const auto& [address, line] = entry;
+    if (address - mapping.address >= mapping.size) {
+      mapping = memory_.Find(address).value_or(Mapping{address});
+    }
+    const uint64_t offset = address - mapping.address;
+    return mapping.size - offset >= line.size() &&
+           std::memcmp(mapping.host + offset, line.data(), line.size()) == 0;
+  });
 }
 
 absl::StatusOr<Block*> Predecoder::Translate(BlockTable& table, uint64_t pc, uint32_t mode,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -37,7 +38,10 @@ class Predecoder {
 
   InstructionSet& set() const { return set_; }
   // From `pc` to the end of its mapping; empty if no instruction can be there.
-  std::span<const uint8_t> CodeAt(uint64_t pc) const;
+  // The caller may rely on the first `bytes`.
+  std::span<const uint8_t> CodeAt(uint64_t pc, uint64_t bytes = kMaxInstructionBytes);
+  // Whether memory still holds all that was relied on.
+  bool IsCurrent() const;
 
   // Fills in the slots of the table's block, if it has none yet.
   absl::StatusOr<Block*> BlockAt(BlockTable& table, uint64_t pc, uint32_t mode);
@@ -53,6 +57,7 @@ class Predecoder {
 
   InstructionSet& set_;
   const AddressSpace& memory_;
+  std::map<uint64_t, std::string> lines_;  // Copies, by address.
   BlockTable single_instructions_;
   BlockTable called_instructions_;
 };

@@ -18,6 +18,8 @@ ProgramStatistics Program::statistics() const {
   return statistics;
 }
 
+bool Program::IsCurrent() const { return wave32_->IsCurrent() && wave64_->IsCurrent(); }
+
 Translator& Program::translator(unsigned wave_size) const {
   return wave_size == 32 ? *wave32_ : *wave64_;
 }

@@ -32,6 +32,8 @@ class Program {
   const Target& target() const { return target_; }
   // Totals since construction.
   ProgramStatistics statistics() const;
+  // Whether memory still holds the code that has been translated.
+  bool IsCurrent() const;
   Translator& translator(unsigned wave_size) const;
 
  private:

@@ -143,6 +143,11 @@ uint64_t Translator::id() const { return state_->id; }
 
 double Translator::waited_seconds() const { return state_->waited_seconds; }
 
+bool Translator::IsCurrent() const {
+  const std::scoped_lock lock(jit::TranslationMutex());
+  return !state_->tiers || state_->tiers->predecoder.IsCurrent();
+}
+
 void Translator::AddStatistics(ProgramStatistics& statistics) const {
   const std::scoped_lock lock(jit::TranslationMutex());
   if (!state_->tiers) return;

@@ -42,6 +42,7 @@ class Translator {
   uint64_t id() const;
   // The time that callers have spent waiting for native code.
   double waited_seconds() const;
+  bool IsCurrent() const;
   void AddStatistics(ProgramStatistics& statistics) const;
 
  private:

@@ -36,6 +36,25 @@ void wavejit_isa_destroy(const wavejit_isa* isa);
 wavejit_status wavejit_listing_from_entry(const wavejit_code* code, const char* kernel,
                                           const wavejit_listing** listing);
 
+// ---- Offload bundles
+
+typedef struct wavejit_bundled_code {
+  const char* target;  // With its settings, as in "gfx90a:xnack-".
+  const void* bytes;
+  size_t size;
+} wavejit_bundled_code;
+
+typedef struct wavejit_bundle {
+  size_t count;
+  const wavejit_bundled_code* const* entries;
+} wavejit_bundle;
+
+// The code objects in a bundle, program or library; none if the file is of another kind. A `target`
+// that is not NULL keeps those that it runs.
+wavejit_status wavejit_bundle_from_file(const char* path, const char* target,
+                                        const wavejit_bundle** bundle);
+void wavejit_bundle_destroy(const wavejit_bundle* bundle);
+
 // ---- The disk cache of native code
 
 typedef struct wavejit_cache_info {

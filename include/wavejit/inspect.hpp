@@ -31,6 +31,16 @@ class ReachableCode : public detail::Handle<const wavejit_listing, wavejit_listi
   }
 };
 
+class Bundle : public detail::Handle<const wavejit_bundle, wavejit_bundle_destroy> {
+ public:
+  explicit Bundle(const std::string& path, const std::string& target = "")
+      : Handle(std::in_place, wavejit_bundle_from_file, path.c_str(), detail::OrNull(target)) {}
+
+  std::span<const wavejit_bundled_code* const> entries() const {
+    return {get()->entries, get()->count};
+  }
+};
+
 class CacheInfo : public detail::Handle<const wavejit_cache_info, wavejit_cache_info_destroy> {
  public:
   CacheInfo() : Handle(std::in_place, wavejit_cache_get_info) {}

@@ -78,7 +78,8 @@ typedef struct wavejit_code_options {
   const char* target;  // As in "gfx1100". NULL takes it from the code; OpenCL C gets gfx1100.
   uint32_t wave_size;  // For source: 64, or 0 for the target's own.
   size_t clang_option_count;
-  const char* const* clang_options;  // For OpenCL C, as in "-DN=4" or "-O0".
+  const char* const* clang_options;  // For source, as in "-DN=4" or "-O0".
+  const char* kernel;                // Picks among the code objects in a bundle. May be NULL.
 } wavejit_code_options;
 
 typedef enum wavejit_parameter_kind {
@@ -125,7 +126,8 @@ typedef struct wavejit_code_info {
   const wavejit_global_info* const* globals;
 } wavejit_code_info;
 
-// A file is a code object, assembly (.s) or OpenCL C (.cl). `options` may be NULL.
+// A file is a code object, an offload bundle or a program that holds some, assembly (.s), OpenCL C
+// (.cl) or HIP (.hip). `options` may be NULL.
 // `bytes` is not needed after the call.
 wavejit_status wavejit_code_from_file(const char* path, const wavejit_code_options* options,
                                       wavejit_code** code);

@@ -115,6 +115,7 @@ struct CodeOptions {
   std::string target = {};
   uint32_t wave_size = 0;
   std::vector<std::string> clang_options = {};
+  std::string kernel = {};
 };
 
 class Code : public detail::Handle<wavejit_code, wavejit_code_destroy> {
@@ -149,8 +150,9 @@ class Code : public detail::Handle<wavejit_code, wavejit_code_destroy> {
     std::vector<const char*> words;
     words.reserve(options.clang_options.size());
     for (const std::string& word : options.clang_options) words.push_back(word.c_str());
-    const wavejit_code_options plain = {sizeof plain, detail::OrNull(options.target),
-                                        options.wave_size, words.size(), words.data()};
+    const wavejit_code_options plain = {sizeof plain,      detail::OrNull(options.target),
+                                        options.wave_size, words.size(),
+                                        words.data(),      detail::OrNull(options.kernel)};
     return Code(detail::Get<wavejit_code*>(create, arguments..., &plain));
   }
 };

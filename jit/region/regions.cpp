@@ -17,10 +17,10 @@ namespace {
 // key covers only its start, and the entry holds all of its code, to be compared.
 constexpr size_t kKeyedBytes = 16 << 10;
 
-bool MatchesMemory(const NativeRegion& region, const Predecoder& predecoder, uint64_t base) {
+bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t base) {
   const char* expected = region.code.data();
   return std::ranges::all_of(region.ranges, [&](const NativeRegion::Range& range) {
-    const std::span<const uint8_t> code = predecoder.CodeAt(base + range.pc);
+    const std::span<const uint8_t> code = predecoder.CodeAt(base + range.pc, range.bytes);
     return code.size() >= range.bytes &&
            std::memcmp(code.data(), std::exchange(expected, expected + range.bytes), range.bytes) ==
                0;

@@ -1,25 +1,18 @@
 #include "lib/api/buffer.h"
 
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
 
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
+#include "lib/device/topology.h"
 
 namespace wavejit {
 namespace {
 
 constexpr uint64_t kPageBytes = 4096;
 constexpr size_t kHugePageBytes = size_t{2} << 20;
-
-// Linux grants more than it has, and then kills the process that uses it.
-uint64_t HostMemoryBytes() {
-  struct sysinfo host = {};
-  sysinfo(&host);
-  return (uint64_t{host.totalram} + host.totalswap) * host.mem_unit;
-}
 
 absl::Status OutOfMemory(size_t size) {
   return absl::ResourceExhaustedError(
@@ -35,7 +28,8 @@ New<wavejit_buffer> NewBuffer(absl::StatusOr<MappedBuffer::Shared> buffer) {
 
 absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Allocate(std::shared_ptr<DeviceState> device,
                                                             size_t size) {
-  static const uint64_t host_bytes = HostMemoryBytes();
+  // Linux grants more than it has, and then kills the process that uses it.
+  static const uint64_t host_bytes = device::HostMemoryBytes();
   if (size > host_bytes || device->allocated_bytes + size > host_bytes) return OutOfMemory(size);
   auto buffer = std::make_shared<MappedBuffer>(std::move(device));
   const size_t length = std::max<size_t>(size, 1);

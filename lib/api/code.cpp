@@ -30,7 +30,8 @@ absl::StatusOr<SourceOptions> ToSourceOptions(const wavejit_code_options& option
         absl::StrCat("'wave_size' is ", options.wave_size, "; give 64, or 0 for the target's own"));
   }
   SourceOptions source = {.target = options.target == nullptr ? "" : options.target,
-                          .wave64 = options.wave_size == 64};
+                          .wave64 = options.wave_size == 64,
+                          .kernel = options.kernel == nullptr ? "" : options.kernel};
   if (options.clang_option_count != 0) WAVEJIT_REQUIRE(options.clang_options);
   for (const char* clang_option : std::span(options.clang_options, options.clang_option_count)) {
     WAVEJIT_REQUIRE(clang_option);

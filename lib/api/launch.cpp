@@ -2,26 +2,14 @@
 
 #include <mutex>
 
-#include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
 #include "lib/api/control.h"
 #include "lib/api/poll.h"
 #include "lib/api/staged_launch.h"
+#include "lib/api/tier.h"
 
 namespace wavejit {
 namespace {
-
-absl::StatusOr<Tier> ToTier(wavejit_tier tier) {
-  switch (tier) {
-    case WAVEJIT_TIER_AUTO:
-      return Tier::kAuto;
-    case WAVEJIT_TIER_PATTERNS:
-      return Tier::kPatterns;
-    case WAVEJIT_TIER_REGIONS:
-      return Tier::kRegions;
-  }
-  return absl::InvalidArgumentError(absl::StrCat("unknown tier ", tier));
-}
 
 absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launch_options& given) {
   LaunchOptions options = {.threads = given.threads};

@@ -17,11 +17,17 @@ find_program(WAVEJIT_CLANG NAMES clang-22 clang HINTS ${LLVM_TOOLS_BINARY_DIR})
 find_file(WAVEJIT_LIBCLC amdgcn-amd-amdhsa.bc
   HINTS ${LLVM_INSTALL_PREFIX} /usr PATH_SUFFIXES lib/clc share/clc)
 
+set(hip_compat_path ${PROJECT_SOURCE_DIR}/include/wavejit/hip_compat.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hip_compat_path})
+file(READ ${hip_compat_path} hip_compat)
+file(CONFIGURE OUTPUT hip_compat_text.h @ONLY
+  CONTENT "inline constexpr char kHipCompat[] = R\"text(@hip_compat@)text\";\n")
+
 wavejit_layer(loader
   PRECOMPILED llvm
-  SOURCES code_object.cpp elf_target.cpp image.cpp kernel.cpp libclc_arguments.cpp linker.cpp
-          metadata.cpp source.cpp
+  SOURCES bundle.cpp clang.cpp code_object.cpp elf_target.cpp files.cpp image.cpp kernel.cpp
+          libclc_arguments.cpp linker.cpp metadata.cpp source.cpp
   DEPENDS wavejit_isa)
 target_include_directories(wavejit_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(source.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WAVEJIT_CLANG=\"${WAVEJIT_CLANG}\";WAVEJIT_LIBCLC=\"${WAVEJIT_LIBCLC}\"")
+set_source_files_properties(clang.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WAVEJIT_CLANG=\"${WAVEJIT_CLANG}\";WAVEJIT_LIBCLC=\"${WAVEJIT_LIBCLC}\";WAVEJIT_ROCM=\"${PROJECT_SOURCE_DIR}/.cache/rocm\"")

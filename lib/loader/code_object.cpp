@@ -10,6 +10,7 @@
 #include "lib/loader/libclc_arguments.h"
 #include "lib/loader/linker.h"
 #include "lib/loader/metadata.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
 
 namespace wavejit {
@@ -19,6 +20,12 @@ namespace hsa = llvm::amdhsa;
 
 std::string Listing(const std::vector<std::string>& names) {
   return names.empty() ? "none" : absl::StrJoin(names, ", ");
+}
+
+std::string SourceNameOf(const std::string& symbol) {
+  std::string name;
+  llvm::nonMicrosoftDemangle(symbol, name, /*CanHaveLeadingDot=*/false, /*ParseParams=*/false);
+  return name;
 }
 
 bool IsCode(const CodeObject& code, uint64_t offset) {
@@ -122,6 +129,13 @@ absl::StatusOr<const Kernel*> CodeObject::FindKernel(std::string_view name) cons
   if (name.empty() && kernels.size() == 1) return kernels.data();
   const auto found = std::ranges::find(kernels, name, &Kernel::name);
   if (!name.empty() && found != kernels.end()) return &*found;
+  // A C++ kernel also goes by its name in the source, unless that is overloaded.
+  const auto is_meant = [&](const Kernel& kernel) {
+    const std::string source_name = SourceNameOf(kernel.name);
+    return !name.empty() && source_name == name;
+  };
+  if (std::ranges::count_if(kernels, is_meant) == 1)
+    return &*std::ranges::find_if(kernels, is_meant);
   if (kernels.empty()) return absl::InvalidArgumentError("the code object has no kernels");
   std::vector<std::string> names;
   names.reserve(kernels.size());

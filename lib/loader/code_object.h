@@ -58,7 +58,8 @@ struct CodeObject {
   // What the file gives for a range of one section; empty if it lies in none.
   std::span<const uint8_t> Bytes(uint64_t offset, uint64_t size) const;
   const Section* FindSection(uint64_t offset) const;
-  // An empty name picks the only kernel. The error lists those present.
+  // An empty name picks the only kernel, and a C++ name need not be mangled.
+  // The error lists those present.
   absl::StatusOr<const Kernel*> FindKernel(std::string_view name) const;
   // A device global. The error lists those present.
   absl::StatusOr<const Symbol*> FindVariable(std::string_view name) const;

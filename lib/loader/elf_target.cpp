@@ -37,11 +37,6 @@ std::string Settings(uint32_t flags) {
   return settings;
 }
 
-bool Runs(const Target& device, const Target& code) {
-  return &device == &code ||
-         (code.name.ends_with("-generic") && code.generation == device.generation);
-}
-
 absl::Status ChooseTarget(const std::string& name, const Target* wanted, CodeObject& code) {
   const absl::StatusOr<const Target*> own = FindTarget(name);
   if (wanted != nullptr && !(own.ok() && Runs(*wanted, **own))) {
@@ -53,6 +48,11 @@ absl::Status ChooseTarget(const std::string& name, const Target* wanted, CodeObj
 }
 
 }  // namespace
+
+bool Runs(const Target& device, const Target& code) {
+  return &device == &code ||
+         (code.name.ends_with("-generic") && code.generation == device.generation);
+}
 
 absl::Status WrongTarget(const std::string& name, const std::string& wanted) {
   return absl::InvalidArgumentError(absl::StrCat(

@@ -9,6 +9,8 @@
 
 namespace wavejit {
 
+bool Runs(const Target& device, const Target& code);
+
 // Refuses code for the target `name` where `wanted` was asked for. It lists the supported targets.
 absl::Status WrongTarget(const std::string& name, const std::string& wanted);
 

@@ -34,6 +34,7 @@ lint() {
     [[ -f $file ]] || continue
     case $file in
       *.c | *.cpp) cpp+=("$file") units+=("$file") ;;
+      *.hip) cpp+=("$file") ;;
       # A whole run sees each header through the files that include it.
       *.h | *.hpp) cpp+=("$file"); (($# == 0)) || units+=("$file") ;;
       test/*.py) python_files+=("$file") ;;

@@ -12,7 +12,10 @@ namespace wavejit::cli {
 struct CodeFlags {
   // FILE, then the subcommand's own options, then those for source files.
   std::vector<Option> Around(std::vector<Option> own, Occurs file_occurs = Occurs::kOnce);
-  Code Load() const { return Code::FromFile(path, options); }
+  Code Load() const;
+  // Every code object of a bundle, or all that have the kernel. Targets that wavejit lacks are
+  // skipped with a warning.
+  std::vector<Code> LoadAll() const;
 
   std::string path;
   std::string kernel;

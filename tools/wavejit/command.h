@@ -23,7 +23,8 @@ class Command {
     std::string name;
     std::string summary;
     std::vector<Option> options;
-    std::string notes;  // Ends the command's --help.
+    std::string notes;                         // Ends the command's --help.
+    std::vector<std::string>* rest = nullptr;  // If set, it takes the words after --, as they are.
   };
 
   virtual ~Command() = default;
@@ -32,11 +33,16 @@ class Command {
   virtual Usage Declare() = 0;
   // An error is bad input. The library's errors pass through as wavejit::Error.
   virtual absl::Status Execute() = 0;
+  // Gives the exit status, after Execute has succeeded.
+  virtual int Finish() { return kDone; }
 };
 
 std::unique_ptr<Command> NewRunCommand();
+std::unique_ptr<Command> NewExecCommand();
 std::unique_ptr<Command> NewInfoCommand();
 std::unique_ptr<Command> NewDisasmCommand();
+std::unique_ptr<Command> NewExtractCommand();
+std::unique_ptr<Command> NewDoctorCommand();
 std::unique_ptr<Command> NewIsaCommand();
 std::unique_ptr<Command> NewCacheCommand();
 std::unique_ptr<Command> NewBenchCommand();

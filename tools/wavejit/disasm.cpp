@@ -69,11 +69,11 @@ class DisasmCommand : public Command {
 
   absl::Status Execute() override {
     if (code_.path.empty()) return ExplainText();
-    const Listing listing(code_.Load(), code_.kernel);
     if (explain_.empty()) {
-      PrintListing(listing);
+      for (const Code& code : code_.LoadAll()) PrintListing(List(code));
       return absl::OkStatus();
     }
+    const Listing listing = List(code_.Load());
     const auto all = listing.instructions();
     const auto found = std::ranges::find_if(
         all, [&](const wavejit_instruction* each) { return Matches(*each, explain_); });
@@ -87,6 +87,15 @@ class DisasmCommand : public Command {
   }
 
  private:
+  // `--kernel` may also name a function, or a C++ kernel as its source does.
+  Listing List(const Code& code) const {
+    const wavejit_kernel_info* kernel = nullptr;
+    const bool is_kernel =
+        !code_.kernel.empty() &&
+        wavejit_code_find_kernel(code.get(), code_.kernel.c_str(), &kernel) == WAVEJIT_OK;
+    return Listing(code, is_kernel ? kernel->name : code_.kernel);
+  }
+
   absl::Status ExplainText() const {
     if (explain_.empty()) return BadInput("FILE is required, unless --explain is given");
     const CodeOptions& options = code_.options;

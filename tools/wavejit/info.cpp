@@ -1,6 +1,7 @@
 #include <iostream>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -66,7 +67,16 @@ class InfoCommand : public Command {
   }
 
   absl::Status Execute() override {
-    const Code code = code_.Load();
+    const char* gap = "";
+    for (const Code& code : code_.LoadAll()) {
+      std::cout << std::exchange(gap, "\n");
+      Print(code);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  void Print(const Code& code) const {
     const wavejit_kernel_info* only = code_.kernel.empty() ? nullptr : &code.Find(code_.kernel);
     std::cout << code_.path << ": " << code.info().target << ", code object v"
               << code.info().version << '\n';
@@ -83,10 +93,8 @@ class InfoCommand : public Command {
       std::cout << (blocked.empty() ? "\nevery kernel can run" : "\nkernels that cannot run: ")
                 << absl::StrJoin(blocked, ", ") << '\n';
     }
-    return absl::OkStatus();
   }
 
- private:
   CodeFlags code_;
 };
 

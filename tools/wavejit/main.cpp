@@ -63,7 +63,7 @@ int Execute(Command& command) {
         error.status() == WAVEJIT_ERROR_INPUT || error.status() == WAVEJIT_ERROR_OUT_OF_MEMORY;
     return Fail(error.what(), is_input ? kBadInput : kFaulted);
   }
-  return std::cout.flush() ? kDone : Fail("cannot write to standard output", kBadInput);
+  return std::cout.flush() ? command.Finish() : Fail("cannot write to standard output", kBadInput);
 }
 
 int Main(int argc, char** argv) {
@@ -71,14 +71,22 @@ int Main(int argc, char** argv) {
   app.get_formatter()->column_width(kHelpColumn);
   app.set_version_flag("--version", Version, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::array commands = {NewRunCommand(),     NewInfoCommand(),  NewDisasmCommand(),
-                               NewIsaCommand(),     NewCacheCommand(), NewBenchCommand(),
+  const std::array commands = {NewRunCommand(),     NewExecCommand(),    NewInfoCommand(),
+                               NewDisasmCommand(),  NewExtractCommand(), NewIsaCommand(),
+                               NewDoctorCommand(),  NewCacheCommand(),   NewBenchCommand(),
                                NewLockstepCommand()};
   std::map<const CLI::App*, Command*> by_parser;
   for (const auto& command : commands) by_parser[AddCommand(app, *command)] = command.get();
   app.footer("'wavejit SUBCOMMAND --help' gives a subcommand's options and examples.");
 
   try {
+    for (const auto& command : commands) {
+      const Command::Usage usage = command->Declare();
+      if (usage.rest == nullptr || argc < 2 || usage.name != argv[1]) continue;
+      char** mark = std::find(argv, argv + argc, std::string_view("--"));
+      if (mark != argv + argc) usage.rest->assign(mark + 1, argv + argc);
+      argc = static_cast<int>(mark - argv);
+    }
     app.parse(argc, argv);
   } catch (const CLI::Success& success) {
     return app.exit(success);

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
-#include "tools/wavejit/json.h"
 
 namespace wavejit::cli {
 namespace {
@@ -13,8 +12,20 @@ constexpr int kSchema = 1;
 
 }  // namespace
 
-std::string Report::Json() const {
+void WriteEngineAndFidelity(llvm::json::OStream& json,
+                            const std::vector<std::string>& approximate) {
   const wavejit_engine_info& engine = EngineInfo();
+  json.attributeObject("engine", [&] {
+    json.attribute("version", engine.version);
+    json.attribute("commit", engine.commit);
+    json.attribute("llvm", engine.llvm);
+    json.attribute("host_cpu", engine.host_cpu);
+  });
+  json.attribute("fidelity", approximate.empty() ? "exact" : "approximate");
+  json.attribute("approximate_instructions", llvm::json::Array(approximate));
+}
+
+std::string Report::Json() const {
   const std::span approximate(statistics->approximate, statistics->approximate_count);
   return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
     json.attribute("target", target);
@@ -23,14 +34,7 @@ std::string Report::Json() const {
     json.attribute("patterns", statistics->patterns);
     json.attribute("compile_seconds", statistics->compile_seconds);
     json.attribute("run_seconds", llvm::json::Array(run_seconds));
-    json.attributeObject("engine", [&] {
-      json.attribute("version", engine.version);
-      json.attribute("commit", engine.commit);
-      json.attribute("llvm", engine.llvm);
-      json.attribute("host_cpu", engine.host_cpu);
-    });
-    json.attribute("fidelity", approximate.empty() ? "exact" : "approximate");
-    json.attribute("approximate_instructions", llvm::json::Array(approximate));
+    WriteEngineAndFidelity(json, {approximate.begin(), approximate.end()});
   });
 }
 

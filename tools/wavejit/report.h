@@ -4,9 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "tools/wavejit/json.h"
 #include "wavejit/wavejit.hpp"
 
 namespace wavejit::cli {
+
+void WriteEngineAndFidelity(llvm::json::OStream& json, const std::vector<std::string>& approximate);
 
 // What `run` measured.
 struct Report {

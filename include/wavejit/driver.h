@@ -1,0 +1,40 @@
+// The fake KFD behind `wavejit exec`. The conventions are those of wavejit.h.
+#ifndef WAVEJIT_DRIVER_H_
+#define WAVEJIT_DRIVER_H_
+
+// NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size): this is C.
+#include "wavejit/wavejit.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef struct wavejit_driver_options {
+  size_t struct_size;
+  const char* target;
+  uint32_t gpus;     // 0 is one.
+  uint32_t threads;  // These three are as in wavejit_launch_options, for each dispatch.
+  wavejit_tier tier;
+  uint64_t max_instructions;
+  uint32_t summarizes;  // Whether processes record the totals of each kernel in the folder.
+} wavejit_driver_options;
+
+// Fills an empty folder with the options, and with what the GPUs would show in /dev and /sys.
+wavejit_status wavejit_driver_prepare(const char* folder, const wavejit_driver_options* options);
+
+// The preload shim calls the next two. They behave as system calls do, with errno, and print their
+// own messages.
+
+// Gives a descriptor that serves for /dev/kfd and for every render node.
+int wavejit_driver_open(const char* folder, int flags);
+// Sets `handled` to 0 if the descriptor is not from wavejit_driver_open in this process.
+int wavejit_driver_ioctl(int descriptor, unsigned long request, void* argument, int* handled);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}  // extern "C"
+#endif
+// NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size)
+
+#endif  // WAVEJIT_DRIVER_H_

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "lib/device/queue.h"
+
+namespace wavejit::device {
+
+// Watches all the queues and runs their packets. A doorbell is a plain store, so some thread must
+// poll. It spins for a moment after work, and then naps for longer and longer. A further thread
+// starts whenever all are inside packets, so no queue waits for another's kernel. It is never
+// destroyed. Thread-safe.
+class CommandProcessor {
+ public:
+  void Add(uint32_t id, std::shared_ptr<Queue> queue);
+  // Null if there is none.
+  std::shared_ptr<Queue> Find(uint32_t id);
+  // Cancels the queue's kernel, and waits for that.
+  bool Remove(uint32_t id);
+  // Ends a nap.
+  void Wake();
+
+ private:
+  using Queues = std::map<uint32_t, std::shared_ptr<Queue>>;
+
+  std::shared_ptr<const Queues> Snapshot();
+  void StartThread();
+  [[noreturn]] void Serve();
+  void NapUntilWork();
+  // Whether any packet ran.
+  bool Scan();
+  bool Drain(Queue& queue);
+
+  std::mutex mutex_;
+  std::shared_ptr<const Queues> queues_ = std::make_shared<Queues>();
+  std::condition_variable woken_;
+  bool wake_ = false;
+  unsigned threads_ = 0;
+
+  std::mutex napper_;  // The one idle thread that polls holds it.
+  std::atomic<unsigned> busy_ = 0;
+  std::atomic<unsigned> spinning_ = 0;
+};
+
+}  // namespace wavejit::device

@@ -1,0 +1,55 @@
+#include "lib/device/launcher.h"
+
+#include "absl/strings/str_format.h"
+#include "lib/isa/status_macros.h"
+
+namespace wavejit::device {
+
+std::shared_ptr<Launcher::Translation> Launcher::Translate(uint64_t entry, uint64_t descriptor) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = translations_.find(entry); found != translations_.end()) {
+    if (found->second->program.IsCurrent()) return found->second;
+    translations_.erase(found);
+    sweep_at_ = 0;  // The rest of its code object has probably gone too.
+  }
+  if (translations_.size() >= sweep_at_) {
+    std::erase_if(translations_,
+                  [](const auto& each) { return !each.second->program.IsCurrent(); });
+    sweep_at_ = 2 * translations_.size() + 64;
+  }
+  auto translation = std::make_shared<Translation>(target_, memory_);
+  if (descriptor != 0) translation->place = loaded_.Find(descriptor);
+  if (translation->place.kernel.empty()) translation->place.kernel = absl::StrFormat("%#x", entry);
+  return translations_[entry] = translation;
+}
+
+void Launcher::Account(Translation& translation, const LaunchResult& result) {
+  const ProgramStatistics totals = translation.program.statistics();
+  const std::scoped_lock lock(mutex_);
+  const double before = std::exchange(translation.compile_seconds, totals.compile_seconds);
+  ledger_.AddLaunch(translation.place.kernel, {1, result.wave_instructions, result.run_seconds,
+                                               totals.compile_seconds - before});
+  for (const std::string& name : totals.approximate) {
+    if (approximate_.insert(name).second) ledger_.AddText("approximate", name);
+  }
+}
+
+absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, LaunchControl& control,
+                                                      Dispatch dispatch, uint64_t descriptor) {
+  const std::shared_ptr<Translation> translation = Translate(dispatch.entry, descriptor);
+  // The code cache is keyed by the name, and an address differs from run to run.
+  const bool is_named = translation->place.code != nullptr;
+  dispatch.kernel = is_named ? translation->place.kernel : "unnamed";
+  LaunchOptions options = {.threads = static_cast<unsigned>(settings_.threads),
+                           .tier = static_cast<Tier>(settings_.tier),
+                           .control = &control,
+                           .interrupt = [this](uint32_t payload) { events_.Interrupt(payload); }};
+  if (settings_.max_instructions != 0) options.max_instructions = settings_.max_instructions;
+  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result,
+                           executor.Launch(translation->program, dispatch, options));
+  if (settings_.summarizes) Account(*translation, result);
+  if (result.fault) result.fault->kernel = translation->place.kernel;
+  return std::move(result.fault);
+}
+
+}  // namespace wavejit::device

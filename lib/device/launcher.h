@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "lib/device/device_memory.h"
+#include "lib/device/events.h"
+#include "lib/device/ledger.h"
+#include "lib/device/runtime.h"
+#include "lib/device/settings.h"
+#include "lib/exec/executor.h"
+
+namespace wavejit::device {
+
+// Runs the dispatches of all queues, and keeps each kernel's translation for as long as its code
+// stays the same. Thread-safe.
+class Launcher {
+ public:
+  Launcher(const Target& target, const Settings& settings, const AddressSpace& memory,
+           Events& events, Ledger& ledger)
+      : target_(target), settings_(settings), memory_(memory), events_(events), ledger_(ledger) {}
+
+  // `descriptor` is 0 if the dispatch has none. An error is a dispatch that cannot start.
+  absl::StatusOr<std::optional<Fault>> Launch(Executor& executor, LaunchControl& control,
+                                              Dispatch dispatch, uint64_t descriptor);
+
+ private:
+  struct Translation {
+    Translation(const Target& target, const AddressSpace& memory) : program(target, memory) {}
+
+    Program program;
+    LoadedCode::Place place;
+    double compile_seconds = 0;  // As far as the ledger has it.
+  };
+
+  std::shared_ptr<Translation> Translate(uint64_t entry, uint64_t descriptor);
+  void Account(Translation& translation, const LaunchResult& result);
+
+  const Target& target_;
+  const Settings& settings_;
+  const AddressSpace& memory_;
+  Events& events_;
+  Ledger& ledger_;
+
+  std::mutex mutex_;
+  LoadedCode loaded_;
+  std::map<uint64_t, std::shared_ptr<Translation>> translations_;  // By entry.
+  size_t sweep_at_ = 64;
+  std::set<std::string> approximate_;
+};
+
+}  // namespace wavejit::device

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "lib/isa/target.h"
+
+namespace wavejit::device {
+
+inline constexpr unsigned kMaxGpus = 16;
+
+// One row of specs/devices.json. Models live as long as the process.
+struct Model {
+  std::string name;
+  const Target* target;
+  uint32_t device_id, revision, family;
+  uint32_t compute_units, dies, shader_engines, arrays_per_engine;
+  uint32_t simds_per_unit, waves_per_simd, clock_mhz;
+  uint32_t memory_gib, memory_bus_bits, memory_mhz, l2_kib;
+  std::map<std::string, std::array<uint32_t, 3>> blocks;  // The versions of its IP blocks.
+
+  uint64_t memory_bytes() const { return uint64_t{memory_gib} << 30; }
+  uint32_t arrays() const { return shader_engines * arrays_per_engine; }
+  uint32_t units_per_array() const { return (compute_units + arrays() - 1) / arrays(); }
+  uint32_t generation() const { return blocks.at("gc")[0]; }
+};
+
+// The error lists the targets that have a model.
+absl::StatusOr<const Model*> FindModel(std::string_view target);
+
+// How the driver names the GPU at this index.
+inline uint32_t GpuId(unsigned index) { return 0x5700 + index; }
+
+}  // namespace wavejit::device

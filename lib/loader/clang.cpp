@@ -1,0 +1,121 @@
+// Compiles source with clang.
+#include <cstdlib>
+
+#include "absl/strings/str_cat.h"
+#include "hip_compat_text.h"
+#include "lib/isa/status_macros.h"
+#include "lib/loader/files.h"
+#include "lib/loader/source.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+namespace wavejit {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr const char* kDefaultTarget = "gfx1100";
+
+// Replaces the three functions that libclc gets wrong (see libclc_arguments.h). A launch has no
+// global offset. gnu_inline lets a program still bring its own definitions.
+constexpr std::string_view kPrelude = R"(
+#ifndef WAVEJIT_NO_PRELUDE
+#define WAVEJIT_BUILTIN extern inline __attribute__((gnu_inline, always_inline, overloadable))
+WAVEJIT_BUILTIN size_t get_global_offset(uint __d) { return 0; }
+WAVEJIT_BUILTIN size_t get_global_id(uint __d) {
+  return get_group_id(__d) * get_local_size(__d) + get_local_id(__d);
+}
+WAVEJIT_BUILTIN uint get_work_dim(void) {
+  return ((__constant ushort*)__builtin_amdgcn_dispatch_ptr())[1] & 3;
+}
+#undef WAVEJIT_BUILTIN
+#endif
+)";
+
+absl::StatusOr<std::string> FindTool(const char* variable, const char* configured,
+                                     const char* package) {
+  const char* chosen = std::getenv(variable);
+  std::string path = chosen != nullptr && *chosen != '\0' ? chosen : configured;
+  if (const auto found = llvm::sys::findProgramByName(path)) path = *found;
+  if (fs::exists(path)) return path;
+  return absl::FailedPreconditionError(absl::StrCat("compiling this needs ", package, ", but ",
+                                                    path, " does not exist; install it or set ",
+                                                    variable));
+}
+
+absl::StatusOr<std::string> TargetOf(const SourceOptions& options) {
+  const std::string target = options.target.empty() ? kDefaultTarget : options.target;
+  WAVEJIT_RETURN_IF_ERROR(FindTarget(target).status());
+  return target;
+}
+
+absl::StatusOr<std::vector<uint8_t>> RunClang(const std::string& path, const char* language,
+                                              std::vector<std::string> words,
+                                              std::string_view prelude_text,
+                                              const SourceOptions& options) {
+  WAVEJIT_ASSIGN_OR_RETURN(const auto clang, FindTool("WAVEJIT_CLANG", WAVEJIT_CLANG, "clang-22"));
+  const Workspace workspace;
+  WAVEJIT_ASSIGN_OR_RETURN(const std::string prelude, workspace.Write("prelude.h", prelude_text));
+  const std::string output = workspace.Path("kernel.hsaco");
+  const std::string log = workspace.Path("log");
+  // clang would read a leading - as an option, and a leading @ as a file of options.
+  const std::string input = path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
+  words.insert(words.begin(), {clang, "-O3", "-gline-tables-only", "-include", prelude});
+  if (options.wave64) words.emplace_back("-mwavefrontsize64");
+  words.insert(words.end(), options.clang_options.begin(), options.clang_options.end());
+  words.insert(words.end(), {"-x", language, input, "-o", output});
+  const std::vector<llvm::StringRef> command(words.begin(), words.end());
+
+  std::string failure;
+  if (llvm::sys::ExecuteAndWait(clang, command, std::nullopt, {{""}, {log}, {log}}, 0, 0,
+                                &failure) != 0) {
+    if (const auto text = ReadFile(log); text.ok()) failure += (*text)->getBuffer().rtrim();
+    return About(path, "clang failed:\n" + failure);
+  }
+  const auto elf = ReadFile(output);
+  if (!elf.ok()) return About(path, "clang wrote no code object");
+  return llvm::arrayRefFromStringRef((*elf)->getBuffer()).vec();
+}
+
+absl::StatusOr<std::string> FindDeviceLibraries() {
+  const auto setting = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string(value == nullptr ? "" : value);
+  };
+  for (const std::string& prefix : {setting("ROCM_PATH"), setting("CONDA_PREFIX"),
+                                    std::string("/opt/rocm"), std::string(WAVEJIT_ROCM)}) {
+    for (const char* folder : {"/amdgcn/bitcode", "/lib/amdgcn/bitcode"}) {
+      if (!prefix.empty() && fs::exists(prefix + folder + "/ockl.bc")) return prefix + folder;
+    }
+  }
+  return absl::FailedPreconditionError(
+      "compiling HIP needs ROCm's device libraries; install rocm-device-libs from conda-forge, and "
+      "set ROCM_PATH to its prefix");
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<uint8_t>> CompileOpenCl(const std::string& path,
+                                                   const SourceOptions& options) {
+  WAVEJIT_ASSIGN_OR_RETURN(const std::string target, TargetOf(options));
+  WAVEJIT_ASSIGN_OR_RETURN(const auto libclc,
+                           FindTool("WAVEJIT_LIBCLC", WAVEJIT_LIBCLC, "libclc-22"));
+  return RunClang(path, "cl",
+                  {"--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-nogpulib", "-cl-std=CL1.2",
+                   "-cl-kernel-arg-info", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libclc},
+                  kPrelude, options);
+}
+
+absl::StatusOr<std::vector<uint8_t>> CompileHip(const std::string& path,
+                                                const SourceOptions& options) {
+  WAVEJIT_ASSIGN_OR_RETURN(const std::string target, TargetOf(options));
+  WAVEJIT_ASSIGN_OR_RETURN(const std::string libraries, FindDeviceLibraries());
+  std::vector<std::string> words = {"--offload-arch=" + target, "--offload-device-only",
+                                    "--no-gpu-bundle-output", "-std=c++17",
+                                    "--rocm-device-lib-path=" + libraries};
+  if (options.wave64) words.emplace_back("-D__AMDGCN_WAVEFRONT_SIZE=64");
+  return RunClang(path, "hip", std::move(words), kHipCompat, options);
+}
+
+}  // namespace wavejit

@@ -1,0 +1,73 @@
+"""The real HIP runtime, and programs built on it."""
+
+import json
+import re
+
+import pytest
+
+from bench.harness.hip import ROCM, build_program
+
+from .support import HERE, HIP_TARGETS, features, under_exec
+
+
+@pytest.mark.parametrize("target", HIP_TARGETS)
+def test_features(target, tmp_path):
+    parts = ["copies", "host_memory", "kernels", "streams", "printf", "out_of_memory"]
+    done = under_exec(features(), *parts, target=target, flags=["--json", tmp_path / "r.json"])
+    assert done.stdout == "lane 0 says hello 2.5\nlane 1 says hello 2.5\ndone\n"
+    assert done.stderr == ""
+    report = json.loads((tmp_path / "r.json").read_text())
+    launches = {row["kernel"]: row["launches"] for row in report["kernels"]}
+    assert (report["schema"], report["target"], report["faults"]) == (1, target, [])
+    assert launches["_Z3addPiii"] == 27 and report["launches"] == sum(launches.values())
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx942"])
+def test_peers(target):
+    under_exec(features(), "peers", target=target, flags=["--gpus", 2])
+
+
+def test_one_thread_runs_kernels_that_wait_for_each_other():
+    under_exec(features(), "streams", flags=["--threads", 1])
+
+
+def test_fork_before_first_use():
+    under_exec(features(), "fork")
+
+
+def test_the_programs_own_handler_and_status():
+    assert "handled" in under_exec(features(), "own_handler", "leave", status=42).stdout
+
+
+@pytest.mark.parametrize(
+    ("part", "ours", "theirs"),
+    [
+        ("wild", "memory fault in kernel _Z3addPiii", "Memory access fault.*0x12345000"),
+        ("assert", "trap in kernel _Z6insisti", "Assertion `value == 1' failed"),
+        ("undecodable", "undecodable instruction in kernel", "ILLEGAL_INSTRUCTION"),
+        ("endless", "instruction limit in kernel _Z8wait_forPi", "HSA_STATUS_ERROR"),
+    ],
+)
+def test_errors_reach_the_program(part, ours, theirs):
+    flags = ["--max-instructions", 10**6]
+    done = under_exec(features(), part, flags=flags, status=1, before="ulimit -c 0")
+    assert ours in done.stderr and re.search(theirs, done.stdout + done.stderr)
+
+
+def test_a_runtime_that_lacks_the_target_is_named():
+    done = under_exec(features(), "kernels", target="gfx950", status=9)
+    assert re.search("libhsa-runtime64.*does not support gfx950", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("target", "units"),
+    [("gfx1100", 96), ("gfx1151", 40), ("gfx1201", 64), ("gfx90a", 104), ("gfx942", 304)],
+)
+def test_rocminfo(target, units):
+    text = under_exec("env", f"LD_LIBRARY_PATH={ROCM}/lib", "rocminfo", target=target).stdout
+    assert re.search(f"Name: +{target}", text) and re.search(f"Compute Unit: +{units}", text)
+
+
+def test_rocprim():
+    program = build_program([HERE / "rocprim.hip"], ["gfx942"])
+    assert under_exec(program, target="gfx942").stdout == "done\n"

@@ -1,0 +1,140 @@
+// Shows a process the fake GPU's files, and loads the emulator when it opens the GPU. Other
+// libraries may call these functions before any constructor has run.
+// NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-multi-level-implicit-pointer-conversion)
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "wavejit/driver.h"
+
+#define EXPORT __attribute__((visibility("default")))
+// The function that this one hides.
+#define NEXT(name)                                    \
+  ({                                                  \
+    static __typeof__(&name) _Atomic next;            \
+    if (next == NULL) next = dlsym(RTLD_NEXT, #name); \
+    (__typeof__(&name))next;                          \
+  })
+
+static const char* _Atomic folder;
+static __typeof__(&wavejit_driver_ioctl) _Atomic driver_ioctl;
+
+// The program may change its environment later.
+__attribute__((constructor)) static void RememberFolder(void) {
+  if (folder == NULL) folder = getenv("WAVEJIT_EXEC");
+}
+
+static bool IsUnder(const char* path, const char* place) {
+  const size_t length = strlen(place);
+  return strncmp(path, place, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}
+
+static bool IsFake(const char* path) {
+  // Callers pass null to probe, whatever the C library's declarations say.
+  __asm__("" : "+r"(path));
+  if (path == NULL || path[0] != '/') return false;
+  RememberFolder();
+  return folder != NULL && (IsUnder(path, "/dev/kfd") || IsUnder(path, "/dev/dri") ||
+                            IsUnder(path, "/sys/devices/virtual/kfd") ||
+                            IsUnder(path, "/sys/class/kfd") || IsUnder(path, "/sys/class/drm") ||
+                            IsUnder(path, "/sys/module/amdgpu") || IsUnder(path, "/proc/modules"));
+}
+
+static const char* Redirect(const char* path, char* buffer) {
+  return IsFake(path) && snprintf(buffer, PATH_MAX, "%s%s", folder, path) < PATH_MAX ? buffer
+                                                                                     : path;
+}
+#define REDIRECT(path) Redirect(path, IsFake(path) ? __builtin_alloca(PATH_MAX) : NULL)
+
+// Those that exist are links to a harmless character device.
+static bool IsGpu(const char* path) {
+  struct stat status;
+  return IsFake(path) && strncmp(path, "/dev/", 5) == 0 && stat(path, &status) == 0 &&
+         S_ISCHR(status.st_mode);
+}
+
+static int OpenGpu(int flags) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/libwavejit.so", folder);
+  void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  __typeof__(&wavejit_driver_open) driver_open =
+      library == NULL ? NULL : dlsym(library, "wavejit_driver_open");
+  if (driver_open == NULL) {
+    fprintf(stderr, "wavejit: cannot load the emulator: %s\n", dlerror());
+    errno = ENODEV;
+    return -1;
+  }
+  driver_ioctl = dlsym(library, "wavejit_driver_ioctl");
+  return driver_open(folder, flags);
+}
+
+#define OPEN_WITH_MODE(name, parameters, ...)                                        \
+  EXPORT int name parameters {                                                       \
+    va_list rest;                                                                    \
+    va_start(rest, flags);                                                           \
+    const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE; \
+    const mode_t mode = creates ? va_arg(rest, mode_t) : 0;                          \
+    va_end(rest);                                                                    \
+    return IsGpu(path) ? OpenGpu(flags) : NEXT(name)(__VA_ARGS__, flags, mode);      \
+  }
+OPEN_WITH_MODE(open, (const char* path, int flags, ...), REDIRECT(path))
+OPEN_WITH_MODE(open64, (const char* path, int flags, ...), REDIRECT(path))
+OPEN_WITH_MODE(openat, (int at, const char* path, int flags, ...), at, REDIRECT(path))
+OPEN_WITH_MODE(openat64, (int at, const char* path, int flags, ...), at, REDIRECT(path))
+
+// What _FORTIFY_SOURCE calls.
+EXPORT int __open_2(const char* path, int flags) { return open(path, flags); }
+EXPORT int __open64_2(const char* path, int flags) { return open(path, flags); }
+
+#define WRAP(result, name, parameters, ...) \
+  EXPORT result name parameters { return NEXT(name)(__VA_ARGS__); }
+WRAP(FILE*, fopen, (const char* path, const char* mode), REDIRECT(path), mode)
+WRAP(FILE*, fopen64, (const char* path, const char* mode), REDIRECT(path), mode)
+WRAP(DIR*, opendir, (const char* path), REDIRECT(path))
+WRAP(int, access, (const char* path, int mode), REDIRECT(path), mode)
+WRAP(int, faccessat, (int at, const char* path, int mode, int flags), at, REDIRECT(path), mode,
+     flags)
+WRAP(int, stat, (const char* path, struct stat* status), REDIRECT(path), status)
+WRAP(int, stat64, (const char* path, struct stat64* status), REDIRECT(path), status)
+WRAP(int, lstat, (const char* path, struct stat* status), REDIRECT(path), status)
+WRAP(int, lstat64, (const char* path, struct stat64* status), REDIRECT(path), status)
+WRAP(int, fstatat, (int at, const char* path, struct stat* status, int flags), at, REDIRECT(path),
+     status, flags)
+WRAP(int, statx, (int at, const char* path, int flags, unsigned mask, struct statx* status), at,
+     REDIRECT(path), flags, mask, status)
+
+// What programs that were built for a glibc before 2.33 call.
+EXPORT int __xstat(int version, const char* path, struct stat* status) {
+  (void)version;
+  return stat(path, status);
+}
+EXPORT int __xstat64(int version, const char* path, struct stat64* status) {
+  (void)version;
+  return stat64(path, status);
+}
+
+EXPORT int ioctl(int descriptor, unsigned long request, ...) {
+  va_list rest;
+  va_start(rest, request);
+  void* argument = va_arg(rest, void*);
+  va_end(rest);
+  if (driver_ioctl != NULL && (_IOC_TYPE(request) == 'K' || _IOC_TYPE(request) == 'd')) {
+    int handled = 0;
+    const int result = driver_ioctl(descriptor, (unsigned)request, argument, &handled);
+    if (handled) return result;
+  }
+  return NEXT(ioctl)(descriptor, request, argument);
+}
+// NOLINTEND(bugprone-reserved-identifier,bugprone-multi-level-implicit-pointer-conversion)
+// NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,115 @@
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "tools/wavejit/command.h"
+#include "tools/wavejit/exec/child.h"
+#include "tools/wavejit/exec/folder.h"
+#include "tools/wavejit/exec/summary.h"
+#include "tools/wavejit/output_files.h"
+#include "wavejit/driver.h"
+
+namespace wavejit::cli {
+namespace {
+
+constexpr uint32_t kMaxGpus = 16;
+
+constexpr const char* kNotes = R"(Examples:
+  wavejit exec --target gfx1100 -- ./hip_program
+  wavejit exec --target gfx942 --gpus 2 --json kernels.json -- pytest
+
+Exit status: the command's. It is 1 if a kernel faulted and the command gave no error status of its
+own, or if a kernel passed --max-instructions; 2 for bad usage.)";
+
+// Past `ulimit -f`, a write then fails with an error.
+class FileSizeSignalIgnored {
+ public:
+  FileSizeSignalIgnored() : before_(std::signal(SIGXFSZ, SIG_IGN)) {}
+  FileSizeSignalIgnored(const FileSizeSignalIgnored&) = delete;
+  ~FileSizeSignalIgnored() { std::signal(SIGXFSZ, before_); }
+
+ private:
+  sighandler_t before_;
+};
+
+class ExecCommand : public Command {
+ public:
+  Usage Declare() override {
+    return {
+        "exec",
+        "Run the command after -- with a fake GPU",
+        {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
+         {"--gpus", "N", "How many. Default: 1", StoreNumber(options_.gpus, 1, kMaxGpus)},
+         {"--threads", "N", "Host threads for each dispatch. Default: one for each core",
+          StoreNumber(options_.threads, 1, kMaxThreads)},
+         {"--tier", "1|2|auto", "How code is compiled. Default: auto", StoreTier(options_.tier)},
+         {"--json", "PATH", "Sum up the kernels that ran", StoreText(json_path_)},
+         {"--max-instructions", "N", "Stop a dispatch after N wave instructions",
+          StoreNumber(options_.max_instructions, 1)}},
+        kNotes,
+        &command_};
+  }
+
+  absl::Status Execute() override {
+    if (command_.empty()) return BadInput("a command is required, after --");
+    if (!json_path_.empty()) {
+      WAVEJIT_RETURN_IF_ERROR(Within("--json", OutputFiles().Plan(json_path_)));
+    }
+    WAVEJIT_ASSIGN_OR_RETURN(const std::unique_ptr<ExecFolder> folder, ExecFolder::Create());
+    WAVEJIT_RETURN_IF_ERROR(Prepare(*folder));
+    WAVEJIT_ASSIGN_OR_RETURN(status_, RunChild(command_));
+
+    const ExecSummary summary = ExecSummary::Read(folder->path());
+    if (summary.processes == 0) {
+      std::cerr << "wavejit: warning: '" << command_[0]
+                << "' never opened the GPU; 'wavejit doctor' checks the set-up\n";
+    }
+    const bool has_own_error = WIFEXITED(status_) && WEXITSTATUS(status_) != 0;
+    if (summary.passed_limit || (!summary.faults.empty() && !has_own_error)) {
+      status_ = W_EXITCODE(kFaulted, 0);
+    }
+    if (json_path_.empty()) return absl::OkStatus();
+    const FileSizeSignalIgnored ignored;
+    return OutputFiles::Write({{json_path_, summary.Json(target_, options_.gpus)}});
+  }
+
+  int Finish() override {
+    if (WIFEXITED(status_)) return WEXITSTATUS(status_);
+    const int signal = WTERMSIG(status_);
+    const rlimit no_core = {};
+    setrlimit(RLIMIT_CORE, &no_core);
+    std::signal(signal, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    std::raise(signal);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    return 128 + signal;
+  }
+
+ private:
+  absl::Status Prepare(const ExecFolder& folder) {
+    const FileSizeSignalIgnored ignored;
+    options_.target = target_.c_str();
+    options_.summarizes = json_path_.empty() ? 0 : 1;
+    if (wavejit_driver_prepare(folder.path().c_str(), &options_) == WAVEJIT_OK) {
+      return folder.Export();
+    }
+    rlimit limit = {};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return BadInput(wavejit_last_error(), limit.rlim_cur < 4096 ? "; `ulimit -f` is too low" : "");
+  }
+
+  std::string target_;
+  wavejit_driver_options options_ = {.struct_size = sizeof options_, .gpus = 1};
+  std::string json_path_;
+  std::vector<std::string> command_;
+  int status_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> NewExecCommand() { return std::make_unique<ExecCommand>(); }
+
+}  // namespace wavejit::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace wavejit::cli {
+
+// What the processes under `wavejit exec` wrote in their ledgers.
+struct ExecSummary {
+  struct Totals {
+    uint64_t launches = 0;
+    uint64_t wave_instructions = 0;
+    double run_seconds = 0;
+    double compile_seconds = 0;
+  };
+
+  static ExecSummary Read(const std::filesystem::path& folder);
+  std::string Json(const std::string& target, uint32_t gpus) const;
+
+  unsigned processes = 0;  // That opened the GPU.
+  Totals totals;
+  std::map<std::string, Totals> kernels;
+  std::set<std::string> approximate;
+  std::vector<std::string> faults;
+  bool passed_limit = false;
+};
+
+}  // namespace wavejit::cli
