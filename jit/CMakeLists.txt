@@ -1,6 +1,6 @@
 wavejit_layer(jit
   PRECOMPILED llvm
-  SOURCES code_cache.cpp compiler.cpp decoder.cpp halve_vectors.cpp host.cpp inspect.cpp
+  SOURCES code_cache.cpp compiler.cpp decoder.cpp facts.cpp halve_vectors.cpp host.cpp inspect.cpp
           instruction_set.cpp linker.cpp pattern.cpp predecoder.cpp program.cpp symbols.cpp
           translator.cpp
           lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_program.cpp

@@ -4,6 +4,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
+#include "jit/facts.h"
 #include "jit/region/regions.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/stopwatch.h"
@@ -27,6 +28,7 @@ struct Tiers {
   jit::BlockTable patterns_only;
   jit::Regions regions{predecoder, false};
   jit::Regions observed_regions{predecoder, true};
+  absl::node_hash_map<std::pair<uint64_t, uint32_t>, jit::Facts> facts;
   uint64_t heat = 0;  // Since the last region was started.
   uint64_t decoded_before = 0;
 };
@@ -89,6 +91,17 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
 
 absl::StatusOr<const Block*> Translator::InstructionAt(uint64_t pc, uint32_t mode) {
   return state_->Locked([&](Tiers& tiers) { return tiers.predecoder.InstructionAt(pc, mode); });
+}
+
+absl::StatusOr<const jit::Facts*> Translator::FactsAt(uint64_t pc, uint32_t mode) {
+  return state_->Locked([&](Tiers& tiers) -> absl::StatusOr<const jit::Facts*> {
+    jit::Facts& facts = tiers.facts[{pc, mode}];
+    if (facts.slot != nullptr) return &facts;
+    WAVEJIT_ASSIGN_OR_RETURN(const Block* block, tiers.predecoder.InstructionAt(pc, mode));
+    facts = jit::FindFacts(tiers.predecoder, pc, mode);
+    facts.slot = block->first();
+    return &facts;
+  });
 }
 
 absl::Status Translator::Heat(uint64_t pc, uint32_t mode, uint64_t instructions,

@@ -12,6 +12,10 @@
 
 namespace wavejit {
 
+namespace jit {
+struct Facts;
+}
+
 // Gives native code for one address space and wave size, as waves reach it. Thread-safe.
 class Translator {
  public:
@@ -31,6 +35,8 @@ class Translator {
   absl::StatusOr<const jit::Block*> BlockAt(uint64_t pc, uint32_t mode, const Purpose& purpose);
   // A block of one instruction, whose first() slot always gives the wave back.
   absl::StatusOr<const jit::Block*> InstructionAt(uint64_t pc, uint32_t mode);
+  // They live as long as the translator too.
+  absl::StatusOr<const jit::Facts*> FactsAt(uint64_t pc, uint32_t mode);
   // Reports instructions that tier 1 ran under Tier::kAuto, the last of them from this PC.
   absl::Status Heat(uint64_t pc, uint32_t mode, uint64_t instructions, const Purpose& purpose);
   // Takes a MemoryPort's flags.

@@ -26,6 +26,7 @@ class Engine:
     tier: str = "auto"
     threads: int | None = 1
     host: str = "native"
+    checks: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ def run(
         command += ["--block", ",".join(map(str, launch.block))]
         command += ["--tier", engine.tier, "--repeat", str(repeat)]
         command += ["--json", str(folder / "report.json")]
+        if engine.checks:
+            command += ["--check", engine.checks]
         if engine.threads is not None:
             command += ["--threads", str(engine.threads)]
         for index, argument in enumerate(launch.arguments):

@@ -18,6 +18,7 @@ typedef struct wavejit_driver_options {
   wavejit_tier tier;
   uint64_t max_instructions;
   uint32_t summarizes;  // Whether processes record the totals of each kernel in the folder.
+  const wavejit_checker* checker;  // Processes take its options, and record their reports there.
 } wavejit_driver_options;
 
 // Fills an empty folder with the options, and with what the GPUs would show in /dev and /sys.

@@ -249,6 +249,38 @@ wavejit_status wavejit_module_get_statistics(const wavejit_module* module,
                                              const wavejit_statistics** statistics);
 void wavejit_statistics_destroy(const wavejit_statistics* statistics);
 
+// ---- Checkers
+
+// Watches the launches that are given it, and collects what they show. Such a launch runs on one
+// thread. A finding is not an error, and does not stop it.
+typedef struct wavejit_checker wavejit_checker;
+
+enum { WAVEJIT_CHECK_RACE = 1, WAVEJIT_CHECK_WAIT = 2, WAVEJIT_CHECK_UNINIT = 4 };
+
+typedef struct wavejit_checker_options {
+  size_t struct_size;
+  uint32_t checks;
+  uint32_t profiles;
+  const char* trace_path;    // Gets instructions as text, or a timeline if it ends in .json.
+  const char* trace_filter;  // As in "kernel=gemm group=1,0 wave=0 op=ds_".
+} wavejit_checker_options;
+
+typedef struct wavejit_checker_report {
+  size_t finding_count;
+  const char* findings;  // This and `profile` are for a person.
+  const char* profile;
+  const char* json;  // Both.
+} wavejit_checker_report;
+
+wavejit_status wavejit_checker_create(const wavejit_checker_options* options,
+                                      wavejit_checker** checker);
+void wavejit_checker_destroy(wavejit_checker* checker);
+// Adds the `json` of another checker's report.
+wavejit_status wavejit_checker_merge(wavejit_checker* checker, const char* json);
+wavejit_status wavejit_checker_get_report(wavejit_checker* checker,
+                                          const wavejit_checker_report** report);
+void wavejit_checker_report_destroy(const wavejit_checker_report* report);
+
 // ---- Launches
 
 // Watches and cancels a launch from another thread.
@@ -298,6 +330,10 @@ typedef struct wavejit_launch_options {
   // than 0 cancels the launch. An interpreter runs its signal handlers here.
   int (*poll)(void* poll_context);
   void* poll_context;
+  wavejit_checker* checker;
+  // Promises that no other thread writes the kernel's memory. Waves that spin on it while others
+  // wait at a barrier are then a deadlock.
+  uint64_t private_memory;
 } wavejit_launch_options;
 
 typedef struct wavejit_launch_result {

@@ -261,6 +261,37 @@ struct Extent {
   uint32_t z = 1;
 };
 
+using CheckerReport = detail::Handle<const wavejit_checker_report, wavejit_checker_report_destroy>;
+
+struct CheckerOptions {
+  uint32_t checks = 0;
+  bool profiles = false;
+  std::string trace_path = {};
+  std::string trace_filter = {};
+};
+
+class Checker : public detail::Handle<wavejit_checker, wavejit_checker_destroy> {
+ public:
+  explicit Checker(const CheckerOptions& options)
+      : Checker(
+            wavejit_checker_options{sizeof(wavejit_checker_options), options.checks,
+                                    options.profiles ? 1U : 0U, detail::OrNull(options.trace_path),
+                                    detail::OrNull(options.trace_filter)},
+            0) {}
+
+  void Merge(const std::string& json) const {
+    detail::Check(wavejit_checker_merge(get(), json.c_str()));
+  }
+  CheckerReport report() const {
+    return CheckerReport(
+        detail::Get<const wavejit_checker_report*>(wavejit_checker_get_report, get()));
+  }
+
+ private:
+  Checker(const wavejit_checker_options& plain, int /*tag*/)
+      : Handle(std::in_place, wavejit_checker_create, &plain) {}
+};
+
 struct LaunchOptions {
   Extent groups = {};
   Extent block = {};
@@ -270,6 +301,8 @@ struct LaunchOptions {
   uint32_t dimensions = 0;
   uint64_t max_instructions = 0;
   const Control* control = nullptr;
+  const Checker* checker = nullptr;
+  bool private_memory = false;
 
   wavejit_launch_options ToC() const {
     return {.struct_size = sizeof(wavejit_launch_options),
@@ -280,7 +313,9 @@ struct LaunchOptions {
             .tier = tier,
             .dimensions = dimensions,
             .max_instructions = max_instructions,
-            .control = control == nullptr ? nullptr : control->get()};
+            .control = control == nullptr ? nullptr : control->get(),
+            .checker = checker == nullptr ? nullptr : checker->get(),
+            .private_memory = private_memory ? 1U : 0U};
   }
 };
 

@@ -263,6 +263,11 @@ class Lowering {
         ir.CreateStore(ir.getInt32(1), state_.Member(offsetof(Wave, polled)));
         ir.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
         break;
+      case Op::kWaitFor: {
+        const Value kinds = Evaluate(node.operands[0]);
+        state_.WaitFor(kinds, Evaluate(node.operands[1]));
+        break;
+      }
       case Op::kJump:
         AddExit(Stop::kContinue, ForWave(Evaluate(node.operands[0])));
         break;

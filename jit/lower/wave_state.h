@@ -36,6 +36,7 @@ class WaveState {
   virtual Value LaneBit(const Value& mask) { return builder_.LaneBit(mask); }
   // Says that the instruction may use inactive lanes.
   virtual void CrossLanes() {}
+  virtual void WaitFor(const Value& /*kinds*/, const Value& /*count*/) {}
   // Turns a Placement's PC into an address.
   virtual Value Locate(const Value& pc) { return pc; }
   // Null if shapes are not kept between instructions.

@@ -33,6 +33,10 @@ class Recorder : public WaveState {
   const Value& base() const { return base_; }
   Value Locate(const Value& pc) override { return builder_.Apply(Op::kAdd, base_, pc); }
   void CrossLanes() override { effects_.crosses_lanes = true; }
+  void WaitFor(const Value& kinds, const Value& count) override {
+    effects_.waits.push_back(
+        {static_cast<unsigned>(kinds.bits), static_cast<unsigned>(count.bits)});
+  }
 
   Value ReadScalar(const Value& number, unsigned dword) override {
     Note(effects_.scalar_reads, number, dword, kScalarRegisters);

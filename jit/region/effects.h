@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "jit/decoder.h"
+#include "jit/facts.h"
 #include "jit/lower/wave_state.h"
 
 namespace wavejit::jit {
@@ -28,6 +29,7 @@ struct Effects {
   bool indexed = false;  // It computes a register's number, so it may reach any.
   bool has_effect = false;
   bool unsupported = false;
+  std::vector<Facts::Wait> waits;
   std::vector<Exit> exits;
   std::optional<uint32_t> mode;  // Afterwards, unless it is computed.
   unsigned cost = 0;             // IR instructions.

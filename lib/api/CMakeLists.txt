@@ -8,7 +8,7 @@ add_custom_target(wavejit_commit
 add_library(wavejit SHARED
   address_plan.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp fork.cpp launch.cpp
   listing.cpp logging.cpp module.cpp staged_launch.cpp wave.cpp
-  bundle.cpp cache.cpp driver.cpp functions.cpp
+  bundle.cpp cache.cpp checker.cpp driver.cpp functions.cpp
   bare_code.cpp bare_run.cpp lockstep.cpp peer.cpp ${commit_source})
 add_library(wavejit::wavejit ALIAS wavejit)
 wavejit_use_precompiled(wavejit standard)
@@ -19,7 +19,7 @@ target_compile_features(wavejit INTERFACE cxx_std_20)
 
 # A hidden, static LLVM cannot clash with the host's, and loads faster than the whole shared one.
 llvm_map_components_to_libnames(llvm_libraries
-  orcjit passes X86AsmParser X86CodeGen X86Desc X86Info AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
+  orcjit passes debuginfodwarf X86AsmParser X86CodeGen X86Desc X86Info AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
 target_link_libraries(wavejit PRIVATE
   wavejit_device spdlog::spdlog absl::str_format ${llvm_libraries})
 # nodelete: host threads and generated code outlive a dlclose.

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
+#include "lib/api/checker.h"
 #include "lib/api/tier.h"
 #include "lib/device/driver.h"
 #include "lib/device/topology.h"
@@ -32,12 +33,14 @@ absl::Status Prepare(const char* folder, const wavejit_driver_options& options) 
     return absl::InvalidArgumentError(absl::StrCat("the limit is ", device::kMaxGpus, " GPUs"));
   }
   WAVEJIT_ASSIGN_OR_RETURN(const Tier tier, ToTier(options.tier));
-  const device::Settings settings = {.target = options.target,
-                                     .gpus = std::max(options.gpus, 1U),
-                                     .threads = options.threads,
-                                     .tier = static_cast<uint64_t>(tier),
-                                     .max_instructions = options.max_instructions,
-                                     .summarizes = options.summarizes != 0};
+  const device::Settings settings = {
+      .target = options.target,
+      .gpus = std::max(options.gpus, 1U),
+      .threads = options.threads,
+      .tier = static_cast<uint64_t>(tier),
+      .max_instructions = options.max_instructions,
+      .summarizes = options.summarizes != 0,
+      .checking = options.checker == nullptr ? check::Options() : options.checker->options};
   WAVEJIT_RETURN_IF_ERROR(settings.Write(folder));
   return device::WriteTopology(folder, *model, settings.gpus);
 }

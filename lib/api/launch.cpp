@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "lib/api/boundary.h"
+#include "lib/api/checker.h"
 #include "lib/api/control.h"
 #include "lib/api/poll.h"
 #include "lib/api/staged_launch.h"
@@ -12,7 +13,7 @@ namespace wavejit {
 namespace {
 
 absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launch_options& given) {
-  LaunchOptions options = {.threads = given.threads};
+  LaunchOptions options = {.threads = given.threads, .private_memory = given.private_memory != 0};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
   options.poll = WrapPoll(given.poll, given.poll_context);
@@ -21,11 +22,23 @@ absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launc
                              given.control->Begin(staged.dispatch().kernel, given.groups));
   }
   LoadedModule& module = staged.module();
+  check::Report report;
   const auto run_waves = [&] {
     const ForkAllowed running;
-    return module.device->executor.Launch(module.program, staged.dispatch(), options);
+    Executor& executor = module.device->executor;
+    if (given.checker == nullptr)
+      return executor.Launch(module.program, staged.dispatch(), options);
+    const check::Wording wording = {staged.dispatch().kernel,
+                                    [&](uint64_t address) { return staged.Describe(address); },
+                                    [&](uint64_t pc) { return staged.SourceOf(pc); }};
+    return check::Inspect(executor, module.program, staged.dispatch(), options,
+                          given.checker->options, wording, report);
   };
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, run_waves());
+  if (!report.IsEmpty()) {
+    const std::scoped_lock lock(given.checker->mutex);
+    WAVEJIT_RETURN_IF_ERROR(given.checker->report.Merge(report.Json()));
+  }
   spdlog::info("kernel {}: {} wave instructions in {:.6f} s", staged.dispatch().kernel,
                result.wave_instructions, result.run_seconds);
   ++module.launches;

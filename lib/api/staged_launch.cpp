@@ -138,7 +138,21 @@ std::string StagedLaunch::ArgumentName(size_t index) const {
   return absl::StrCat("argument ", index, " '", declared[index].name, "'");
 }
 
+std::string StagedLaunch::Describe(uint64_t address) const {
+  std::string text = module().device->memory.Describe(address);
+  for (size_t i = 0; i < bound_.size(); ++i) {
+    if (bound_[i].buffer == nullptr) continue;
+    absl::StrReplaceAll({{bound_[i].buffer->Name(), ArgumentName(i)}}, &text);
+  }
+  return text;
+}
+
+std::string StagedLaunch::SourceOf(uint64_t pc) const {
+  return module().code->object().SourceOf(pc - module().image.base());
+}
+
 absl::Status StagedLaunch::ErrorOf(Fault fault) const {
+  fault.source = SourceOf(fault.pc);
   const auto start = fault.address ? module().device->plan.Nearest(*fault.address) : std::nullopt;
   const auto found = std::ranges::find_if(bound_, [&](const Bound& bound) {
     return bound.buffer != nullptr && bound.buffer->range().start() == start;

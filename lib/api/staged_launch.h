@@ -25,6 +25,9 @@ class StagedLaunch {
   const Dispatch& dispatch() const { return prepared_.dispatch; }
   // The fault as an error that names the argument.
   absl::Status ErrorOf(Fault fault) const;
+  // As in "at offset 4 of argument 1 (64 bytes)".
+  std::string Describe(uint64_t address) const;
+  std::string SourceOf(uint64_t pc) const;
 
  private:
   struct Bound {

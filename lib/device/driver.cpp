@@ -99,7 +99,7 @@ std::optional<int> Driver::KfdIoctl(unsigned number, void* argument) {
     case kfd::kAllocMemory: {
       auto& request = As<kfd::AllocMemory>(argument);
       const std::optional<unsigned> gpu = IndexOf(request.gpu_id);
-      return gpu ? memory_->Allocate(request, *gpu) : EINVAL;
+      return gpu ? AllocateMemory(request, *gpu) : EINVAL;
     }
     case kfd::kFreeMemory:
       return FreeMemory(As<uint64_t>(argument));
@@ -150,6 +150,16 @@ int Driver::MapMemory(kfd::MapMemory& request, bool mapped) {
     if (const int error = gpu ? memory_->SetMapped(request.handle, *gpu, mapped) : EINVAL) {
       return error;
     }
+  }
+  return 0;
+}
+
+int Driver::AllocateMemory(kfd::AllocMemory& request, unsigned gpu) {
+  if (const int error = memory_->Allocate(request, gpu)) return error;
+  if ((settings_.checking.checks & check::kUninit) != 0 && (request.flags & kfd::kVram) != 0) {
+    const std::span<uint8_t> bytes = memory_->BytesOf(request.handle);
+    std::fill_n(reinterpret_cast<uint32_t*>(bytes.data()), bytes.size() / 4,
+                check::kUnwrittenDword);
   }
   return 0;
 }

@@ -31,6 +31,7 @@ class Driver {
   std::optional<unsigned> IndexOf(uint32_t gpu_id) const;
   int GetApertures(kfd::GetApertures& request) const;
   int MapMemory(kfd::MapMemory& request, bool mapped);
+  int AllocateMemory(kfd::AllocMemory& request, unsigned gpu);
   int FreeMemory(uint64_t handle);
   int CreateEvent(kfd::CreateEvent& request);
   int CreateQueue(kfd::CreateQueue& request);

@@ -1,6 +1,7 @@
 #include "lib/device/launcher.h"
 
 #include "absl/strings/str_format.h"
+#include "lib/check/inspector.h"
 #include "lib/isa/status_macros.h"
 
 namespace wavejit::device {
@@ -45,10 +46,22 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
                            .control = &control,
                            .interrupt = [this](uint32_t payload) { events_.Interrupt(payload); }};
   if (settings_.max_instructions != 0) options.max_instructions = settings_.max_instructions;
+  const LoadedCode::Place& place = translation->place;
+  const check::Wording wording = {
+      .kernel = place.kernel,
+      .place = [&](uint64_t address) { return memory_.Describe(address); },
+      .source = [&](uint64_t pc) { return is_named ? place.code->SourceOf(pc - place.base) : ""; },
+      .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr")};
+  check::Report report;
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result,
-                           executor.Launch(translation->program, dispatch, options));
+                           check::Inspect(executor, translation->program, dispatch, options,
+                                          settings_.checking, wording, report));
+  if (!report.IsEmpty()) ledger_.AddText("report", report.Json());
   if (settings_.summarizes) Account(*translation, result);
-  if (result.fault) result.fault->kernel = translation->place.kernel;
+  if (result.fault) {
+    result.fault->kernel = place.kernel;
+    result.fault->source = wording.source(result.fault->pc);
+  }
   return std::move(result.fault);
 }
 

@@ -8,18 +8,11 @@
 #include <cstdlib>
 
 #include "absl/strings/str_format.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
+#include "lib/check/report.h"
 
 namespace wavejit::device {
-namespace {
 
-std::string Quoted(const std::string& text) {
-  return llvm::formatv(
-      "{0}", llvm::json::Value(llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text)));
-}
-
-}  // namespace
+using check::Quoted;
 
 void Warn(const std::string& message) {
   const std::string line = "wavejit: " + message + "\n";

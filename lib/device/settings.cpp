@@ -19,6 +19,10 @@ void VisitFields(Self& settings, Visit visit) {
   visit("tier", settings.tier);
   visit("max_instructions", settings.max_instructions);
   visit("summarizes", settings.summarizes);
+  visit("checks", settings.checking.checks);
+  visit("profiles", settings.checking.profiles);
+  visit("trace_path", settings.checking.trace_path);
+  visit("trace_filter", settings.checking.trace_filter);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "lib/check/options.h"
 
 namespace wavejit::device {
 
@@ -18,6 +19,7 @@ struct Settings {
   uint64_t tier = 0;              // A Tier.
   uint64_t max_instructions = 0;  // For each dispatch. 0 is no limit.
   bool summarizes = false;        // Whether each kernel's totals are wanted.
+  check::Options checking;
 };
 
 // Makes the folders above `path` too.

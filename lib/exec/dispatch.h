@@ -33,6 +33,7 @@ struct EntryState {
   unsigned vector_registers = 256;      // How many the kernel declares.
   unsigned accumulation_registers = 0;  // Likewise; they start at kFirstAgpr.
   std::array<uint32_t, 128> sgprs = {};
+  unsigned given_sgprs = 128;  // Hardware leaves the numbered ones after these as they were.
   std::vector<GroupId> group_ids;
   std::vector<WaveIndex> wave_indices;
   std::optional<uint8_t> first_wave_sgpr;  // Gets bit 31 in the first wave of a workgroup.

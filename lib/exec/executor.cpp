@@ -7,7 +7,6 @@
 #include <deque>
 
 #include "jit/host.h"
-#include "lib/exec/observer.h"
 #include "lib/exec/scheduler.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/stopwatch.h"
@@ -93,9 +92,7 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
   const Translator& translator = program.translator(dispatch.state.wave_size);
   const double waited_before = translator.waited_seconds();
   Stopwatch stopwatch;
-  if (options.observer != nullptr) options.observer->BeginLaunch(program, dispatch);
   workers_->Run(job);
-  if (options.observer != nullptr) options.observer->EndLaunch();
   const double seconds = stopwatch.Lap() - (translator.waited_seconds() - waited_before);
   if (job.fault && job.fault->kind >= FaultKind::kInstructionLimit) {
     job.fault->SetStanding(std::move(job.standing),

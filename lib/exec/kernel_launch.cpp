@@ -164,6 +164,8 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
     if (target.wave_size == 32) state.wave_indices.push_back({next, 20});
   }
   // The scratch offset of the wave, which may come next, is 0.
+  state.given_sgprs =
+      next + (state.first_wave_sgpr ? 1 : 0) + (target.Has("architected_scratch") ? 0 : 1);
   return absl::OkStatus();
 }
 

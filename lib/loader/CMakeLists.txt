@@ -26,7 +26,7 @@ file(CONFIGURE OUTPUT hip_compat_text.h @ONLY
 wavejit_layer(loader
   PRECOMPILED llvm
   SOURCES bundle.cpp clang.cpp code_object.cpp elf_target.cpp files.cpp image.cpp kernel.cpp
-          libclc_arguments.cpp linker.cpp metadata.cpp source.cpp
+          libclc_arguments.cpp linker.cpp metadata.cpp source.cpp source_lines.cpp
   DEPENDS wavejit_isa)
 target_include_directories(wavejit_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(clang.cpp PROPERTIES COMPILE_DEFINITIONS

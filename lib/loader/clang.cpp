@@ -21,7 +21,7 @@ constexpr const char* kDefaultTarget = "gfx1100";
 // global offset. gnu_inline lets a program still bring its own definitions.
 constexpr std::string_view kPrelude = R"(
 #ifndef WAVEJIT_NO_PRELUDE
-#define WAVEJIT_BUILTIN extern inline __attribute__((gnu_inline, always_inline, overloadable))
+#define WAVEJIT_BUILTIN extern inline __attribute__((gnu_inline, always_inline, nodebug, overloadable))
 WAVEJIT_BUILTIN size_t get_global_offset(uint __d) { return 0; }
 WAVEJIT_BUILTIN size_t get_global_id(uint __d) {
   return get_group_id(__d) * get_local_size(__d) + get_local_id(__d);

@@ -10,6 +10,7 @@
 #include "lib/loader/libclc_arguments.h"
 #include "lib/loader/linker.h"
 #include "lib/loader/metadata.h"
+#include "lib/loader/source_lines.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
 
@@ -111,6 +112,10 @@ void AddBareKernel(uint32_t lds_bytes, bool wave64, CodeObject& code) {
 
 }  // namespace
 
+std::string CodeObject::SourceOf(uint64_t offset) const {
+  return lines == nullptr ? "" : lines->At(*this, offset);
+}
+
 const Section* CodeObject::FindSection(uint64_t offset) const {
   const auto next = std::ranges::upper_bound(sections, offset, {}, &Section::offset);
   if (next == sections.begin()) return nullptr;
@@ -175,6 +180,7 @@ absl::StatusOr<CodeObject> ParseCodeObject(std::span<const uint8_t> elf,
     AddBareKernel(link.lds_bytes, options.wave64, code);
   }
   AdoptLibclcArguments(code);
+  code.lines = SourceLines::From(elf);
   return code;
 }
 

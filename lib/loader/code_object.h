@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,8 @@ struct AddressFixup {
   Part part = Part::kWhole;
 };
 
+class SourceLines;
+
 // An AMDGPU ELF file, checked, laid out and linked. It does not refer to the file's bytes.
 struct CodeObject {
   const Target* target = nullptr;
@@ -54,7 +57,10 @@ struct CodeObject {
   std::vector<Symbol> symbols;    // By offset.
   std::vector<AddressFixup> fixups;
   std::vector<Kernel> kernels;
+  std::shared_ptr<SourceLines> lines;  // May be null.
 
+  // As in "saxpy.cl:4", or empty.
+  std::string SourceOf(uint64_t offset) const;
   // What the file gives for a range of one section; empty if it lies in none.
   std::span<const uint8_t> Bytes(uint64_t offset, uint64_t size) const;
   const Section* FindSection(uint64_t offset) const;

@@ -45,6 +45,7 @@ constexpr Primitive kPrimitives[] = {
     {"atomic", Op::kAtomic, "wxxxxx", 'x'},
     {"scalar_load", Op::kScalarLoad, "Tq", 'T'},
     {"poll", Op::kPoll, "", 'v'},
+    {"wait_for", Op::kWaitFor, "ww", 'v'},
     {"clock", Op::kClock, "", 'q'},
     {"jump", Op::kJump, "q", 'v'},
     {"set_mode", Op::kSetMode, "w", 'v'},

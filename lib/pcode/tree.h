@@ -75,6 +75,7 @@ enum class Op : uint8_t {
   kAtomic,  // space, address, offset, x, y, update; slots from `value` hold old, x and y.
   kScalarLoad,
   kPoll,
+  kWaitFor,
 
   // Control.
   kPc,

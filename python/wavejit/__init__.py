@@ -6,6 +6,7 @@ module["saxpy"](y, x, 2.0, groups=len(y) // 64, block=64)
 
 from ._arguments import Address, Local
 from ._bare import run_asm
+from ._checker import Checker
 from ._code import Code, KernelInfo, Parameter
 from ._control import Control
 from ._device import Device, load
@@ -24,6 +25,7 @@ __all__ = [
     "ArgumentError",
     "Buffer",
     "Cancelled",
+    "Checker",
     "Code",
     "Control",
     "Device",

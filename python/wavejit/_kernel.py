@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
 
 from . import _native
 from ._arguments import Signature
+from ._checker import Checker
 from ._code import Code, read_kernel_info
 from ._control import Control
 from ._errors import ArgumentError, Cancelled
@@ -24,7 +25,7 @@ Shape = SupportsIndex | Sequence[SupportsIndex]
 Tier = Literal["auto", 1, 2]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
-_OPTIONS = struct.Struct("N3I3IIIiIQPPP")  # wavejit_launch_options
+_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQ")  # wavejit_launch_options
 _RESULT_SIZE = ctypes.sizeof(_native.LaunchResult)
 
 
@@ -52,12 +53,15 @@ def _options(
     max_instructions: int | None = None,
     control: Control | None = None,
     watch: Watch | None = None,
+    checker: Checker | None = None,
 ) -> bytes:
     counts, sizes = _sizes(groups, "groups"), _sizes(block, "block")
     if tier not in _TIERS:
         raise ArgumentError(f"tier must be 1, 2 or 'auto', not {tier!r}")
     if control is not None and not isinstance(control, Control):
         raise ArgumentError(f"control must be a wavejit.Control, not {describe(control)}")
+    if checker is not None and not isinstance(checker, Checker):
+        raise ArgumentError(f"checker must be a wavejit.Checker, not {describe(checker)}")
     if max_instructions == 0:
         raise ArgumentError("max_instructions must be at least 1, or None for no limit")
     return _OPTIONS.pack(
@@ -72,6 +76,8 @@ def _options(
         0 if control is None else control._handle.pointer.value,
         0 if watch is None else POLL,
         0 if watch is None else watch.context,
+        0 if checker is None else checker._handle.pointer.value,
+        0,
     )
 
 
@@ -109,6 +115,7 @@ class Kernel:
         max_instructions: int | None = None,
         control: Control | None = None,
         timeout: float | None = None,
+        checker: Checker | None = None,
     ) -> LaunchResult:
         """Runs `groups` workgroups of `block` work-items each, and returns when they have ended.
 
@@ -120,7 +127,9 @@ class Kernel:
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
         watch = Watch(timeout)
-        options = _options(groups, block, lds, threads, tier, max_instructions, control, watch)
+        options = _options(
+            groups, block, lds, threads, tier, max_instructions, control, watch, checker
+        )
         keep: list[object] = []
         bound = self._signature.bind(arguments, keep)
         count = ctypes.c_size_t(len(arguments))

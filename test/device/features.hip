@@ -46,6 +46,7 @@ __global__ void wait_for(int* flag) {
   }
 }
 __global__ void release(int* flag) { __atomic_store_n(flag, 1, __ATOMIC_RELEASE); }
+__global__ void racy(int* data) { *data = blockIdx.x; }
 __global__ void greet() { printf("lane %d says %s %.1f\n", int(threadIdx.x), "hello", 2.5); }
 __global__ void insist(int value) { assert(value == 1); }
 __global__ void undecodable() { asm volatile(".long 0xffffffff"); }
@@ -203,6 +204,13 @@ int main(int argc, char** argv) {
       {"own_handler", OwnHandler},
       {"printf", [] { greet<<<1, 2>>>(); }},
       {"assert", [] { insist<<<1, 1>>>(2); }},
+      {"racy", [] { racy<<<2, 1>>>(Allocate<int>(1)); }},
+      {"unwritten",
+       [] {
+         int* data = nullptr;
+         HIP(hipMalloc(&data, 4096));
+         AddTo(data, 1, 1);
+       }},
       {"undecodable", [] { undecodable<<<1, 1>>>(); }},
       {"wild", [] { AddTo(reinterpret_cast<int*>(0x12345000), 1, 1); }},
       {"endless", [] { wait_for<<<1, 1>>>(Allocate<int>(1)); }},

@@ -10,7 +10,7 @@ HIP_TARGETS = ["gfx1100", "gfx1201", "gfx942"]
 
 
 def features():
-    return build_program([HERE / "features.hip"], HIP_TARGETS, ["--offload-compress"])
+    return build_program([HERE / "features.hip"], HIP_TARGETS)
 
 
 def under_exec(*command, target="gfx1100", flags=(), status=0, env=None, before=""):

@@ -24,7 +24,7 @@ def check_add(path, *flags, kernel="add"):
     assert np.frombuffer(done.stdout, "i4").tolist() == [5, 5, 5, 0]
 
 
-def test_a_compressed_bundle_in_a_program():
+def test_a_program():
     check_add(features(), "--target", "gfx942")
     assert wavejit("info", features()).stdout.count(b"kernel _Z3addPiii") == 3
     assert b"// gfx1201" in wavejit("disasm", features(), "--kernel", "add").stdout
@@ -33,9 +33,13 @@ def test_a_compressed_bundle_in_a_program():
     assert b"not for gfx90a" in wavejit(*launch, "--target", "gfx90a", status=2).stderr
 
 
-def test_a_library_of_two_files():
+@pytest.fixture
+def library():
     sources = [HERE / "library/other.hip", HERE / "library/add.hip"]
-    library = build_program(sources, ["gfx1100"], ["-shared", "-fPIC"])
+    return build_program(sources, ["gfx1100"], ["-shared", "-fPIC", "--offload-compress"])
+
+
+def test_a_compressed_library_of_two_files(library):
     check_add(library, kernel="math::add")
     assert wavejit("info", library).stdout.count(b"code object v") == 2
 
@@ -52,7 +56,7 @@ def test_extract(tmp_path):
 
 
 @pytest.mark.parametrize("cut", [6, 40, 900])
-def test_a_damaged_bundle(cut, tmp_path):
-    data = features().read_bytes()
+def test_a_damaged_bundle(library, cut, tmp_path):
+    data = library.read_bytes()
     (path := Path(tmp_path / "cut")).write_bytes(data[data.index(b"CCOB") :][:cut])
     assert b"damaged offload bundle" in wavejit("info", path, status=2).stderr

@@ -70,4 +70,25 @@ def test_rocminfo(target, units):
 
 def test_rocprim():
     program = build_program([HERE / "rocprim.hip"], ["gfx942"])
-    assert under_exec(program, target="gfx942").stdout == "done\n"
+    assert under_exec(program, target="gfx942", flags=["--check", "race,wait"]).stdout == "done\n"
+
+
+@pytest.mark.parametrize("target", HIP_TARGETS)
+def test_no_finding_in_correct_kernels_or_the_runtimes_own(target):
+    parts, flags = ["kernels", "host_memory", "printf"], ["--check", "race,wait,uninit"]
+    under_exec(features(), *parts, target=target, flags=flags, env={"HSA_ENABLE_SDMA": "0"})
+
+
+def test_findings_traces_and_profiles(tmp_path):
+    flags = ["--check", "race,uninit", "--json", tmp_path / "r.json"]
+    flags += ["--trace", tmp_path / "t.json", "--profile", tmp_path / "p.txt"]
+    done = under_exec(features(), "racy", "unwritten", flags=flags, status=3)
+    found = json.loads((tmp_path / "r.json").read_text())["findings"]
+    assert [(each["check"], each["kernel"]) for each in found] == [
+        ("race", "_Z4racyPi"),
+        ("uninit", "_Z3addPiii"),
+    ]
+    assert re.search(r"features\.hip:\d+", done.stderr)
+    events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
+    assert "_Z4racyPi" in {event["name"] for event in events}
+    assert "kernel _Z4racyPi" in (tmp_path / "p.txt").read_text()

@@ -36,7 +36,8 @@ class Device:
 
     def run(self, launch, flags=()):
         code = compile_program(launch, self.target, [f"-O{self.level}", *flags])
-        return command.run(launch, code, self.engine).outputs
+        engine = replace(self.engine, checks=os.environ.get("WAVEJIT_TEST_CHECKS", ""))
+        return command.run(launch, code, engine).outputs
 
     def check(self, launch, expected, flags=(), tolerance=0):
         check_outputs(launch.kernel, self.run(launch, flags), expected, tolerance)

@@ -25,7 +25,7 @@ void WriteEngineAndFidelity(llvm::json::OStream& json,
   json.attribute("approximate_instructions", llvm::json::Array(approximate));
 }
 
-std::string Report::Json() const {
+std::string Report::Json(const CheckFlags& checks) const {
   const std::span approximate(statistics->approximate, statistics->approximate_count);
   return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
     json.attribute("target", target);
@@ -35,6 +35,7 @@ std::string Report::Json() const {
     json.attribute("compile_seconds", statistics->compile_seconds);
     json.attribute("run_seconds", llvm::json::Array(run_seconds));
     WriteEngineAndFidelity(json, {approximate.begin(), approximate.end()});
+    checks.WriteFindings(json);
   });
 }
 

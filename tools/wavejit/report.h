@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/wavejit/json.h"
+#include "tools/wavejit/check_flags.h"
 #include "wavejit/wavejit.hpp"
 
 namespace wavejit::cli {
@@ -13,7 +13,7 @@ void WriteEngineAndFidelity(llvm::json::OStream& json, const std::vector<std::st
 
 // What `run` measured.
 struct Report {
-  std::string Json() const;
+  std::string Json(const CheckFlags& checks) const;
   // One line for a person.
   std::string Summary() const;
 

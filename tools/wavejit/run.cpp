@@ -4,6 +4,7 @@
 #include <iostream>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "tools/wavejit/argument.h"
 #include "tools/wavejit/code_flags.h"
@@ -25,15 +26,15 @@ Example:
   wavejit run saxpy.cl --groups 4 --block 256 \
       --arg f32:2 --arg in:x.npy --arg inout:y.npy:result.npy --arg u32:1000
 
-Exit status: 0 done, 1 the kernel faulted or passed --max-instructions, 2 bad usage or input.
-After a failure, no output file has changed.)";
+Exit status: 0 done, 1 the kernel faulted or passed --max-instructions, 2 bad usage or input,
+3 a check found something. After a failure, no output file has changed.)";
 
 class RunCommand : public Command {
  public:
   Usage Declare() override {
     return {
         "run", "Run one kernel on files and scalars",
-        code_.Around({
+        code_.Around(checks_.After({
             {"--groups", "X[,Y,Z]", "Workgroups in the grid",
              StoreExtent(launch_.groups, launch_.dimensions), Occurs::kOnce},
             {"--block", "X[,Y,Z]", "Work-items in each workgroup",
@@ -50,7 +51,7 @@ class RunCommand : public Command {
              StoreText(json_path_)},
             {"--max-instructions", "N", "Stop a run after N wave instructions",
              StoreNumber(launch_.max_instructions, 1)},
-        }),
+        })),
         absl::StrCat("SPEC is one of:\n", ArgumentForms(), kNotes)};
   }
 
@@ -63,12 +64,15 @@ class RunCommand : public Command {
     WAVEJIT_RETURN_IF_ERROR(Within("kernel " + name, Prepare(device, kernel.info())));
 
     const CancelOnSignal cancel_on_signal(control_);
-    WAVEJIT_RETURN_IF_ERROR(RunRepeats(module, kernel));
+    {
+      const absl::Cleanup also_after_a_fault = [&] { checks_.PrintFindings(); };
+      WAVEJIT_RETURN_IF_ERROR(RunRepeats(module, kernel));
+    }
     const Report report = {code.info().target, name, wave_instructions_, std::move(run_seconds_),
                            module.statistics()};
     WAVEJIT_RETURN_IF_ERROR(Within("kernel " + name, Save(report)));
     if (isatty(STDERR_FILENO) != 0) std::cerr << report.Summary() << '\n';
-    return absl::OkStatus();
+    return checks_.Verdict();
   }
 
  private:
@@ -92,13 +96,16 @@ class RunCommand : public Command {
       if (repeat_ > 1) argument->Remember();
       arguments_.push_back(*std::move(argument));
     }
-    return json_path_.empty() ? absl::OkStatus() : Within("--json", outputs.Plan(json_path_));
+    if (!json_path_.empty()) WAVEJIT_RETURN_IF_ERROR(Within("--json", outputs.Plan(json_path_)));
+    WAVEJIT_ASSIGN_OR_RETURN(launch_.checker, checks_.Start(outputs));
+    return absl::OkStatus();
   }
 
   absl::Status RunRepeats(const Module& module, const Kernel& kernel) {
     std::vector<wavejit_argument> arguments(arguments_.size());
     std::ranges::transform(arguments_, arguments.begin(), &Argument::ForLaunch);
     launch_.control = &control_;
+    launch_.private_memory = true;
     ProgressBar progress(kernel.info().name, control_, repeat_);
     for (uint32_t run = 0; run < repeat_; ++run) {
       if (run > 0) {
@@ -125,11 +132,13 @@ class RunCommand : public Command {
     for (const Argument& argument : arguments_) {
       if (auto content = argument.Output()) contents.push_back(*std::move(content));
     }
-    if (!json_path_.empty()) contents.push_back({json_path_, report.Json()});
+    if (!json_path_.empty()) contents.push_back({json_path_, report.Json(checks_)});
+    checks_.AddProfile(contents);
     return OutputFiles::Write(contents);
   }
 
   CodeFlags code_;
+  CheckFlags checks_;
   LaunchOptions launch_;
   std::vector<std::string> specs_;
   uint32_t repeat_ = 1;

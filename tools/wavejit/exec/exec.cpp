@@ -21,7 +21,7 @@ constexpr const char* kNotes = R"(Examples:
   wavejit exec --target gfx942 --gpus 2 --json kernels.json -- pytest
 
 Exit status: the command's. It is 1 if a kernel faulted and the command gave no error status of its
-own, or if a kernel passed --max-instructions; 2 for bad usage.)";
+own, or if a kernel passed --max-instructions; 2 for bad usage; 3 if a check found something.)";
 
 // Past `ulimit -f`, a write then fails with an error.
 class FileSizeSignalIgnored {
@@ -37,31 +37,32 @@ class FileSizeSignalIgnored {
 class ExecCommand : public Command {
  public:
   Usage Declare() override {
-    return {
-        "exec",
-        "Run the command after -- with a fake GPU",
-        {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
-         {"--gpus", "N", "How many. Default: 1", StoreNumber(options_.gpus, 1, kMaxGpus)},
-         {"--threads", "N", "Host threads for each dispatch. Default: one for each core",
-          StoreNumber(options_.threads, 1, kMaxThreads)},
-         {"--tier", "1|2|auto", "How code is compiled. Default: auto", StoreTier(options_.tier)},
-         {"--json", "PATH", "Sum up the kernels that ran", StoreText(json_path_)},
-         {"--max-instructions", "N", "Stop a dispatch after N wave instructions",
-          StoreNumber(options_.max_instructions, 1)}},
-        kNotes,
-        &command_};
+    return {"exec", "Run the command after -- with a fake GPU",
+            checks_.After(
+                {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
+                 {"--gpus", "N", "How many. Default: 1", StoreNumber(options_.gpus, 1, kMaxGpus)},
+                 {"--threads", "N", "Host threads for each dispatch. Default: one for each core",
+                  StoreNumber(options_.threads, 1, kMaxThreads)},
+                 {"--tier", "1|2|auto", "How code is compiled. Default: auto",
+                  StoreTier(options_.tier)},
+                 {"--json", "PATH", "Sum up the kernels that ran", StoreText(json_path_)},
+                 {"--max-instructions", "N", "Stop a dispatch after N wave instructions",
+                  StoreNumber(options_.max_instructions, 1)}}),
+            kNotes, &command_};
   }
 
   absl::Status Execute() override {
     if (command_.empty()) return BadInput("a command is required, after --");
-    if (!json_path_.empty()) {
-      WAVEJIT_RETURN_IF_ERROR(Within("--json", OutputFiles().Plan(json_path_)));
-    }
+    OutputFiles outputs;
+    if (!json_path_.empty()) WAVEJIT_RETURN_IF_ERROR(Within("--json", outputs.Plan(json_path_)));
+    WAVEJIT_ASSIGN_OR_RETURN(const Checker* checker, checks_.Start(outputs));
+    if (checker != nullptr) options_.checker = checker->get();
     WAVEJIT_ASSIGN_OR_RETURN(const std::unique_ptr<ExecFolder> folder, ExecFolder::Create());
     WAVEJIT_RETURN_IF_ERROR(Prepare(*folder));
     WAVEJIT_ASSIGN_OR_RETURN(status_, RunChild(command_));
 
-    const ExecSummary summary = ExecSummary::Read(folder->path());
+    const ExecSummary summary = ExecSummary::Read(folder->path(), checker);
+    checks_.PrintFindings();
     if (summary.processes == 0) {
       std::cerr << "wavejit: warning: '" << command_[0]
                 << "' never opened the GPU; 'wavejit doctor' checks the set-up\n";
@@ -70,9 +71,13 @@ class ExecCommand : public Command {
     if (summary.passed_limit || (!summary.faults.empty() && !has_own_error)) {
       status_ = W_EXITCODE(kFaulted, 0);
     }
-    if (json_path_.empty()) return absl::OkStatus();
+    std::vector<OutputFiles::Content> contents;
+    if (!json_path_.empty())
+      contents.push_back({json_path_, summary.Json(target_, options_.gpus, checks_)});
+    checks_.AddProfile(contents);
     const FileSizeSignalIgnored ignored;
-    return OutputFiles::Write({{json_path_, summary.Json(target_, options_.gpus)}});
+    WAVEJIT_RETURN_IF_ERROR(OutputFiles::Write(contents));
+    return summary.faults.empty() ? checks_.Verdict() : absl::OkStatus();
   }
 
   int Finish() override {
@@ -101,6 +106,7 @@ class ExecCommand : public Command {
     return BadInput(wavejit_last_error(), limit.rlim_cur < 4096 ? "; `ulimit -f` is too low" : "");
   }
 
+  CheckFlags checks_;
   std::string target_;
   wavejit_driver_options options_ = {.struct_size = sizeof options_, .gpus = 1};
   std::string json_path_;

@@ -34,7 +34,7 @@ void WriteTotals(llvm::json::OStream& json, const ExecSummary::Totals& totals) {
 
 }  // namespace
 
-ExecSummary ExecSummary::Read(const std::filesystem::path& folder) {
+ExecSummary ExecSummary::Read(const std::filesystem::path& folder, const Checker* checker) {
   ExecSummary summary;
   std::error_code error;
   for (const auto& file : std::filesystem::directory_iterator(folder, error)) {
@@ -44,13 +44,17 @@ ExecSummary ExecSummary::Read(const std::filesystem::path& folder) {
     for (std::string line; std::getline(ledger, line);) {
       // A process that is still running may be in the middle of a line.
       const auto entry = llvm::expectedToOptional(llvm::json::parse(line));
-      if (entry && entry->getAsObject() != nullptr) AddEntry(*entry->getAsObject(), summary);
+      if (!entry || entry->getAsObject() == nullptr) continue;
+      AddEntry(*entry->getAsObject(), summary);
+      const auto report = entry->getAsObject()->getString("report");
+      if (report && checker != nullptr) checker->Merge(report->str());
     }
   }
   return summary;
 }
 
-std::string ExecSummary::Json(const std::string& target, uint32_t gpus) const {
+std::string ExecSummary::Json(const std::string& target, uint32_t gpus,
+                              const CheckFlags& checks) const {
   return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
     json.attribute("target", target);
     json.attribute("gpus", gpus);
@@ -66,6 +70,7 @@ std::string ExecSummary::Json(const std::string& target, uint32_t gpus) const {
     });
     json.attribute("faults", llvm::json::Array(faults));
     WriteEngineAndFidelity(json, {approximate.begin(), approximate.end()});
+    checks.WriteFindings(json);
   });
 }
 

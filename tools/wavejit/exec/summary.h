@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/wavejit/check_flags.h"
+
 namespace wavejit::cli {
 
 // What the processes under `wavejit exec` wrote in their ledgers.
@@ -18,8 +20,9 @@ struct ExecSummary {
     double compile_seconds = 0;
   };
 
-  static ExecSummary Read(const std::filesystem::path& folder);
-  std::string Json(const std::string& target, uint32_t gpus) const;
+  // Their reports go to `checker`.
+  static ExecSummary Read(const std::filesystem::path& folder, const Checker* checker);
+  std::string Json(const std::string& target, uint32_t gpus, const CheckFlags& checks) const;
 
   unsigned processes = 0;  // That opened the GPU.
   Totals totals;

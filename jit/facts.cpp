@@ -1,0 +1,36 @@
+#include "jit/facts.h"
+
+#include <set>
+
+#include "jit/predecoder.h"
+#include "jit/region/effects.h"
+#include "llvm/IR/Module.h"
+
+namespace wavejit::jit {
+
+Facts FindFacts(Predecoder& predecoder, uint64_t pc, uint32_t mode) {
+  InstructionSet& set = predecoder.set();
+  const std::optional<Decoded> decoded = set.decoder().Decode(predecoder.CodeAt(pc), pc);
+  if (!decoded) return {};
+  if (decoded->halves.empty()) return {.text = decoded->disassembly.text};
+  llvm::LLVMContext context;
+  llvm::Module scratch("scratch", context);
+  const Effects effects = FindEffects(scratch, set.geometry(), *decoded,
+                                      {decoded->words, 0, decoded->disassembly.size, mode});
+  const auto distinct = [](const Effects::Registers& registers) {
+    const std::set<uint16_t> numbers(registers.begin(), registers.end());
+    return std::vector<uint16_t>(numbers.begin(), numbers.end());
+  };
+  const pcode::Definition& definition = *decoded->halves[0]->definition;
+  return {.text = decoded->disassembly.text,
+          .unit = definition.decl->unit,
+          .crosses_lanes = effects.crosses_lanes,
+          .merges_half = definition.HasOperand("d_low") || definition.HasOperand("d_high"),
+          .scalar_reads = distinct(effects.scalar_reads),
+          .scalar_writes = distinct(effects.scalar_writes),
+          .vector_reads = distinct(effects.vector_reads),
+          .vector_writes = distinct(effects.vector_writes),
+          .waits = effects.waits};
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "jit/slot.h"
+#include "lib/machine/services.h"
+
+namespace wavejit::check {
+
+// One call of Services::Move.
+struct LaneMove {
+  Space space;
+  Access access;
+  unsigned bytes;
+  Transfer* transfer;
+  uint64_t lanes;
+  uint64_t offset;
+  Services::Move real;
+  Site* site;
+
+  // Those of `lanes` that reach this space, which is not kFlat.
+  uint64_t LanesIn(Space wanted) const;
+  uint64_t AddressOf(unsigned lane, Space in) const {
+    const uint64_t low = transfer->low[lane] + offset;
+    return in == Space::kGlobal ? (uint64_t{transfer->high[lane]} << 32) + low : low & UINT32_MAX;
+  }
+  bool Perform(Wave& wave, uint64_t some) const {
+    return real(&wave, transfer, some, offset, site);
+  }
+};
+
+// Takes an instruction's memory accesses, with no change to its native code: while the instruction
+// runs, the wave seems to have no LDS and to know no mapping, so that it always asks for help.
+class Tap {
+ public:
+  virtual ~Tap() = default;
+
+  Stop Run(Wave& wave, const jit::Slot* slot);
+
+  // They see the wave as it really is, and do the work.
+  virtual bool Move(Wave& wave, const LaneMove& move) = 0;
+  virtual const uint8_t* FindScalar(Wave& wave, uint64_t address, uint64_t bytes, Site* site) = 0;
+  virtual uint64_t Clock(const Services& real) = 0;
+};
+
+}  // namespace wavejit::check

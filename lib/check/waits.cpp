@@ -1,0 +1,112 @@
+#include "lib/check/waits.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+
+namespace wavejit::check {
+namespace {
+
+using pcode::Unit;
+
+std::string VectorName(unsigned number) {
+  return absl::StrCat(number < kFirstAgpr ? "v" : "a", number % kFirstAgpr);
+}
+
+}  // namespace
+
+void Waits::CheckRegisters(const Step& step) {
+  const Counters& wave = waves_[step.index];
+  const jit::Facts& facts = step.facts();
+  const auto check = [&](const std::vector<Load>& loads, unsigned number, bool is_vector,
+                         bool writes) {
+    if (number >= loads.size() || !wave.IsPending(loads[number])) return false;
+    const Load& load = loads[number];
+    const uint64_t lanes =
+        load.lanes & (facts.crosses_lanes || !is_vector ? UINT64_MAX : step.exec);
+    // Vector loads of one kind land in order, so one may overwrite or complete another's register.
+    const bool follows = is_vector && facts.unit == load.instruction->facts->unit &&
+                         std::ranges::count(facts.vector_writes, number) != 0 &&
+                         (writes || facts.merges_half);
+    if (lanes == 0 || follows) return false;
+    const auto lane = is_vector ? std::optional<unsigned>(std::countr_zero(lanes)) : std::nullopt;
+    findings_.Note(
+        "wait", "a register is used before the wait for its load",
+        {{writes ? "write" : "read", step.instruction, step.group->id, step.index, lane},
+         {"load", load.instruction, step.group->id, step.index, lane}},
+        [&] { return "in " + (is_vector ? VectorName(number) : absl::StrCat("s", number)); });
+    return true;
+  };
+  const auto any = [&](const auto& numbers, bool is_vector, bool writes) {
+    return std::ranges::any_of(numbers, [&](unsigned number) {
+      return check(is_vector ? wave.vectors : wave.scalars, number, is_vector, writes);
+    });
+  };
+  std::ignore = any(facts.vector_reads, true, false) || any(facts.scalar_reads, false, false) ||
+                any(facts.vector_writes, true, true) || any(facts.scalar_writes, false, true);
+}
+
+void Waits::CheckLds(const Step& step, const Touch& touch) {
+  if (lds_loads_.empty() || (touch.access == Access::kStore && step.facts().unit == Unit::kVmem))
+    return;
+  std::erase_if(lds_loads_,
+                [&](const LdsLoad& each) { return !waves_[each.wave].IsPending(each.load); });
+  for (const LdsLoad& pending : lds_loads_) {
+    ForEachLane(touch.lanes, [&](unsigned lane) {
+      const uint64_t address = touch.addresses[lane];
+      if (address >= pending.end || address + touch.bytes <= pending.start) return;
+      findings_.Note("wait", "LDS is used before the wait for the load that fills it",
+                     {{"use", step.instruction, step.group->id, step.index, lane},
+                      {"load", pending.load.instruction, step.group->id, pending.wave, {}}},
+                     [&] { return findings_.Locate(true, address); });
+    });
+  }
+}
+
+void Waits::Issue(const Step& step, const Traffic& traffic) {
+  Counters& wave = waves_[step.index];
+  const jit::Facts& facts = step.facts();
+  const bool fills_lds = facts.unit == Unit::kVmem && !traffic.is_flat && traffic.lds_end != 0;
+  Kind kind = facts.unit == Unit::kSmem ? kScalar : kLds;
+  if (facts.unit == Unit::kVmem) {
+    const bool loads = !facts.vector_writes.empty() || fills_lds || !traffic.writes;
+    ++wave.issued[kVector];
+    // A cache instruction counts somewhere, and a flat one counts as LDS too.
+    if (loads) ++wave.issued[kLoad];
+    if (!loads || !traffic.any) ++wave.issued[kStore];
+    if (!traffic.is_flat || traffic.global) kind = kLoad;
+  }
+  if (kind != kLoad || traffic.is_flat) ++wave.issued[kind == kScalar ? kScalar : kLds];
+
+  const Load load = {step.instruction, kind == kScalar ? UINT64_MAX : step.exec, kind,
+                     wave.issued[kind], wave.issued[kVector]};
+  const auto note = [&](std::vector<Load>& loads, unsigned number) {
+    if (number >= loads.size()) loads.resize(number + 1);
+    loads[number] = load;
+    wave.outstanding = true;
+    if (kind == kLoad) wave.latest = load;
+  };
+  for (const unsigned number : facts.vector_writes) note(wave.vectors, number);
+  for (const unsigned number : facts.scalar_writes) note(wave.scalars, number);
+  if (fills_lds) lds_loads_.push_back({load, step.index, traffic.lds_start, traffic.lds_end});
+}
+
+// A counter that is down to n leaves at most the last n of an ordered kind outstanding. Scalar
+// loads return in any order.
+void Waits::Wait(const Step& step) {
+  constexpr unsigned kBoth = 1 << kLoad | 1 << kStore;
+  Counters& wave = waves_[step.index];
+  for (const jit::Facts::Wait& wait : step.facts().waits) {
+    const unsigned kinds = wait.kinds == kBoth ? 1 << kVector : wait.kinds;
+    ForEachLane(kinds, [&](unsigned kind) {
+      if (wave.issued[kind] < wait.count || (kind == kScalar && wait.count != 0)) return;
+      wave.done[kind] = std::max(wave.done[kind], wave.issued[kind] - wait.count);
+    });
+  }
+  wave.outstanding = wave.IsPending(wave.latest) || wave.done[kLds] != wave.issued[kLds] ||
+                     wave.done[kScalar] != wave.issued[kScalar];
+}
+
+void Waits::End(const Step& step) { waves_[step.index].done = waves_[step.index].issued; }
+
+}  // namespace wavejit::check

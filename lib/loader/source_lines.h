@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "lib/loader/code_object.h"
+
+namespace wavejit {
+
+// A code object's DWARF line table, read when it is first asked. Thread-safe.
+class SourceLines {
+ public:
+  // Null if the file has none.
+  static std::shared_ptr<SourceLines> From(std::span<const uint8_t> elf);
+  virtual ~SourceLines() = default;
+
+  virtual std::string At(const CodeObject& code, uint64_t offset) = 0;
+};
+
+}  // namespace wavejit

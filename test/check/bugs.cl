@@ -1,0 +1,99 @@
+// Tests find a line by the comment at its end.
+kernel void no_barrier(global int* out) {
+  local int shared[128];
+  int i = get_local_id(0);
+  shared[i] = i;             // lds write
+  out[i] = shared[127 - i];  // lds read
+}
+
+kernel void same_cell(global int* out) {
+  if (get_local_id(0) == 3) out[5] = get_group_id(0);
+}
+
+kernel void own_bytes(global char* out) {
+  if (get_local_id(0) == 0) out[get_group_id(0)] = 1;
+}
+
+kernel void atomic_and_plain(global int* out) {
+  if (get_group_id(0) == 0) atomic_inc(out);
+  else out[1] = out[0];
+}
+
+// The last workgroup to arrive adds up the others' results.
+kernel void last_sums(global int* out) {
+  local int is_last;
+  if (get_local_id(0) == 127) out[2 + get_group_id(0)] = 1;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (get_local_id(0) == 0) is_last = atomic_inc(out) == get_num_groups(0) - 1;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (is_last && get_local_id(0) == 70) out[1] = out[2] + out[3] + out[4] + out[5];
+}
+
+kernel void writes_after_release(global int* out) {
+  if (get_local_id(0) != 0) return;
+  if (atomic_inc(out) == 0) out[1] = 1;
+  else out[2 + get_group_id(0)] = out[1];
+}
+
+#define HALF_WRITTEN_LDS                                 \
+  local int shared[128];                                 \
+  int i = get_local_id(0);                               \
+  if (i < 100) shared[i] = i;                            \
+  barrier(CLK_LOCAL_MEM_FENCE);                          \
+  int value = ((volatile local int*)shared)[i];          \
+  out += get_group_id(0) * 128;
+
+kernel void unwritten_output(global int* out) {
+  HALF_WRITTEN_LDS
+  out[i] = value + 1;
+}
+kernel void unwritten_address(global int* out) {
+  HALF_WRITTEN_LDS
+  out[value & 127] = 1;
+}
+kernel void unwritten_branch(global int* out) {
+  HALF_WRITTEN_LDS
+  if (value > 5) out[i] = 1;
+}
+kernel void unwritten_atomic(global int* out) {
+  HALF_WRITTEN_LDS
+  atomic_add(out + i % 2, value);
+}
+kernel void unwritten_unused(global int* out) {
+  HALF_WRITTEN_LDS
+  out[i] = i < 100 ? value : 0;
+}
+kernel void unwritten_scratch(global int* out) {
+  volatile int values[64];
+  values[out[0]] = 1;
+  out[1 + get_global_id(0)] = values[out[0] + 1];
+}
+
+kernel void spins_before_barrier(global int* out) {
+  volatile local int flag;
+  if (get_local_id(0) == 0) flag = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  while (get_local_id(0) >= 64 && flag == 0) {
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // stuck
+  flag = 1;
+}
+
+kernel void spins_on_global(volatile global int* out) {
+  while (get_local_id(0) >= 64 && out[0] == 0) {
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[0] = 1;
+}
+
+kernel void waits_for_last_group(volatile global int* out) {
+  if (get_group_id(0) == get_num_groups(0) - 1) out[0] = 1;
+  while (get_local_id(0) == 0 && out[0] == 0) {
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+kernel void strided(global int* out) {
+  volatile local int shared[1024];
+  if (get_local_id(0) < 16) shared[get_local_id(0) * 32] = 1;  // conflicts
+}
