@@ -37,12 +37,12 @@ def _seconds_for_length(length: int) -> float:
                 ['.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"', "long:", *lines, "s_endpgm\n"]
             )
         )
-        result, _ = run_cold(
+        done, _ = run_cold(
             Launch("", "long", (1,), (LANES,), [Out("u4", LANES)]), path, Engine("2")
         )
-    if not np.array_equal(result.outputs[0], values[1]):
+    if not np.array_equal(done.outputs[0], values[1]):
         raise AssertionError(f"a kernel of {length} instructions gave a wrong result")
-    return float(result.report["compile_seconds"])
+    return float(done.report["compile_seconds"])
 
 
 def measure(settings: Settings) -> Iterator[Figure]:

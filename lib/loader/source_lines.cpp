@@ -43,11 +43,14 @@ class DwarfLines : public SourceLines {
       address = {offset - section->offset, IndexOf(*object_, section->name).value_or(0)};
     }
     const llvm::DIInliningInfo frames = dwarf_->getInliningInfoForAddress(
-        address, {llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath});
+        address, {llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath,
+                  llvm::DILineInfoSpecifier::FunctionNameKind::LinkageName});
     std::vector<std::string> lines;
     for (uint32_t i = 0; i < frames.getNumberOfFrames(); ++i) {
       const llvm::DILineInfo& frame = frames.getFrame(i);
       if (frame.Line != 0) lines.push_back(absl::StrCat(frame.FileName, ":", frame.Line));
+      // clang wraps an OpenCL kernel's body in a stub, which the author did not write.
+      if (frame.FunctionName.starts_with("__clang_ocl_kern_imp_")) break;
     }
     if (lines.size() <= 1) return lines.empty() ? "" : lines.front();
     return lines.front() + ", inlined at " + lines.back();

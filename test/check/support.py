@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import wavejit
-
-from ..cli.command import run
+from cli.command import run
 
 BUGS = Path(__file__).with_name("bugs.cl")
 

@@ -70,6 +70,7 @@ def test_an_unwritten_register():
 
 TWO_LOADS = "global_load_dword v1, v0, s[0:1]; global_load_dword v2, v0, s[0:1]"
 LOAD_STORE = "global_load_dword v1, v0, s[0:1]; global_store_dword v0, v0, s[0:1]"
+TWO_SCALARS = "s_load_b32 s4, s[0:1], 0; s_load_b32 s5, s[0:1], 4"
 INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
 
 
@@ -86,7 +87,7 @@ INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
         ("gfx1201", "ds_load_b32 v1, v0; s_wait_loadcnt_dscnt 0; v_mov_b32 v3, v1", False),
         (
             "gfx1100",
-            "s_load_b32 s4, s[0:1], 0; s_load_b32 s5, s[0:1], 4; s_waitcnt lgkmcnt(1); s_mov_b32 s6, s4",
+            f"{TWO_SCALARS}; s_waitcnt lgkmcnt(1); s_mov_b32 s6, s4",
             True,
         ),
         ("gfx942", f"{INTO_LDS}; ds_read_b32 v1, v0", True),

@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 import pytest
+from cli.command import run
 
-from ..cli.command import run
 from .support import line_of, run_bug
 
 

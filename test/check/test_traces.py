@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from ..cli.command import HERE, run
+from cli.command import HERE, run
+
 from .support import line_of, run_bug
 
 

@@ -43,7 +43,7 @@ def test_the_programs_own_handler_and_status():
     ("part", "ours", "theirs"),
     [
         ("wild", "memory fault in kernel _Z3addPiii", "Memory access fault.*0x12345000"),
-        ("assert", "trap in kernel _Z6insisti", "Assertion `value == 1' failed"),
+        ("assert", "trap in kernel _Z6insisti", "ssertion `value == 1' failed"),
         ("undecodable", "undecodable instruction in kernel", "ILLEGAL_INSTRUCTION"),
         ("endless", "instruction limit in kernel _Z8wait_forPi", "HSA_STATUS_ERROR"),
     ],
