@@ -1,22 +1,49 @@
-"""The rate of examples/gemm beside OpenBLAS SGEMM's: one thread each, warm, best of rounds."""
+"""GEMM rates beside OpenBLAS SGEMM's: one thread each, warm, best of rounds."""
 
 import ctypes
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import wavejit.triton
 
 from bench.figure import Figure, Goal, Settings, Table
 from examples.gemm.gemm import Gemm, Matrix, check
+from examples.triton import kernels
 
 ELEMENTS = {
-    "gfx1100": ["f16", "bf16", "i8"],
-    "gfx1201": ["f16", "bf16", "fp8", "i8"],
-    "gfx942": ["f16", "bf16", "fp8", "i8"],
+    "gfx1100": ["f16", "bf16"],
+    "gfx1201": ["f16", "fp8", "sparse f16", "sparse fp8", "Triton f16"],
+    "gfx90a": ["f16"],
+    "gfx942": ["f16", "bf16", "i8", "Triton f16"],
+    "gfx950": ["f16"],
 }
-GOAL = Goal("at least", 25)
+GOALS = {"f16": 25, "fp8": 15, "Triton f16": 15}
 REPEAT = 3
 ROW_MAJOR, AS_IS, TRANSPOSED = 101, 111, 112  # From cblas.h.
+
+
+class TritonGemm(Gemm):
+    def __init__(self, target: str) -> None:
+        self.dtype, self.sparse = np.dtype(np.float16), False
+        self.kernel = wavejit.triton.Kernel(kernels.matmul, target)
+
+    def __call__(
+        self, rows: Matrix, columns: Matrix, c: Matrix | None = None, **options: Any
+    ) -> tuple[Matrix, float]:
+        size = len(rows)
+        c, grid = np.empty((size, size), np.float32), (-(-size // 128),) * 2
+        result = self.kernel[grid](
+            rows, columns, c, size, size, size, TILE=128, DEPTH=32, **options
+        )
+        return c, result.run_seconds
+
+
+def make_gemm(target: str, form: str) -> Gemm:
+    return (
+        TritonGemm(target) if "Triton" in form else Gemm(target, form.split()[-1], "sparse" in form)
+    )
 
 
 def _sgemm_seconds(blas: ctypes.CDLL, rows: Matrix, columns: Matrix, c: Matrix) -> float:
@@ -31,9 +58,9 @@ def _sgemm_seconds(blas: ctypes.CDLL, rows: Matrix, columns: Matrix, c: Matrix) 
 def _best_seconds(blas: ctypes.CDLL, gemm: Gemm, size: int, settings: Settings) -> list[float]:
     """Returns OpenBLAS's seconds, then wavejit's for each tier."""
     random = np.random.default_rng(0)
-    rows, columns = (gemm.random_rows(random, size, size) for _ in range(2))
+    rows, columns = (gemm.random_rows(random, size, size, is_a=is_a) for is_a in (True, False))
     singles = rows.astype(np.float32), columns.astype(np.float32), np.zeros((size, size), "f4")
-    tiers = [tier if tier == "auto" else int(tier) for tier in settings.tiers]
+    tiers = settings.tiers
     _sgemm_seconds(blas, *singles)
     check(singles[2], rows, columns)
     for tier in tiers:
@@ -53,12 +80,12 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
     rows: list[list[str | float]] = []
     for target, elements in ELEMENTS.items():
         for element in elements:
-            sgemm, *tiers = _best_seconds(blas, Gemm(target, element), size, settings)
+            sgemm, *tiers = _best_seconds(blas, make_gemm(target, element), size, settings)
             shares = [100 * sgemm / seconds for seconds in tiers]
             rows.append([f"{target} {element}", sgemm * 1e3, *shares])
-            if element == "f16":
-                for tier, share in zip(settings.tiers, shares, strict=True):
-                    name = f"{target} tier {tier}: f16 GEMM's rate / OpenBLAS SGEMM's"
-                    yield Figure(name, share, "%", GOAL)
+            for tier, share in zip(settings.tiers, shares, strict=True):
+                if element in GOALS and tier != "1":
+                    name = f"{target} tier {tier}: {element} GEMM's rate / OpenBLAS SGEMM's"
+                    yield Figure(name, share, "%", Goal("at least", GOALS[element]))
     columns = ["kernel", "OpenBLAS ms", *(f"tier {tier} %" for tier in settings.tiers)]
     yield Table(f"Rate of a {size}^3 GEMM / OpenBLAS SGEMM's, one thread each", columns, rows)

@@ -1,0 +1,89 @@
+"""Triton's kernels against NumPy, under the checkers."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import triton
+import triton.language as tl
+import wavejit
+from wavejit.triton import Kernel
+
+from examples.triton import kernels
+
+on_targets = pytest.mark.parametrize("target", ["gfx1201", "gfx942"])
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+
+
+def random(*shape, dtype="f4"):
+    return np.random.default_rng(shape).standard_normal(shape).astype(dtype)
+
+
+def launch(function, target, grid, *arguments, **options):
+    checker = wavejit.Checker("race,wait,uninit")
+    Kernel(function, target)[grid](*arguments, checker=checker, **options)
+    assert str(checker) == ""
+
+
+def softmax(x):
+    weights = np.exp(x - x.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx950"])
+def test_matmul(target):
+    a, b, c = random(70, 80, dtype="f2"), random(100, 80, dtype="f2"), np.zeros((70, 100), "f4")
+    launch(kernels.matmul, target, (2, 2), a, b, c, 70, 100, 80, TILE=64, DEPTH=32)
+    np.testing.assert_allclose(c, a.astype("f8") @ b.astype("f8").T, atol=1e-4)
+
+
+@on_targets
+def test_softmax(target):
+    x, y = random(5, 781), np.zeros((5, 781), "f4")
+    launch(kernels.softmax, target, (5,), x, y, 781, WIDTH=1024)
+    np.testing.assert_allclose(y, softmax(x.astype("f8")), rtol=1e-5)
+
+
+@on_targets
+def test_layer_norm(target):
+    x, (gain, bias), y = random(4, 300, dtype="f2"), random(2, 300), np.zeros((4, 300), "f4")
+    launch(kernels.layer_norm, target, (4,), x, gain, bias, y, 300, 1e-5, WIDTH=512)
+    x = x.astype("f8")
+    expected = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
+    np.testing.assert_allclose(y, expected * gain + bias, atol=1e-5)
+
+
+@on_targets
+def test_flash_attention(target):
+    (q, k, v), out = random(3, 2, 90, 32, dtype="f2"), np.zeros((2, 90, 32), "f4")
+    launch(kernels.attention, target, (3, 2), q, k, v, out, 90, 0.2, HEAD=32, TILE=32, num_warps=2)
+    scores = np.where(np.tri(90), q.astype("f8") @ k.astype("f8").swapaxes(1, 2) * 0.2, -np.inf)
+    np.testing.assert_allclose(out, softmax(scores) @ v, atol=2e-3)
+
+
+@triton.autotune([triton.Config({"COUNT": 4})], key=[])
+@triton.jit
+def gather(source, stride, out, COUNT: tl.constexpr):
+    tl.store(out + tl.arange(0, COUNT), tl.load(source + tl.arange(0, COUNT) * stride))
+
+
+def test_strides_and_mistakes():
+    kernel, out = Kernel(gather, "gfx1100"), np.zeros(4, "f4")
+    column = random(4, 5)[:, 2]
+    kernel[lambda meta: (meta["COUNT"] // 4,)](column, 5, out)
+    assert out.tolist() == column.tolist()
+    with pytest.raises(wavejit.Fault, match="past the end of argument 0"):
+        kernel[(1,)](column, 6, out)
+    with pytest.raises(wavejit.ArgumentError, match="'num_wraps'"):
+        kernel[(1,)](column, 5, out, num_wraps=2)
+
+
+def test_without_triton():
+    script = "import sys; sys.modules['triton'] = None; import wavejit.triton"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "pip install triton" in done.stderr
