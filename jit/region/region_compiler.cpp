@@ -214,9 +214,9 @@ absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
   context.setDiscardValueNames(true);
   const std::unique_ptr<llvm::Module> module = compiler.NewModule(context);
   // LLVM gives some names a meaning, and the kernel's may be any text.
-  const std::string name = "kernel." +
-                           llvm::join(llvm::split(llvm::StringRef(name_.c_str()), '\n'), " ") +
-                           "." + std::to_string(region_.objects.size());
+  const std::string name =
+      "kernel." + llvm::join(llvm::split(llvm::StringRef(name_).split('\0').first, '\n'), " ") +
+      "." + std::to_string(region_.objects.size());
   FunctionLowering(*this, *NewSlotFunction(*module, name)).Run();
   WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));
   region_.objects.push_back(std::move(object));

@@ -50,7 +50,7 @@ class Report {
   void Add(Finding finding);
   void Add(const ProfileRow& row);
   // Adds what another report's Json gave.
-  absl::Status Merge(const std::string& json);
+  absl::Status Merge(const std::string& text);
 
   bool IsEmpty() const { return findings_.empty() && profile_.empty(); }
   size_t finding_count() const { return findings_.size(); }

@@ -45,7 +45,7 @@ absl::StatusOr<std::unique_ptr<DeviceMemory>> DeviceMemory::Create(const Model& 
     view = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
   }
   if (view == MAP_FAILED) {
-    const absl::Status error = absl::ErrnoToStatus(errno, "cannot make the GPU's memory");
+    absl::Status error = absl::ErrnoToStatus(errno, "cannot make the GPU's memory");
     close(file);
     return error;
   }

@@ -10,7 +10,7 @@ namespace {
 
 // The sub-operation, then the operation.
 enum Operation : uint16_t {
-  kNop = 0x000,
+  kSdmaNop = 0x000,
   kCopy = 0x001,
   kCopyRectangle = 0x401,
   kWrite = 0x002,
@@ -55,7 +55,7 @@ class SdmaQueue : public Queue {
  private:
   uint64_t Length(uint16_t operation) const {
     switch (operation) {
-      case kNop:
+      case kSdmaNop:
         return 1 + (packet_[0] >> 16 & 0x3fff);
       case kTrap:
         return 2;

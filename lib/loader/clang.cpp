@@ -45,7 +45,7 @@ absl::StatusOr<std::string> FindTool(const char* variable, const char* configure
 }
 
 absl::StatusOr<std::string> TargetOf(const SourceOptions& options) {
-  const std::string target = options.target.empty() ? kDefaultTarget : options.target;
+  std::string target = options.target.empty() ? kDefaultTarget : options.target;
   WAVEJIT_RETURN_IF_ERROR(FindTarget(target).status());
   return target;
 }

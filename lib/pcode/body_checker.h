@@ -60,7 +60,7 @@ class BodyChecker {
   Operand Check(const Expr& expr) { return {Evaluate(expr), &expr.where}; }
   Term Evaluate(const Expr& expr);
   Term Block(const Expr& expr);
-  Term Sequence(Nodes statements, const Operand& result);
+  Term Sequence(const Nodes& statements, const Operand& result);
   Term Conditional(const Expr& expr);
   Term Loop(const Expr& expr);
   Term Bind(const Expr& expr);

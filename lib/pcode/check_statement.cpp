@@ -82,10 +82,10 @@ Term BodyChecker::Block(const Expr& expr) {
     last = Check(statement);
   }
   scope_.resize(outer);
-  return Sequence(std::move(statements), last);
+  return Sequence(statements, last);
 }
 
-Term BodyChecker::Sequence(Nodes statements, const Operand& result) {
+Term BodyChecker::Sequence(const Nodes& statements, const Operand& result) {
   if (statements.empty()) return result.term;
   return WithCommonType({&result, 1}, [=, this](Type type) {
     Nodes nodes = statements;

@@ -8,11 +8,7 @@ lint_with() {
   ((${#chosen[@]} == 0)) || "$@" "${chosen[@]}" || failed+=("$1")
 }
 
-clang_tidy() {
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" "clang-tidy$llvm_suffix" -p build --quiet \
-    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-pragma-once-outside-header
-}
-
+clang_tidy() { "$python" tools/dev/tidy.py "clang-tidy$llvm_suffix" "$@"; }
 ruff() { "$python" -m ruff --quiet "$@"; }
 mypy() { "$python" -m mypy --no-error-summary "$@"; }
 

@@ -9,10 +9,10 @@
 namespace wavejit::cli {
 namespace {
 
-constexpr int kSchema = 1;
+constexpr int kCacheSchema = 1;
 constexpr double kMib = 1 << 20;
 
-constexpr const char* kNotes =
+constexpr const char* kCacheNotes =
     R"(WAVEJIT_CACHE_DIR moves the cache. WAVEJIT_CACHE_MIB sets its limit, and 0 turns it off.
 
 Examples:
@@ -28,7 +28,7 @@ void Print(const CacheInfo& cache) {
 }
 
 std::string Json(const CacheInfo& cache) {
-  return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
+  return JsonDocument(kCacheSchema, [&](llvm::json::OStream& json) {
     json.attribute("folder", AsUtf8(cache->folder));
     json.attribute("entries", cache->entries);
     json.attribute("bytes", cache->bytes);
@@ -51,7 +51,7 @@ class CacheCommand : public Command {
              {"--clear", "", "The same as clear", StoreFlag(clear_)},
              {"--json", "[PATH]", "Write JSON instead, by default to standard output",
               StoreText(json_path_)}},
-            kNotes};
+            kCacheNotes};
   }
 
   absl::Status Execute() override {

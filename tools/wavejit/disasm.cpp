@@ -10,7 +10,7 @@
 namespace wavejit::cli {
 namespace {
 
-constexpr const char* kNotes = R"(Examples:
+constexpr const char* kDisasmNotes = R"(Examples:
   wavejit disasm kernels.hsaco --kernel gemm
   wavejit disasm kernels.hsaco --kernel gemm --explain v_fmac_f32
   wavejit disasm kernels.hsaco --kernel gemm --explain 0x4c
@@ -64,7 +64,7 @@ class DisasmCommand : public Command {
                            "mnemonic or an offset; without, a line of assembly",
                            StoreText(explain_)}},
                          Occurs::kAtMostOnce),
-            kNotes};
+            kDisasmNotes};
   }
 
   absl::Status Execute() override {

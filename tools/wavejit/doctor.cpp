@@ -81,7 +81,7 @@ Found CheckRuntime(const std::string& wanted) {
     for (const char* target : std::span(EngineInfo().targets, EngineInfo().target_count)) {
       if ((*library)->getBuffer().contains(target)) known.emplace_back(target);
     }
-    const std::string text = absl::StrCat(path, " knows ", absl::StrJoin(known, ", "));
+    std::string text = absl::StrCat(path, " knows ", absl::StrJoin(known, ", "));
     if (llvm::is_contained(known, wanted)) return text;
     return BadInput(text, ", but not ", wanted);
   }

@@ -11,11 +11,11 @@
 namespace wavejit::cli {
 namespace {
 
-constexpr int kSchema = 1;
+constexpr int kIsaSchema = 1;
 constexpr std::array kFidelities = {WAVEJIT_FIDELITY_EXACT, WAVEJIT_FIDELITY_APPROXIMATE,
                                     WAVEJIT_FIDELITY_UNSUPPORTED};
 
-constexpr const char* kNotes = R"(Examples:
+constexpr const char* kIsaNotes = R"(Examples:
   wavejit isa --target gfx942 | grep approximate
   wavejit isa --target gfx1201 --json isa.json)";
 
@@ -36,7 +36,7 @@ void Print(const Isa& isa) {
 }
 
 std::string Json(const Isa& isa) {
-  return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
+  return JsonDocument(kIsaSchema, [&](llvm::json::OStream& json) {
     json.attribute("target", isa->target);
     json.attribute("wave_size", isa->wave_size);
     json.attribute("llvm", EngineInfo().llvm);
@@ -62,7 +62,7 @@ class IsaCommand : public Command {
              {"--wave64", "", "For waves of 64 lanes", StoreWave64(wave_size_)},
              {"--json", "[PATH]", "Write JSON instead, by default to standard output",
               StoreText(json_path_)}},
-            kNotes};
+            kIsaNotes};
   }
 
   absl::Status Execute() override {

@@ -9,7 +9,7 @@
 namespace wavejit::cli {
 namespace {
 
-constexpr const char* kNotes = R"(
+constexpr const char* kLockstepNotes = R"(
 
 No output file is written.
 
@@ -36,7 +36,7 @@ class LockstepCommand : public Command {
                 {"--max-instructions", "N", "Stop after N instructions",
                  StoreNumber(max_instructions_, 1)},
             }),
-            absl::StrCat("SPEC is one of:\n", ArgumentForms(), kNotes)};
+            absl::StrCat("SPEC is one of:\n", ArgumentForms(), kLockstepNotes)};
   }
 
   absl::Status Execute() override {

@@ -8,7 +8,7 @@
 namespace wavejit::cli {
 namespace {
 
-constexpr int kSchema = 1;
+constexpr int kRunSchema = 1;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ void WriteEngineAndFidelity(llvm::json::OStream& json,
 
 std::string Report::Json(const CheckFlags& checks) const {
   const std::span approximate(statistics->approximate, statistics->approximate_count);
-  return JsonDocument(kSchema, [&](llvm::json::OStream& json) {
+  return JsonDocument(kRunSchema, [&](llvm::json::OStream& json) {
     json.attribute("target", target);
     json.attribute("kernel", AsUtf8(kernel));
     json.attribute("wave_instructions", wave_instructions);

@@ -20,7 +20,7 @@ namespace {
 
 constexpr uint32_t kMaxRepeats = 10'000'000;
 
-constexpr const char* kNotes = R"(
+constexpr const char* kRunNotes = R"(
 
 Example:
   wavejit run saxpy.cl --groups 4 --block 256 \
@@ -52,7 +52,7 @@ class RunCommand : public Command {
             {"--max-instructions", "N", "Stop a run after N wave instructions",
              StoreNumber(launch_.max_instructions, 1)},
         })),
-        absl::StrCat("SPEC is one of:\n", ArgumentForms(), kNotes)};
+        absl::StrCat("SPEC is one of:\n", ArgumentForms(), kRunNotes)};
   }
 
   absl::Status Execute() override {

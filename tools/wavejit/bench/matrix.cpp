@@ -128,7 +128,7 @@ uint64_t PairOf(const Shape& shape, uint32_t sum, uint32_t wave_size) {
   return word << 32 | word;
 }
 
-Workload Make(const Shape& shape, uint32_t wave_size, uint32_t shrink) {
+Workload MakeMatrixJob(const Shape& shape, uint32_t wave_size, uint32_t shrink) {
   // Some instructions work on several matrices at once.
   const uint32_t held = shape.widths[0] * wave_size / (shape.sum_type == "f64" ? 2 : 1);
   const uint64_t per_group = uint64_t{std::max(held, shape.elements)} * shape.depth * kChains *
@@ -152,7 +152,7 @@ std::vector<Recipe> MatrixRecipes(const Isa& isa) {
     if (instruction->fidelity == WAVEJIT_FIDELITY_UNSUPPORTED) continue;
     if (const std::optional<Shape> shape = ShapeOf(*instruction)) {
       recipes.push_back(
-          {"matrix/" + shape->mnemonic, std::bind_front(Make, *shape, isa->wave_size)});
+          {"matrix/" + shape->mnemonic, std::bind_front(MakeMatrixJob, *shape, isa->wave_size)});
     }
   }
   return recipes;
