@@ -382,7 +382,15 @@ cases:
       v_max_f32 v1, v4, v5
     in: {v4: 0x7fc00001, v5: 0x7fc00002}
     out: {v0: 0x7fc00001, v1: 0x7fc00001}
-    also_on: [gfx90a, gfx942, gfx950]
+
+  - name: of two quiet NaNs min and max give the second
+    source: AMD's pcode
+    targets: [gfx90a, gfx942, gfx950]
+    asm: |
+      v_min_f32 v0, v4, v5
+      v_max_f32 v1, v4, v5
+    in: {v4: 0x7fc00001, v5: 0x7fc00002}
+    out: {v0: 0x7fc00002, v1: 0x7fc00002}
 
   - name: FP16_OVFL limits an overflow but keeps a true infinity
     asm: |

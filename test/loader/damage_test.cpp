@@ -36,7 +36,7 @@ TEST_CASE("A wrong ELF header names the cause") {
   CHECK_THAT(ErrorWithByte(8, 1), HasText("version 3 is not supported"));
   CHECK_THAT(ErrorWithByte(8, 5), HasText("version 7 is not supported"));
   CHECK_THAT(ErrorWithByte(16, 4), HasText("neither shared nor relocatable"));
-  CHECK_THAT(ErrorWithByte(18, 62), HasText("x86_64"));
+  CHECK_THAT(ErrorWithByte(18, 62), HasText("x86-64"));
   CHECK_THAT(ErrorWithByte(48, 0xfe), HasText("machine 0xfe"));
 }
 
