@@ -44,13 +44,14 @@ class DwarfLines : public SourceLines {
     }
     const llvm::DIInliningInfo frames = dwarf_->getInliningInfoForAddress(
         address, {llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath,
-                  llvm::DILineInfoSpecifier::FunctionNameKind::LinkageName});
+                  llvm::DILineInfoSpecifier::FunctionNameKind::ShortName});
     std::vector<std::string> lines;
-    for (uint32_t i = 0; i < frames.getNumberOfFrames(); ++i) {
+    const uint32_t count = frames.getNumberOfFrames();
+    for (uint32_t i = 0; i < count; ++i) {
       const llvm::DILineInfo& frame = frames.getFrame(i);
       if (frame.Line != 0) lines.push_back(absl::StrCat(frame.FileName, ":", frame.Line));
-      // clang wraps an OpenCL kernel's body in a stub, which the author did not write.
-      if (frame.FunctionName.starts_with("__clang_ocl_kern_imp_")) break;
+      // clang inlines an OpenCL kernel's body into a stub of the same name.
+      if (i + 2 == count && frame.FunctionName == frames.getFrame(i + 1).FunctionName) break;
     }
     if (lines.size() <= 1) return lines.empty() ? "" : lines.front();
     return lines.front() + ", inlined at " + lines.back();

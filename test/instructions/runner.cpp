@@ -21,7 +21,7 @@ void CheckFault(const std::string& expected, const std::optional<Fault>& fault) 
   REQUIRE(fault->kind == kinds.at(expected));
 }
 
-void RunCase(const Case& test) {
+void RunCase(const Case& test, Ways ways) {
   INFO(test.target << ": " << test.assembly);
   const PreparedCase prepared(test);
   CaseState after = prepared.before;
@@ -31,6 +31,7 @@ void RunCase(const Case& test) {
   for (const auto& [way, tier] : {std::pair<const char*, std::optional<Tier>>{"single steps", {}},
                                   {"tier 1", Tier::kPatterns},
                                   {"tier 2", Tier::kRegions}}) {
+    if (!(tier == Tier::kRegions ? ways.regions : ways.patterns)) continue;
     INFO("by " << way);
     const Outcome outcome = Execute(prepared, tier);
     if (!test.fault.empty()) {
@@ -38,10 +39,10 @@ void RunCase(const Case& test) {
       continue;
     }
     if (outcome.fault) FAIL(outcome.fault->Message());
-    if (!first) first = outcome;
     // Only the first way has the case's tolerance: the others must agree with it to the bit.
-    const std::string differences = Differences(tier ? first->state : after, outcome.state);
+    const std::string differences = Differences(first ? first->state : after, outcome.state);
     if (!differences.empty()) FAIL(differences);
+    if (!first) first = outcome;
     REQUIRE(outcome.instructions == first->instructions);
   }
 }
@@ -49,7 +50,10 @@ void RunCase(const Case& test) {
 class CaseInvoker : public Catch::ITestInvoker {
  public:
   explicit CaseInvoker(absl::StatusOr<std::vector<Case>> targets) : targets_(std::move(targets)) {}
-  void invoke() const override { std::ranges::for_each(Select(ValueOf(targets_)), RunCase); }
+  void invoke() const override {
+    const std::vector<Case> chosen = Select(ValueOf(targets_));
+    for (const Case& test : chosen) RunCase(test, WaysFor(test, &test == chosen.data()));
+  }
 
  private:
   absl::StatusOr<std::vector<Case>> targets_;

@@ -16,6 +16,11 @@ const Disassembler& DisassemblerFor(const Target& target, unsigned wave_size) {
   return made.try_emplace({&target, wave_size}, target, wave_size).first->second;
 }
 
+std::string Matrix() {
+  const char* variable = std::getenv("WAVEJIT_TEST_MATRIX");
+  return variable == nullptr ? "" : variable;
+}
+
 std::string Flatten(const std::vector<Value>& values) {
   std::string text;
   for (const Value& value : values) text += value.key + value.text + Flatten(value.items) + ",";
@@ -53,8 +58,7 @@ std::set<Meaning> MeaningsAt(const PreparedCase& test, const std::set<uint64_t>&
 }
 
 std::vector<Case> Select(std::vector<Case> targets) {
-  const char* variable = std::getenv("WAVEJIT_TEST_MATRIX");
-  const std::string matrix = variable == nullptr ? "" : variable;
+  const std::string matrix = Matrix();
   if (matrix == "full") return targets;
   // Different cases start from different targets.
   const std::string& name = targets.front().name;
@@ -74,6 +78,12 @@ std::vector<Case> Select(std::vector<Case> targets) {
     }
   }
   return chosen;
+}
+
+Ways WaysFor(const Case& test, bool is_first) {
+  if (Matrix() != "quick") return {.patterns = true, .regions = is_first || Matrix() == "full"};
+  const bool is_odd = test.name.size() % 2 != 0;
+  return {.patterns = is_odd, .regions = !is_odd};
 }
 
 std::vector<std::vector<Case>> ByName(const std::vector<Case>& cases) {

@@ -23,4 +23,11 @@ std::vector<Case> Select(std::vector<Case> targets);
 // Puts the targets of each case together.
 std::vector<std::vector<Case>> ByName(const std::vector<Case>& cases);
 
+// Compiling is most of a case's time, so only the full matrix runs both tiers everywhere.
+struct Ways {
+  bool patterns;  // Single steps and tier 1.
+  bool regions;
+};
+Ways WaysFor(const Case& test, bool is_first);
+
 }  // namespace wavejit

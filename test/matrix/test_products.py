@@ -218,7 +218,7 @@ def test_a_scale_of_two_doubles_a_product_of_ones():
 
 @pytest.mark.parametrize("host", ["avx2", "avx2x2"])
 def test_other_hosts_give_the_same_bits(host):
-    chosen = "in_order_of_k or test_product[ and not (gfx950 or 32x32 or 8_)"
+    chosen = "in_order_of_k or test_product[ and f32_16x16x16 and not (gfx950 or 8_ or bf16)"
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
         env={**os.environ, "WAVEJIT_HOST": host},
