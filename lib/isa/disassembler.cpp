@@ -19,6 +19,11 @@ std::string FirstName(llvm::StringRef text) {
   return name.str();
 }
 
+// MC crashes on a literal that is cut off, and cuts code to the target's longest instruction.
+struct RoomForALiteral : llvm::MCAsmInfo {
+  RoomForALiteral() { MaxInstLength = kMaxInstructionBytes; }
+};
+
 }  // namespace
 
 void InitializeAmdgpuMc() {
@@ -50,7 +55,10 @@ McLayer::McLayer(const Target& target, unsigned wave_size) {
   subtarget.reset(amdgpu->createMCSubtargetInfo(triple, target.name, features));
   context =
       std::make_unique<llvm::MCContext>(triple, asm_info.get(), registers.get(), subtarget.get());
-  disassembler.reset(amdgpu->createMCDisassembler(*subtarget, *context));
+  static const auto& room = *new RoomForALiteral;
+  decoding_context =
+      std::make_unique<llvm::MCContext>(triple, &room, registers.get(), subtarget.get());
+  disassembler.reset(amdgpu->createMCDisassembler(*subtarget, *decoding_context));
 }
 
 struct Disassembler::Mc : McLayer {
@@ -67,14 +75,13 @@ Disassembler::~Disassembler() = default;
 
 std::optional<Disassembly> Disassembler::Decode(std::span<const uint8_t> code,
                                                 uint64_t address) const {
-  // MC crashes on a literal that is cut off, so it always gets enough bytes.
   std::array<uint8_t, kMaxInstructionBytes> padded = {};
   std::copy_n(code.begin(), std::min(code.size(), padded.size()), padded.begin());
   llvm::MCInst instruction;
   uint64_t size = 0;
   if (mc_->disassembler->getInstruction(instruction, size, padded, address, llvm::nulls()) ==
           llvm::MCDisassembler::Fail ||
-      size > code.size()) {
+      size > code.size() || size > mc_->asm_info->getMaxInstLength(mc_->subtarget.get())) {
     return std::nullopt;
   }
   std::string text;

@@ -24,6 +24,7 @@ struct McLayer {
   std::unique_ptr<llvm::MCInstrInfo> instructions;
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
   std::unique_ptr<llvm::MCContext> context;
+  std::unique_ptr<llvm::MCContext> decoding_context;
   std::unique_ptr<llvm::MCDisassembler> disassembler;
 };
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/Decompressor.h"
 
 namespace wavejit {
 namespace {
@@ -23,6 +24,20 @@ std::optional<uint64_t> IndexOf(const ObjectFile& object, llvm::StringRef name) 
     if (llvm::expectedToOptional(section.getName()) == name) return section.getIndex();
   }
   return std::nullopt;
+}
+
+// LLVM allocates whatever size a compressed section claims.
+bool UnpacksWithinLimit(const ObjectFile& object) {
+  uint64_t room = kMaxFileBytes;
+  for (const llvm::object::SectionRef& section : object.sections()) {
+    if (!section.isCompressed()) continue;
+    const llvm::StringRef bytes = llvm::expectedToOptional(section.getContents()).value_or("");
+    auto packed = llvm::expectedToOptional(
+        llvm::object::Decompressor::create("", bytes, /*IsLE=*/true, /*Is64Bit=*/true));
+    if (!packed || packed->getDecompressedSize() > room) return false;
+    room -= packed->getDecompressedSize();
+  }
+  return true;
 }
 
 class DwarfLines : public SourceLines {
@@ -69,6 +84,7 @@ class DwarfLines : public SourceLines {
 std::shared_ptr<SourceLines> SourceLines::From(std::span<const uint8_t> elf) {
   const std::unique_ptr<ObjectFile> object = Open(elf);
   if (object == nullptr || !IndexOf(*object, ".debug_line")) return nullptr;
+  if (!UnpacksWithinLimit(*object)) return nullptr;
   return std::make_shared<DwarfLines>(elf);
 }
 

@@ -36,6 +36,8 @@ class LaunchResult(NamedTuple):
 
 def _sizes(shape: Any, what: str) -> tuple[int, int, int, int]:
     """The number of dimensions, then the size in each of three."""
+    if type(shape) is int and 0 <= shape < 2**32:
+        return 1, shape, 1, 1
     if not hasattr(shape, "__len__") or getattr(shape, "ndim", None) == 0:
         return 1, unsigned(shape, 32, what), 1, 1
     if not 1 <= len(shape) <= 3:
@@ -55,7 +57,8 @@ def _options(
     watch: Watch | None = None,
     checker: Checker | None = None,
 ) -> bytes:
-    counts, sizes = _sizes(groups, "groups"), _sizes(block, "block")
+    grid_dimensions, groups_x, groups_y, groups_z = _sizes(groups, "groups")
+    block_dimensions, block_x, block_y, block_z = _sizes(block, "block")
     if tier not in _TIERS:
         raise ArgumentError(f"tier must be 1, 2 or 'auto', not {tier!r}")
     if control is not None and not isinstance(control, Control):
@@ -66,12 +69,16 @@ def _options(
         raise ArgumentError("max_instructions must be at least 1, or None for no limit")
     return _OPTIONS.pack(
         _OPTIONS.size,
-        *counts[1:],
-        *sizes[1:],
+        groups_x,
+        groups_y,
+        groups_z,
+        block_x,
+        block_y,
+        block_z,
         unsigned(lds, 32, "lds"),
         0 if threads is None else unsigned(threads, 32, "threads"),
         _TIERS[tier],
-        max(counts[0], sizes[0]),
+        max(grid_dimensions, block_dimensions),
         0 if max_instructions is None else unsigned(max_instructions, 64, "max_instructions"),
         0 if control is None else control._handle.pointer.value,
         0 if watch is None else POLL,

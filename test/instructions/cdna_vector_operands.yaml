@@ -276,3 +276,9 @@ cases:
     asm: v_fmac_f64_dpp v[0:1], v[2:3], v[4:5] row_newbcast:1
     in: {exec: 7, v0-1: 1.0, v2-3: [9.0, 0.1], v4-5: 2.0}
     out: {v0-1: [1.2, 1.2, 1.2]}
+
+  - name: a literal cannot follow a 64-bit encoding
+    source: the ISA's rule
+    asm: .long 0xe8ffff00, 0xff000600, 0
+    fault: undecodable
+    not_on: [gfx950]

@@ -70,6 +70,16 @@ TEST_CASE("A file with changed bytes is refused or still sound") {
   CHECK(refused < kSeeds);
 }
 
+TEST_CASE("Debug information that claims to unpack to 100 GiB is left out") {
+  // 0x800 is SHF_COMPRESSED, and the header gives zlib, the size and the alignment.
+  const absl::StatusOr<CodeObject> code = LoadAssembly(
+      "s_endpgm\n.section .debug_line\n.byte 0\n.section .packed, \"0x800\"\n.quad 1, 100 << 30, "
+      "1, 0",
+      {.target = "gfx1100"});
+  REQUIRE(code.status() == absl::OkStatus());
+  CHECK(code->SourceOf(0).empty());
+}
+
 TEST_CASE("An image above the limit is refused before it is allocated") {
   CHECK_THAT(ErrorOf(LoadAssembly("s_endpgm\n.comm huge, 0x200000000", {.target = "gfx1100"})),
              HasText("limit of 4 GiB"));
