@@ -25,7 +25,11 @@ target_link_libraries(wavejit PRIVATE
 # nodelete: host threads and generated code outlive a dlclose.
 target_link_options(wavejit PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
-  "LINKER:--gc-sections,--as-needed,--no-undefined,-z,nodelete")
+  "LINKER:--gc-sections,--as-needed,-z,nodelete")
+# A sanitizer's runtime is in the program.
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize)
+  target_link_options(wavejit PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(wavejit PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

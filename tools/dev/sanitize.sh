@@ -46,6 +46,6 @@ run_under_tsan() {
   configure
   build_sanitized build-tsan "-O0 -fsanitize=thread" exec_test api_test
   # The fork tests start threads in the child.
-  TSAN_OPTIONS=die_after_fork=0 ctest --test-dir build-tsan --parallel "$jobs" \
-    --output-on-failure --tests-regex '^(exec|api)$'
+  export TSAN_OPTIONS="die_after_fork=0 suppressions='$root/test/tsan_suppressions.txt'"
+  ctest --test-dir build-tsan --parallel "$jobs" --output-on-failure --tests-regex '^(exec|api)$'
 }
