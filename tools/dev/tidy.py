@@ -14,13 +14,14 @@ from pathlib import Path
 
 
 def _units(files: list[str]) -> list[list[str]]:
-    flags: dict[Path, str] = {}
+    targets: dict[Path, str] = {}
     for entry in json.loads(Path("build/compile_commands.json").read_text()):
-        flags.setdefault(Path(entry["file"]), entry["command"].partition(" -o ")[0])
+        # The flags, and the start of the object's path, which names the CMake target.
+        targets.setdefault(Path(entry["file"]), entry["command"].rpartition(".dir/")[0])
     units = defaultdict(list)
     for file in files:
         path = Path(file).resolve()
-        units[(path.parent, flags[path]) if path in flags else file].append(str(path))
+        units[(path.parent, targets[path]) if path in targets else file].append(str(path))
     return sorted(units.values(), key=len, reverse=True)
 
 
