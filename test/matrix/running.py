@@ -5,25 +5,7 @@ from functools import cache
 import numpy as np
 import wavejit
 
-KERNEL = """
-.text
-.globl k
-.p2align 8
-.type k,@function
-k:
-{body}
-  s_endpgm
-.size k, .-k
-.rodata
-.p2align 6
-.amdhsa_kernel k
-  .amdhsa_user_sgpr_kernarg_segment_ptr 1
-  .amdhsa_next_free_vgpr {registers}
-  .amdhsa_next_free_sgpr 8
-  .amdhsa_float_denorm_mode_32 3
-  {setting}
-.end_amdhsa_kernel
-"""
+from bench.harness.assembly import kernel_source
 
 
 @cache
@@ -37,7 +19,14 @@ def assemble(target, wave, body, accum_offset=128):
         registers, setting = 128 + accum_offset, f".amdhsa_accum_offset {accum_offset}"
     else:
         registers, setting = 128, f".amdhsa_wavefront_size32 {int(wave == 32)}"
-    source = KERNEL.format(body=body, registers=registers, setting=setting)
+    directives = [
+        ".amdhsa_user_sgpr_kernarg_segment_ptr 1",
+        f".amdhsa_next_free_vgpr {registers}",
+        ".amdhsa_next_free_sgpr 8",
+        ".amdhsa_float_denorm_mode_32 3",
+        setting,
+    ]
+    source = kernel_source(f"{body}\ns_endpgm", directives)
     return device(target).assemble(source, wave_size=64 if wave == 64 else None).kernel()
 
 

@@ -3,28 +3,13 @@
 import numpy as np
 import wavejit
 
+from bench.harness.assembly import kernel_source
+
 from .form import SGPRS, SLOT
 from .manual import TARGETS
 
 STRIDE = 32
 MEMORY_BYTES = 64 * SLOT
-KERNEL = """
-.text
-.globl k
-.p2align 8
-.type k,@function
-k:
-{body}
-.size k, .-k
-.rodata
-.p2align 6
-.amdhsa_kernel k
-  .amdhsa_next_free_vgpr 128
-  .amdhsa_next_free_sgpr 80
-  .amdhsa_group_segment_fixed_size {lds}
-  {setting}
-.end_amdhsa_kernel
-"""
 
 
 class Stepper:
@@ -39,7 +24,13 @@ class Stepper:
         )
         setting = f".amdhsa_wavefront_size32 {int(size == 32)}"
         setting = ".amdhsa_accum_offset 128" if generation == "cdna" else setting
-        source = KERNEL.format(body=body, lds=MEMORY_BYTES, setting=setting)
+        directives = [
+            ".amdhsa_next_free_vgpr 128",
+            ".amdhsa_next_free_sgpr 80",
+            f".amdhsa_group_segment_fixed_size {MEMORY_BYTES}",
+            setting,
+        ]
+        source = kernel_source(body, directives)
         device = wavejit.Device(TARGETS[generation])
         self.kernel = device.assemble(source, wave_size=64 if size == 64 else None).kernel()
         self.listing = self.kernel.code.disassemble()
