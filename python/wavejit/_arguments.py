@@ -120,9 +120,7 @@ class _Value:
 
     def _pack(self, value: Any) -> bytes:
         number = self._number
-        if number is not None and number.lanes == 1 and type(value) in (int, float):
-            return number.pack(value)
-        if number is None or isinstance(value, bytes | bytearray):
+        if number is None or isinstance(value, (bytes, bytearray)):
             return self._pack_raw(value)
         if number.lanes == 1:
             return number.pack(value)
