@@ -9,7 +9,7 @@ from typing import Any
 from ._code import KernelInfo, Parameter
 from ._errors import ArgumentError
 from ._handle import Handle
-from ._host import address_of, describe, view_of
+from ._host import address_of, describe, first_byte, view_of
 from ._memory import Buffer
 from ._scalars import FLOAT_CODES, NumberType, pack_untyped, unsigned
 
@@ -77,8 +77,22 @@ class _Pointer:
     def __init__(self, type_name: str, device: Handle) -> None:
         self._element = NumberType.parse(type_name.replace("*", "", 1))
         self._device = device
+        # Of the last writable array that passed the checks, which its like need not repeat.
+        self._array_type: type | None = None
+        self._dtype: object = None
 
     def bind(self, value: Any, keep: list[object]) -> bytes:
+        if type(value) is self._array_type and value.dtype is self._dtype:
+            try:
+                first = first_byte(value)
+            except (TypeError, ValueError):  # It is read-only, empty or not contiguous.
+                pass
+            else:
+                keep.append(first)
+                return _pack_argument(_HOST, ctypes.addressof(first), value.nbytes)
+        return self._check_and_bind(value, keep)
+
+    def _check_and_bind(self, value: Any, keep: list[object]) -> bytes:
         if isinstance(value, Buffer):
             if value._device is not self._device:
                 raise ArgumentError("the buffer is on another device")
@@ -95,6 +109,8 @@ class _Pointer:
             raise ArgumentError(f"expected an array, but got the scalar {value!r}")
         self._check_elements(view, value)
         keep.append(view)
+        if not view.readonly and hasattr(value, "dtype") and hasattr(value, "nbytes"):
+            self._dtype, self._array_type = value.dtype, type(value)
         kind = _HOST_READ_ONLY if view.readonly else _HOST
         return _pack_argument(kind, address_of(view), view.nbytes)
 
@@ -114,9 +130,18 @@ class _Value:
         # A vector of three takes the room of four.
         fits = number and number.size * (number.lanes + (number.lanes == 3)) == parameter.size
         self._number = number if fits else None
+        # What packs Python's own numbers with no more checks.
+        self._plain: dict[type, Callable[[Any], bytes]] = {}
+        if number and fits and number.lanes == 1:
+            self._plain = dict.fromkeys((int, float), struct.Struct("<" + number.code).pack)
 
     def bind(self, value: Any, keep: list[object]) -> bytes:
-        return _bind_bytes(self._pack(value), keep)
+        try:
+            data = self._plain.get(type(value), self._pack)(value)
+        except (struct.error, OverflowError):
+            data = self._pack(value)  # For its message.
+        keep.append(data)
+        return _pack_argument(_VALUE, id(data) + _BYTES_HEADER, len(data))
 
     def _pack(self, value: Any) -> bytes:
         number = self._number
@@ -181,7 +206,7 @@ class Signature:
             raise ArgumentError(f"kernel {self} takes {takes}, but got {len(arguments)}")
         bound = []
         try:
-            for bind, value in zip(binders, arguments, strict=False):
+            for bind, value in zip(binders, arguments):  # noqa: B905 - A keyword is slow.
                 bound.append(bind(value, keep))
         except ArgumentError as error:
             raise ArgumentError(

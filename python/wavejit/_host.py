@@ -14,7 +14,7 @@ _get_buffer = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, _PyBuffer, ctype
     ("PyObject_GetBuffer", ctypes.pythonapi)
 )
 _release_buffer = ctypes.PYFUNCTYPE(None, _PyBuffer)(("PyBuffer_Release", ctypes.pythonapi))
-_first_byte = ctypes.c_char.from_buffer
+first_byte = ctypes.c_char.from_buffer
 
 
 def describe(value: object) -> str:
@@ -54,7 +54,7 @@ def address_of(view: memoryview) -> int:
     if not view.nbytes:
         return 0
     if not view.readonly:
-        return ctypes.addressof(_first_byte(view))
+        return ctypes.addressof(first_byte(view))
     buffer = _PyBuffer()
     _get_buffer(view, buffer, 0)
     address: int = buffer[0]

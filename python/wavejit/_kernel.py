@@ -1,6 +1,7 @@
 """Launches."""
 
 import ctypes
+import operator
 import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
@@ -26,7 +27,9 @@ Tier = Literal["auto", 1, 2]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
 _OPTIONS = struct.Struct("N3I3IIIiIQPPPPQ")  # wavejit_launch_options
-_RESULT_SIZE = ctypes.sizeof(_native.LaunchResult)
+_ResultWords = ctypes.c_uint64 * 3  # wavejit_launch_result
+_RESULT = struct.Struct("Qd")  # The same, after its size.
+_launch = library.wavejit_launch
 
 
 class LaunchResult(NamedTuple):
@@ -88,6 +91,26 @@ def _options(
     )
 
 
+class _Plan:
+    """A launch's options, packed. The next launch can use them if it gives the same objects."""
+
+    def __init__(self, shape: tuple[Any, ...]) -> None:
+        *sizes, control, timeout, checker = self.shape = shape
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        self.watch = Watch(timeout)
+        self.options = _options(*sizes, control=control, watch=self.watch, checker=checker)
+        self.result = _ResultWords(ctypes.sizeof(_ResultWords))
+        self.is_reusable = timeout is None and _is_constant(shape)
+
+
+def _is_constant(values: tuple[object, ...]) -> bool:
+    return all(
+        _is_constant(value) if type(value) is tuple else isinstance(value, int | str | None)
+        for value in values
+    )
+
+
 def _explained(error: Exception, timeout: float | None, control: Control | None) -> Exception:
     if isinstance(error, Cancelled) and not (control and control.cancelled):
         error.args = (f"timed out after {timeout} s: {error}",)
@@ -110,6 +133,7 @@ class Kernel:
         )
         self.name = self.info.name
         self._signature = Signature(self.info, device._handle)
+        self._spare: dict[str, _Plan] = {}
 
     def launch(
         self,
@@ -131,21 +155,28 @@ class Kernel:
         more than `timeout` seconds raises `Cancelled`.
         """
         __tracebackhide__ = True  # pytest then shows the caller's line as the failure.
-        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-            raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
-        watch = Watch(timeout)
-        options = _options(
-            groups, block, lds, threads, tier, max_instructions, control, watch, checker
-        )
+        shape = (groups, block, lds, threads, tier, max_instructions, control, timeout, checker)
+        # Taken out while in use, since another thread or a signal handler may launch meanwhile.
+        plan = self._spare.pop("plan", None)
+        if plan is None or not all(map(operator.is_, plan.shape, shape)):
+            plan = _Plan(shape)
         keep: list[object] = []
         bound = self._signature.bind(arguments, keep)
-        count = ctypes.c_size_t(len(arguments))
-        result = _native.LaunchResult(_RESULT_SIZE)
-        launch, handle = library.wavejit_launch, self._handle.pointer
-        status = self._turns.run(watch, launch, handle, options, bound, count, ctypes.byref(result))
+        status = self._turns.run(
+            plan.watch,
+            _launch,
+            self._handle.pointer,
+            plan.options,
+            bound,
+            ctypes.c_size_t(len(arguments)),
+            plan.result,
+        )
         if status:
             raise _explained(_native.last_error(status), timeout, control)
-        return LaunchResult(result.wave_instructions, result.run_seconds)
+        result = LaunchResult._make(_RESULT.unpack_from(plan.result, 8))
+        if plan.is_reusable:
+            self._spare["plan"] = plan
+        return result
 
     __call__ = launch
 

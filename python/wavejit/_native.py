@@ -109,9 +109,6 @@ Statistics = _struct(
     approximate_count=c_size_t,
     approximate=POINTER(c_char_p),
 )
-LaunchResult = _struct(
-    "wavejit_launch_result", struct_size=c_size_t, wave_instructions=c_uint64, run_seconds=c_double
-)
 WaveState = _struct(
     "wavejit_wave_state",
     struct_size=c_size_t,

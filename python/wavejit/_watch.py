@@ -9,13 +9,12 @@ _poll = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.py_object)(next)
 POLL = ctypes.cast(_poll, ctypes.c_void_p).value
 
 
-def _polls(timeout: float | None, raised: list[BaseException]) -> Iterator[bool]:
+def _polls(deadline: float, raised: list[BaseException]) -> Iterator[bool]:
     """Yields whether to cancel the call.
 
     Python runs pending signal handlers as soon as it is entered, and ctypes would discard what they
     raise. A generator, unlike a function, is entered inside its `try`.
     """
-    deadline = math.inf if timeout is None else time.monotonic() + timeout
     try:
         while True:
             yield time.monotonic() > deadline
@@ -27,19 +26,20 @@ def _polls(timeout: float | None, raised: list[BaseException]) -> Iterator[bool]
 
 
 class Watch:
-    """Watches one call, whose options hold `POLL` and this `context`."""
+    """Watches calls whose options hold `POLL` and this `context`, until one of them raises."""
 
     __slots__ = ("_polls", "_raised", "context")
 
     def __init__(self, timeout: float | None = None) -> None:
         self._raised: list[BaseException] = []
-        self._polls = _polls(timeout, self._raised)
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
+        self._polls = _polls(deadline, self._raised)
         self.context = id(self._polls)
+        self.call(self._polls.__next__)
 
     def call(self, function: Callable[..., int], *arguments: object) -> int:
         """Gives the function's status, or raises what a signal handler raised meanwhile."""
-        next(self._polls)
-        status = 0 if self._raised else function(*arguments)
+        status = function(*arguments)
         if self._raised:
             raise self._raised.pop()
         return status
