@@ -6,10 +6,10 @@ wavejit_layer(jit
           lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_program.cpp
           lower/floats.cpp lower/fold.cpp lower/integers.cpp lower/lanes.cpp lower/lowering.cpp
           lower/matrix.cpp lower/matrix_operand.cpp lower/matrix_repeater.cpp
-          lower/memory.cpp lower/scattered_access.cpp lower/wave_state.cpp
+          lower/memory.cpp lower/progressions.cpp lower/scattered_access.cpp lower/wave_state.cpp
           region/background.cpp region/effects.cpp region/graph.cpp region/liveness.cpp
           region/native_region.cpp region/region_compiler.cpp region/region_state.cpp
-          region/regions.cpp
+          region/regions.cpp region/shortcut.cpp
   DEPENDS wavejit_pcode wavejit_machine absl::inlined_vector Threads::Threads PkgConfig::xxhash)
 # The code cache tells builds apart by this hash.
 target_link_options(wavejit_jit INTERFACE LINKER:--build-id=sha1)

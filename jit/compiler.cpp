@@ -18,18 +18,23 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 
 namespace wavejit::jit {
-namespace {
 
-std::string Emit(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {
+// Setting the passes up takes longer than running them on a pattern, so they are kept.
+struct Compiler::Emitter {
+  Emitter(llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
+    machine.addPassesToEmitFile(passes, stream, nullptr, type);
+  }
+
+  std::string Emit(llvm::Module& module) {
+    bytes.clear();
+    passes.run(module);
+    return {bytes.begin(), bytes.end()};
+  }
+
   llvm::SmallVector<char, 0> bytes;
-  llvm::raw_svector_ostream stream(bytes);
+  llvm::raw_svector_ostream stream{bytes};
   llvm::legacy::PassManager passes;
-  machine.addPassesToEmitFile(passes, stream, nullptr, type);
-  passes.run(module);
-  return {bytes.begin(), bytes.end()};
-}
-
-}  // namespace
+};
 
 Compiler::Compiler(const Host& host) : halves_vectors_(host.halves_vectors) {
   static std::once_flag registered;
@@ -80,11 +85,12 @@ void Compiler::Optimize(llvm::Module& module) {
 absl::StatusOr<std::string> Compiler::Compile(llvm::Module& module) {
   WAVEJIT_RETURN_IF_ERROR(Verify(module));
   Optimize(module);
-  return Emit(*machine_, module, llvm::CodeGenFileType::ObjectFile);
+  if (!objects_) objects_ = std::make_unique<Emitter>(*machine_, llvm::CodeGenFileType::ObjectFile);
+  return objects_->Emit(module);
 }
 
 std::string Compiler::EmitAssembly(llvm::Module& module) {
-  return Emit(*machine_, module, llvm::CodeGenFileType::AssemblyFile);
+  return Emitter(*machine_, llvm::CodeGenFileType::AssemblyFile).Emit(module);
 }
 
 absl::Status Verify(const llvm::Module& module) {

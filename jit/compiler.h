@@ -26,7 +26,10 @@ class Compiler {
   std::string EmitAssembly(llvm::Module& module);
 
  private:
+  struct Emitter;
+
   std::unique_ptr<llvm::TargetMachine> machine_;
+  std::unique_ptr<Emitter> objects_;
   bool halves_vectors_;
 };
 

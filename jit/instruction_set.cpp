@@ -60,7 +60,9 @@ InstructionSet::InstructionSet(const Target& target, const pcode::Generation& ge
 }
 
 Geometry InstructionSet::geometry() const {
-  return {wave_size_, TheHost().chunk_lanes, target_.vector_registers};
+  const Host& host = TheHost();
+  return {wave_size_, host.chunk_lanes, target_.vector_registers,
+          host.chunk_lanes == 16 && !host.halves_vectors};
 }
 
 Pattern& InstructionSet::Match(const Decoded& decoded, const Placement& placement,
@@ -76,25 +78,34 @@ Pattern& InstructionSet::Match(const Decoded& decoded, const Placement& placemen
   return pattern;
 }
 
-absl::Status InstructionSet::Compile(Pattern& pattern) {
-  if (pattern.function != nullptr) return absl::OkStatus();
+std::string InstructionSet::KeyOf(const Pattern& pattern) const {
   std::string description = "pattern " + name_;
   for (const pcode::Semantics* half : pattern.example.halves) {
     description += " " + half->definition->name + " " + std::string(half->encoding->name);
   }
-  const std::string key = CacheKey(description + pattern.fields.Describe());
-  Shared& shared = TheShared();
-  std::optional<std::string> object = ReadCache(key);
-  if (!object) {
-    llvm::LLVMContext context;
-    context.setDiscardValueNames(true);
-    const std::unique_ptr<llvm::Module> module = shared.compiler.NewModule(context);
-    LowerPattern(*module, pattern.example.disassembly.Mnemonic(), geometry(), pattern.example,
-                 pattern.example_placement);
-    WAVEJIT_ASSIGN_OR_RETURN(object, shared.compiler.Compile(*module));
-    WriteCache(key, *object);
+  return CacheKey(description + pattern.fields.Describe());
+}
+
+absl::Status InstructionSet::Load(Pattern& pattern) {
+  if (pattern.function != nullptr) return absl::OkStatus();
+  if (const std::optional<std::string> object = ReadCache(KeyOf(pattern))) {
+    WAVEJIT_ASSIGN_OR_RETURN(pattern.function, TheShared().linker.Load(*object));
   }
-  WAVEJIT_ASSIGN_OR_RETURN(pattern.function, shared.linker.Load(*object));
+  return absl::OkStatus();
+}
+
+absl::Status InstructionSet::Compile(Pattern& pattern) {
+  WAVEJIT_RETURN_IF_ERROR(Load(pattern));
+  if (pattern.function != nullptr) return absl::OkStatus();
+  Shared& shared = TheShared();
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  const std::unique_ptr<llvm::Module> module = shared.compiler.NewModule(context);
+  LowerPattern(*module, pattern.example.disassembly.Mnemonic(), geometry(), pattern.example,
+               pattern.example_placement);
+  WAVEJIT_ASSIGN_OR_RETURN(const std::string object, shared.compiler.Compile(*module));
+  WriteCache(KeyOf(pattern), object);
+  WAVEJIT_ASSIGN_OR_RETURN(pattern.function, shared.linker.Load(object));
   return absl::OkStatus();
 }
 

@@ -30,8 +30,14 @@ class InstructionSet {
                  std::vector<uint64_t>& results);
   // Gives the pattern a function, if it has none.
   absl::Status Compile(Pattern& pattern);
+  // Likewise, but only from the disk cache.
+  absl::Status Load(Pattern& pattern);
+
+  unsigned kernels_started = 0;  // Under `auto`, with no cached region.
 
  private:
+  std::string KeyOf(const Pattern& pattern) const;
+
   const Target& target_;
   unsigned wave_size_;
   std::string name_;

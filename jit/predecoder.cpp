@@ -130,6 +130,23 @@ absl::StatusOr<Block*> Predecoder::Translate(BlockTable& table, uint64_t pc, uin
   return &block;
 }
 
+absl::StatusOr<bool> Predecoder::LacksPatternsAt(uint64_t pc, uint32_t mode) {
+  constexpr unsigned kSampledInstructions = 8;
+  Stopwatch stopwatch;
+  const Totals before = totals;
+  SlotWriter writer;
+  BlockTable unused;
+  Predecode(*this, unused, {.pc = pc, .mode = mode}, kSampledInstructions, writer);
+  totals = before;
+  size_t lacking = 0;
+  for (Pattern* pattern : writer.patterns()) {
+    WAVEJIT_RETURN_IF_ERROR(set_.Load(*pattern));
+    if (pattern->function == nullptr) ++lacking;
+  }
+  totals.decode_seconds += stopwatch.Lap();
+  return 2 * lacking > writer.patterns().size();
+}
+
 absl::StatusOr<Block*> Predecoder::BlockAt(BlockTable& table, uint64_t pc, uint32_t mode) {
   return Translate(table, pc, mode, kMaxBlockInstructions);
 }

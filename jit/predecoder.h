@@ -45,6 +45,8 @@ class Predecoder {
 
   // Fills in the slots of the table's block, if it has none yet.
   absl::StatusOr<Block*> BlockAt(BlockTable& table, uint64_t pc, uint32_t mode);
+  // Whether most of the first patterns from here would have to be compiled.
+  absl::StatusOr<bool> LacksPatternsAt(uint64_t pc, uint32_t mode);
   // A block of one instruction, whose first() slot always gives the wave back.
   absl::StatusOr<Block*> InstructionAt(uint64_t pc, uint32_t mode);
   // The same for a region to call. The region itself notes whether an approximate one ran.

@@ -45,6 +45,7 @@ struct LiveIn {
 
   std::vector<uint16_t> scalars;
   std::vector<uint16_t> vectors;
+  const Slot* shortcut = nullptr;  // See region/shortcut.h.
 };
 
 // The instructions from one PC up to a branch, under one MODE.

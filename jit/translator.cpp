@@ -16,6 +16,8 @@ using jit::Block;
 
 // A region is started once tier 1 has run for about a tenth of the time that compiling will take.
 constexpr uint64_t kHeatPerInstruction = 10'000;
+// Patterns serve later kernels too, so only the first few of a process may do without them.
+constexpr unsigned kKernelsWithoutPatterns = 2;
 
 struct Tiers {
   Tiers(jit::InstructionSet& set, const AddressSpace& memory) : predecoder(set, memory) {}
@@ -78,6 +80,11 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
     const jit::Root root = {pc, mode, purpose.kernel};
     if (purpose.tier != Tier::kPatterns && !block.in_region && block.slots.empty()) {
       WAVEJIT_RETURN_IF_ERROR(regions.LoadFromCache(root));
+      if (purpose.tier == Tier::kAuto && !block.in_region && pc == purpose.entry &&
+          tiers.predecoder.set().kernels_started++ < kKernelsWithoutPatterns) {
+        WAVEJIT_ASSIGN_OR_RETURN(const bool is_cold, tiers.predecoder.LacksPatternsAt(pc, mode));
+        if (is_cold) WAVEJIT_RETURN_IF_ERROR(regions.CompileIfQuickerThanPatterns(root));
+      }
     }
     if (purpose.tier == Tier::kRegions && !block.in_region && !block.explored) {
       WAVEJIT_RETURN_IF_ERROR(regions.CompileNow(root));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -116,7 +117,9 @@ Value Builder::Half(const Value& value, unsigned which) {
     return Resize(Apply(Op::kShiftRight, whole, uint64_t{32} * which), pcode::kU32);
   }
   const auto* first = value.parts.begin() + size_t{which} * geometry.chunks();
-  return Varying(pcode::kU32, {first, first + geometry.chunks()});
+  Value::Parts half(first, first + geometry.chunks());
+  llvm::Value* spread = llvm::all_equal(half) ? llvm::getSplatValue(*first) : nullptr;
+  return spread != nullptr ? Uniform(pcode::kU32, spread) : Varying(pcode::kU32, std::move(half));
 }
 
 Value Builder::Pair(Type type, const Value& low, const Value& high) {

@@ -9,10 +9,13 @@
 
 namespace wavejit::jit {
 
+class Progressions;
+
 struct Geometry {
   unsigned wave_size;
   unsigned chunk_lanes;  // How many dwords a host vector holds.
   unsigned vector_registers;
+  bool embeds_broadcasts = false;  // Whether a host instruction can spread a number from memory.
 
   unsigned chunks() const { return wave_size / chunk_lanes; }
 };
@@ -85,6 +88,7 @@ class Builder {
 
   llvm::IRBuilder<> ir;
   const Geometry geometry;
+  Progressions* progressions = nullptr;  // Set in a shortcut.
 
  private:
   // Nothing unless every operand is known or a field.

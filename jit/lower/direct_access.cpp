@@ -1,5 +1,6 @@
 #include "jit/lower/direct_access.h"
 
+#include "jit/lower/progressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace wavejit::jit {
@@ -34,7 +35,10 @@ DirectAccess::DirectAccess(Builder& builder, WaveState& state, const Value& addr
       is_lds_(site == nullptr) {
   AddressShapes* shapes =
       address.kind == Value::kVarying && address.bits != 0 ? state.shapes() : nullptr;
-  if (shapes == nullptr) {
+  if (std::optional<AddressShape> deduced = Deduce(address)) {
+    shape_ = *std::move(deduced);
+    seems_consecutive_ = true;
+  } else if (shapes == nullptr) {
     shape_ = Measure(address);
   } else {
     const auto [entry, is_new] = shapes->try_emplace({address.bits, 2 * bytes + (is_lds_ ? 1 : 0)});
@@ -53,6 +57,28 @@ DirectAccess::DirectAccess(Builder& builder, WaveState& state, const Value& addr
     shift_ = ir_.CreateSub(ir_.CreateAdd(shift_, shape_.high),
                            ir_.CreateLoad(i64, builder.At(site, offsetof(Site, address))));
   }
+}
+
+std::optional<AddressShape> DirectAccess::Deduce(const Value& address) {
+  if (builder_.progressions == nullptr) return std::nullopt;
+  const std::vector<Value> halves = builder_.Dwords(address);
+  const std::optional<Progression> low = builder_.progressions->Find(halves[0]);
+  if (!low || low->step != bytes_ || (!is_lds_ && halves[1].kind == Value::kVarying)) {
+    return std::nullopt;
+  }
+  const Geometry& geometry = builder_.geometry;
+  llvm::Type* i64 = ir_.getInt64Ty();
+  AddressShape shape = {.consecutive = ir_.getTrue(), .uniform = ir_.getFalse()};
+  shape.lowest = ir_.CreateIntCast(builder_.Scalar(low->first), i64, is_lds_);
+  for (uint64_t lane = 0; lane < geometry.wave_size; lane += geometry.chunk_lanes) {
+    shape.firsts.push_back(ir_.CreateAdd(shape.lowest, ir_.getInt64(lane * bytes_)));
+  }
+  shape.highest = shape.firsts.back();
+  if (is_lds_) return shape;
+  shape.high = ir_.CreateShl(ir_.CreateZExt(builder_.Scalar(halves[1]), i64), 32);
+  shape.consecutive = ir_.CreateICmpULE(
+      builder_.Scalar(low->first), ir_.getInt32(UINT32_MAX - bytes_ * (geometry.wave_size - 1)));
+  return shape;
 }
 
 AddressShape DirectAccess::Measure(const Value& address) {
@@ -105,10 +131,9 @@ AddressShape DirectAccess::Measure(const Value& address) {
 
 llvm::Value* DirectAccess::Fits(uint64_t span) {
   // No mapping reaches 2^63 bytes, so a start before the mapping is negative.
+  llvm::Value* end = ir_.CreateAdd(ir_.CreateAdd(shift_, shape_.highest), ir_.getInt64(span));
   return ir_.CreateAnd(ir_.CreateIsNotNeg(ir_.CreateAdd(shift_, shape_.lowest)),
-                       ir_.CreateICmpULT(ir_.CreateAdd(shift_, shape_.highest),
-                                         ir_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, size_,
-                                                                   ir_.getInt64(span - 1))));
+                       ir_.CreateICmpULE(end, size_));
 }
 
 llvm::Value* DirectAccess::IsConsecutive() {

@@ -21,6 +21,9 @@ class DirectAccess {
   llvm::Value* IsConsecutive();
   llvm::Value* IsUniform();
 
+  // Whether the addresses are a progression that is consecutive unless it wraps.
+  bool SeemsConsecutive() const { return seems_consecutive_; }
+
   std::vector<Value> LoadConsecutive();
   std::vector<Value> LoadUniform();
   // Stores whole dwords only in the lanes of `active`; narrower data needs every lane.
@@ -28,6 +31,7 @@ class DirectAccess {
 
  private:
   AddressShape Measure(const Value& address);
+  std::optional<AddressShape> Deduce(const Value& address);
   llvm::Value* Fits(uint64_t span);
   llvm::Value* Start(unsigned chunk);
   void Prefetch(unsigned chunk);
@@ -38,6 +42,7 @@ class DirectAccess {
   unsigned bytes_;
   unsigned dwords_;
   bool is_lds_;
+  bool seems_consecutive_ = false;
   AddressShape shape_;
   llvm::Value* host_;
   llvm::Value* size_;

@@ -1,4 +1,5 @@
 #include "jit/lower/builder.h"
+#include "jit/lower/progressions.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace wavejit::jit {
@@ -145,6 +146,9 @@ Value Builder::Apply(Op op, const Value& a, const Value& b) {
   if (std::optional<Value> same = Identity(op, a, second)) return *same;
   const Type result = Compares(op) ? pcode::kBool : a.type;
   if (std::optional<Value> early = Early({op, a.type, result}, a, second)) return *early;
+  if (progressions != nullptr) {
+    if (std::optional<Value> regular = progressions->Apply(op, a, second)) return *regular;
+  }
   if (a.type.bits == 64 && (a.kind == Value::kVarying || b.kind == Value::kVarying)) {
     if (std::optional<Value> halved = ByHalves(op, a, second)) return *halved;
   }

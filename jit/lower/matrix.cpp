@@ -51,6 +51,32 @@ llvm::Value* AddPairProducts(Builder& builder, llvm::Value* a, llvm::Value* b, l
                           piece);
 }
 
+// HostFma(b, splat(*a), sum) as one host instruction.
+llvm::Value* FmaFromMemory(llvm::IRBuilder<>& ir, llvm::Value* a, llvm::Value* b,
+                           llvm::Value* sum) {
+  llvm::Type* piece = sum->getType();
+  const char* text = piece->getScalarSizeInBits() == 64 ? "vfmadd231pd ${2}{1to8}, $1, $0"
+                                                        : "vfmadd231ps ${2}{1to16}, $1, $0";
+  auto* signature = llvm::FunctionType::get(piece, {piece, a->getType(), piece}, false);
+  llvm::CallInst* call =
+      ir.CreateCall(llvm::InlineAsm::get(signature, text, "=v,v,*m,0", false), {b, a, sum});
+  call->addParamAttr(1, llvm::Attribute::get(ir.getContext(), llvm::Attribute::ElementType,
+                                             piece->getScalarType()));
+  call->setOnlyReadsMemory();
+  call->setDoesNotThrow();
+  return call;
+}
+
+// Keeps a sum out of the addresses that use it: with an index, a load and its FMA issue apart.
+llvm::Value* InRegister(llvm::IRBuilder<>& ir, llvm::Value* pointer) {
+  auto* signature = llvm::FunctionType::get(pointer->getType(), {pointer->getType()}, false);
+  llvm::CallInst* call =
+      ir.CreateCall(llvm::InlineAsm::get(signature, "", "=r,0", false), {pointer});
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  return call;
+}
+
 // Adds every step's products to `sums`, the pieces from `first`, which stay in host registers.
 void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
                     llvm::MutableArrayRef<llvm::Value*> sums) {
@@ -79,7 +105,8 @@ void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
   const MatrixOperand& streamed = streams_a ? operands.a : operands.b;
   std::ranges::sort(order, {}, [&](size_t i) { return std::pair(streamed.Starts(i).front(), i); });
 
-  llvm::Value* a = operands.a.AtStep(k);
+  const bool embeds = builder.geometry.embeds_broadcasts && !operands.are_integers;
+  llvm::Value* a = embeds ? InRegister(ir, operands.a.AtStep(k)) : operands.a.AtStep(k);
   llvm::Value* b = operands.b.AtStep(k);
   llvm::Value* offsets = operands.b_offsets ? operands.b_offsets->AtStep(k) : nullptr;
   for (const size_t piece : order) {
@@ -89,10 +116,14 @@ void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
       row = ir.CreatePtrAdd(b, ir.CreateZExt(offset, ir.getInt64Ty()));
     }
     const size_t i = piece - first;
-    llvm::Value* left = operands.a.Load(a, piece);
     llvm::Value* right = operands.b.Load(row, piece);
-    sums[i] = operands.are_integers ? AddPairProducts(builder, left, right, running[i])
-                                    : HostFma(ir, left, right, running[i]);
+    if (llvm::Value* shared = embeds ? operands.a.SharedElement(a, piece) : nullptr) {
+      sums[i] = FmaFromMemory(ir, shared, right, running[i]);
+    } else {
+      llvm::Value* left = operands.a.Load(a, piece);
+      sums[i] = operands.are_integers ? AddPairProducts(builder, left, right, running[i])
+                                      : HostFma(ir, right, left, running[i]);
+    }
     running[i]->addIncoming(sums[i], loop);
   }
   llvm::Value* next = ir.CreateAdd(k, ir.getInt64(1));

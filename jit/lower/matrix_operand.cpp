@@ -204,6 +204,11 @@ llvm::Value* MatrixOperand::Load(llvm::Value* at_step, size_t piece) const {
   return ir.CreateShuffleVector(ir.CreateAlignedLoad(window, address, llvm::Align(4)), mask);
 }
 
+llvm::Value* MatrixOperand::SharedElement(llvm::Value* at_step, size_t piece) const {
+  if (!llvm::all_equal(Starts(piece))) return nullptr;
+  return builder_->At(at_step, ByteOffset(Starts(piece).front()));
+}
+
 llvm::Value* MatrixOperand::LoadFirstDword(llvm::Value* at_step, size_t piece) const {
   return builder_->ir.CreateLoad(builder_->ir.getInt32Ty(),
                                  builder_->At(at_step, ByteOffset(Starts(piece).front())));

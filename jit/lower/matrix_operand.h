@@ -32,6 +32,8 @@ class MatrixOperand {
   // The address that step `k`, a run-time value, reads from.
   llvm::Value* AtStep(llvm::Value* k) const;
   llvm::Value* Load(llvm::Value* at_step, size_t piece) const;
+  // Where the one element lies that all the piece's lanes read; null if they read several.
+  llvm::Value* SharedElement(llvm::Value* at_step, size_t piece) const;
   llvm::Value* LoadFirstDword(llvm::Value* at_step, size_t piece) const;
 
   unsigned count() const { return type_.length * (holds_pairs_ ? 2 : 1); }

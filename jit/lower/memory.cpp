@@ -4,6 +4,7 @@
 
 #include "jit/lower/branch.h"
 #include "jit/lower/direct_access.h"
+#include "jit/lower/progressions.h"
 #include "jit/lower/scattered_access.h"
 #include "lib/machine/services.h"
 
@@ -16,6 +17,14 @@ bool Scatters(const LaneAddresses& where, unsigned bytes) {
 }
 
 }  // namespace
+
+bool MemoryLowering::CanAssume() const {
+  return builder_.progressions != nullptr && builder_.progressions->CanAssume();
+}
+
+void MemoryLowering::NoteWrite() {
+  if (builder_.progressions != nullptr) builder_.progressions->StopAssuming();
+}
 
 llvm::Value* MemoryLowering::SiteOf(Access access) {
   const Value dword = builder_.Apply(Op::kShiftRight, builder_.Resize(pc_, pcode::kU32), 2);
@@ -79,6 +88,10 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
 
   llvm::Value* site = where.space == Space::kLds ? nullptr : SiteOf(Access::kLoad);
   DirectAccess direct(builder_, state_, where.address, where.offset, bytes, site);
+  if (direct.SeemsConsecutive() && CanAssume()) {
+    builder_.progressions->Assume(direct.IsConsecutive());
+    return builder_.FromDwords(type, direct.LoadConsecutive());
+  }
   Branch if_consecutive(builder_, builder_.Uniform(pcode::kBool, direct.IsConsecutive()));
   const Value consecutive = Value::Array(direct.LoadConsecutive());
   if_consecutive.Otherwise();
@@ -110,6 +123,7 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
     Move(where, Access::kStore, bytes);
   };
   if (!DirectAccess::Suits(where.space, bytes)) {
+    NoteWrite();
     by_service();
     return;
   }
@@ -122,8 +136,18 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   Value plain = builder_.Uniform(pcode::kBool, direct.IsConsecutive());
   if (!masks)
     plain = builder_.Apply(Op::kAnd, plain, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX));
+  const auto store_plainly = [&] {
+    direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
+  };
+  const bool assumed = direct.SeemsConsecutive() && CanAssume();
+  if (assumed) builder_.progressions->Assume(builder_.Scalar(plain));
+  NoteWrite();
+  if (assumed) {
+    store_plainly();
+    return;
+  }
   Branch if_plain(builder_, plain, /*likely=*/true);
-  direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
+  store_plainly();
   if_plain.Otherwise();
   if (Scatters(where, bytes) && builder_.HasMaskRegisters()) {
     ScatteredAccess access(builder_, state_, where.address, where.offset, where.lanes, site);
@@ -141,6 +165,7 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
 Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const Value& y,
                              Update update) {
   const Type bits = Type::Unsigned(x.type.width());
+  NoteWrite();
   Move(where, Access::kAtomic, bits.width() / 8);
 
   // Rows 0 and 1 hold x, 2 and 3 hold y, and 4 and 5 get the old values.
@@ -220,31 +245,32 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   };
   llvm::Value* start = builder_.Scalar(address);
   llvm::Value* into = ir_.CreateSub(start, member(i64, offsetof(Site, address)));
-  llvm::Value* room =
-      ir_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, member(i64, offsetof(Site, size)), into);
   llvm::Value* hit = ir_.CreatePtrAdd(member(pointer, offsetof(Site, host)), into);
-  llvm::Value* misses = ir_.CreateICmpULT(room, bytes);
+  llvm::Value* hits = ir_.CreateAnd(
+      ir_.CreateIsNotNeg(into),
+      ir_.CreateICmpULE(ir_.CreateAdd(into, bytes), member(i64, offsetof(Site, size))));
   if (!wanted.Is(1)) {
     hit = ir_.CreateSelect(builder_.Scalar(wanted), hit, state_.wave());
-    misses = ir_.CreateAnd(builder_.Scalar(wanted), misses);
+    hits = ir_.CreateOr(ir_.CreateNot(builder_.Scalar(wanted)), hits);
   }
-  llvm::BasicBlock* before = ir_.GetInsertBlock();
-  llvm::BasicBlock* miss = builder_.NewBlock("site_miss");
-  llvm::BasicBlock* found = builder_.NewBlock("found");
-  builder_.BranchUnlikely(misses, miss, found);
-
-  ir_.SetInsertPoint(miss);
-  llvm::Value* looked_up =
-      ir_.CreateCall(llvm::FunctionType::get(pointer, {pointer, i64, i64, pointer}, false),
-                     Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, site});
-  FaultUnless(ir_.CreateIsNotNull(looked_up));
-  miss = ir_.GetInsertBlock();
-  ir_.CreateBr(found);
-
-  ir_.SetInsertPoint(found);
-  llvm::PHINode* host = ir_.CreatePHI(pointer, 2);
-  host->addIncoming(hit, before);
-  host->addIncoming(looked_up, miss);
+  llvm::Value* host = hit;
+  if (CanAssume()) {
+    builder_.progressions->Assume(hits);
+  } else {
+    Branch if_hit(builder_, builder_.Uniform(pcode::kBool, hits), /*likely=*/true);
+    llvm::BasicBlock* direct = ir_.GetInsertBlock();
+    if_hit.Otherwise();
+    llvm::Value* looked_up = ir_.CreateCall(
+        llvm::FunctionType::get(pointer, {pointer, i64, i64, pointer}, false),
+        Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, site});
+    FaultUnless(ir_.CreateIsNotNull(looked_up));
+    llvm::BasicBlock* served = ir_.GetInsertBlock();
+    if_hit.Join();
+    llvm::PHINode* found = ir_.CreatePHI(pointer, 2);
+    found->addIncoming(hit, direct);
+    found->addIncoming(looked_up, served);
+    host = found;
+  }
   std::vector<Value> dwords;
   llvm::Type* piece = ir_.getIntNTy(std::min(type.width(), 32U));
   for (unsigned offset = 0; offset * 8 < type.width(); offset += 4) {

@@ -34,6 +34,8 @@ class MemoryLowering {
   Value Clock();
 
  private:
+  bool CanAssume() const;
+  void NoteWrite();
   llvm::Value* SiteOf(Access access);
   llvm::Value* Service(size_t offset);
   llvm::Value* DataRow(unsigned dword);

@@ -27,7 +27,8 @@ Value WaveState::ReadScalar(const Value& number, unsigned dword) {
   llvm::LoadInst* load =
       builder_.ir.CreateLoad(builder_.ir.getInt32Ty(), ScalarAddress(number, dword));
   // One wide load would stall behind two narrow stores, so keep LLVM from merging them.
-  if (dword % 2 == 1) load->setAtomic(llvm::AtomicOrdering::Unordered);
+  if (dword % 2 == 1 && builder_.progressions == nullptr)
+    load->setAtomic(llvm::AtomicOrdering::Unordered);
   return builder_.Uniform(pcode::kU32, load);
 }
 

@@ -123,6 +123,7 @@ Effects FindEffects(llvm::Module& scratch, const Geometry& geometry, const Decod
   if (!outcome.mode) effects.mode = placement.mode;
   if (outcome.mode && outcome.mode->kind == Value::kKnown) effects.mode = outcome.mode->bits;
   effects.cost = outcome.has_effect ? function->getInstructionCount() : 0;
+  effects.blocks = function->size();
   function->eraseFromParent();
   return effects;
 }

@@ -33,6 +33,7 @@ struct Effects {
   std::vector<Exit> exits;
   std::optional<uint32_t> mode;  // Afterwards, unless it is computed.
   unsigned cost = 0;             // IR instructions.
+  unsigned blocks = 0;           // And basic blocks.
 };
 
 // Lowers the instruction into `scratch` to see what it does, and leaves nothing there.

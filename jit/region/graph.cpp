@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "jit/region/shortcut.h"
 #include "llvm/IR/Module.h"
 
 namespace wavejit::jit {
@@ -13,7 +14,6 @@ using Instruction = RegionGraph::Instruction;
 using Node = RegionGraph::Node;
 using Place = std::pair<int64_t, uint32_t>;  // A PC and MODE.
 
-constexpr size_t kMaxInstructions = 200'000;
 // Code generation is superlinear, so its units are capped. Costs are in IR instructions.
 constexpr unsigned kMaxNodeCost = 6'000;
 constexpr unsigned kFunctionCost = 6'000;
@@ -40,9 +40,9 @@ class Explorer {
     context_.setDiscardValueNames(true);
   }
 
-  void Explore(Place root) {
+  void Explore(Place root, size_t max_instructions) {
     Reach(root, /*starts_node=*/true, /*is_entry=*/true);
-    while (!pending_.empty() && found_.size() < kMaxInstructions) {
+    while (!pending_.empty() && found_.size() < max_instructions) {
       const Place place = pending_.back();
       pending_.pop_back();
       std::optional<Instruction> instruction = Decode(place);
@@ -201,12 +201,18 @@ bool RegionGraph::Instruction::IsCalled() const {
   return effects.indexed || effects.cost > kMaxInlineCost;
 }
 
-RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode,
-                          bool observed) {
+RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode, bool observed,
+                          size_t max_instructions) {
   Explorer explorer(set, read);
-  explorer.Explore({0, mode});
+  explorer.Explore({0, mode}, max_instructions);
   RegionGraph graph = {set.geometry()};
   explorer.MakeNodes({0, mode}, graph);
+  if (!observed) graph.shortcut = FindShortcut(graph);
+  for (const unsigned index : graph.shortcut) {
+    for (const RegionGraph::Edge& edge : graph.nodes[index].exits) {
+      if (edge) graph.nodes[*edge].is_entry = true;
+    }
+  }
   Partition(graph);
   FindLiveness(graph, observed);
   return graph;

@@ -46,13 +46,14 @@ struct RegionGraph {
   std::vector<Node> nodes;  // In the order of their PCs. None if the first instruction cannot run.
   unsigned root = 0;
   unsigned functions = 0;
+  std::vector<unsigned> shortcut;  // See shortcut.h.
 };
 
 // Gives the code from an offset to the end of its mapping.
 using CodeReader = std::function<std::span<const uint8_t>(uint64_t offset)>;
 
 // With `observed`, every register is live when the wave ends.
-RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode,
-                          bool observed);
+RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode, bool observed,
+                          size_t max_instructions);
 
 }  // namespace wavejit::jit

@@ -25,7 +25,7 @@ std::string NativeRegion::Serialize() const {
     bytes.append(reinterpret_cast<const char*>(&size), sizeof size);
     bytes.append(reinterpret_cast<const char*>(list.data()), size);
   };
-  append(std::array{root});
+  append(std::array{root, has_shortcut ? 1U : 0U});
   ForEachList(*this, append);
   for (const std::string& object : objects) append(object);
   return bytes;
@@ -40,9 +40,10 @@ NativeRegion NativeRegion::Parse(std::string_view bytes) {
     bytes.remove_prefix(sizeof size + size);
   };
   NativeRegion region;
-  std::vector<uint32_t> root;
-  take(root);
-  region.root = root.front();
+  std::vector<uint32_t> header;
+  take(header);
+  region.root = header[0];
+  region.has_shortcut = header[1] != 0;
   ForEachList(region, take);
   while (!bytes.empty()) take(region.objects.emplace_back());
   return region;

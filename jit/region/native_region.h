@@ -33,7 +33,8 @@ struct NativeRegion {
   std::vector<Range> ranges;
   std::vector<char> code;  // The bytes of the ranges.
   std::vector<Place> entries;
-  uint32_t root = 0;  // The entry that `live_in` is for.
+  uint32_t root = 0;          // The entry that `live_in` is for.
+  bool has_shortcut = false;  // As the last object.
   std::vector<Place> calls;
   LiveIn live_in;
   std::vector<std::string> objects;  // One for each function.

@@ -5,29 +5,14 @@
 #include "jit/compiler.h"
 #include "jit/lower/lowering.h"
 #include "jit/region/region_state.h"
+#include "jit/region/shortcut.h"
 #include "lib/isa/status_macros.h"
-#include "lib/machine/memory_port.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace wavejit::jit {
 namespace {
 
 using Node = RegionGraph::Node;
-
-std::vector<RegionState::Demand> DemandsOf(const Node& node) {
-  std::vector<RegionState::Demand> demands(node.instructions.size());
-  RegionState::Demand demand = {node.live_out, node.live_out.scalars,
-                                node.live_out.active | node.live_out.inactive};
-  for (size_t i = demands.size(); i-- > 0;) {
-    const Effects& effects = node.instructions[i].effects;
-    demand.live.UndoExecChange(effects.exec);
-    demands[i] = demand;
-    demand.live.UndoAccesses(effects);
-    for (const unsigned number : effects.scalar_writes) demand.stored_scalars.reset(number);
-    for (const unsigned number : effects.vector_writes) demand.stored_vectors.reset(number);
-  }
-  return demands;
-}
 
 }  // namespace
 
@@ -39,7 +24,7 @@ class RegionCompiler::FunctionLowering {
         function_(function),
         builder_(function.getContext(), owner.graph_.geometry),
         ir_(builder_.ir),
-        state_(builder_, function.getArg(0), Prologue()) {}
+        state_(builder_, function) {}
 
   void Run() {
     const unsigned first = owner_.next_node_;
@@ -59,11 +44,6 @@ class RegionCompiler::FunctionLowering {
   }
 
  private:
-  Value Prologue() {
-    ir_.SetInsertPoint(llvm::BasicBlock::Create(function_.getContext(), "entry", &function_));
-    return builder_.Uniform(pcode::kU64, FromSlot(ir_.getInt64Ty(), offsetof(RegionSlot, base)));
-  }
-
   llvm::Value* FromSlot(llvm::Type* type, size_t offset) {
     return ir_.CreateLoad(type, builder_.At(function_.getArg(1), offset));
   }
@@ -88,25 +68,12 @@ class RegionCompiler::FunctionLowering {
     ir_.SetInsertPoint(returned);
   }
 
-  void NoteApproximations(const Node& node) {
-    llvm::SmallVector<uint8_t> noted;
-    for (const RegionGraph::Instruction& instruction : node.instructions) {
-      for (const uint8_t place : instruction.approximations) {
-        if (llvm::is_contained(noted, place)) continue;
-        noted.push_back(place);
-        llvm::Value* port = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, port)));
-        ir_.CreateStore(ir_.getInt8(1),
-                        builder_.At(port, MemoryPort::kApproximationsOffset + place));
-      }
-    }
-  }
-
   void LowerNode(unsigned index) {
     const Node& node = nodes_[index];
     ir_.SetInsertPoint(blocks_[index]);
     auto inherited = inherited_.extract(index);
     state_.BeginNode(inherited ? std::move(inherited.mapped()) : RegionState::Knowledge());
-    NoteApproximations(node);
+    state_.NoteApproximations(node);
     const std::vector<RegionState::Demand> demands = DemandsOf(node);
     Outcome outcome;
     unsigned count = 0;
@@ -150,12 +117,7 @@ class RegionCompiler::FunctionLowering {
       ir_.CreateBr(blocks_[*edge]);
     };
     for (const Exit& exit : outcome.exits) {
-      // Known registers may have removed some of the exits that the graph has.
-      RegionGraph::Edge edge;
-      for (const auto& [possible, its_edge] : llvm::zip(last.effects.exits, node.exits)) {
-        if (possible.why == exit.why && possible.pc == OffsetFrom(state_.base(), exit.pc))
-          edge = its_edge;
-      }
+      const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
       if (exit.condition.Is(1)) {
         go(exit.why, exit.pc, edge);
         return;
@@ -199,6 +161,7 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
     }
   }
   if (graph_.nodes.empty()) return;
+  region_.has_shortcut = !graph_.shortcut.empty();
   region_.root = entry_of_node_[graph_.root];
   const Live& live = graph_.nodes[graph_.root].live_in;
   for (unsigned number = LiveIn::kFirst; number < kExecRegister; ++number) {
@@ -217,7 +180,12 @@ absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
   const std::string name =
       "kernel." + llvm::join(llvm::split(llvm::StringRef(name_).split('\0').first, '\n'), " ") +
       "." + std::to_string(region_.objects.size());
-  FunctionLowering(*this, *NewSlotFunction(*module, name)).Run();
+  llvm::Function& function = *NewSlotFunction(*module, name);
+  if (region_.objects.size() < graph_.functions) {
+    FunctionLowering(*this, function).Run();
+  } else {
+    LowerShortcut(graph_, function);
+  }
   WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));
   region_.objects.push_back(std::move(object));
   return absl::OkStatus();

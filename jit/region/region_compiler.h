@@ -15,7 +15,9 @@ class RegionCompiler {
  public:
   RegionCompiler(RegionGraph graph, std::string name);
 
-  bool done() const { return region_.objects.size() == graph_.functions; }
+  bool done() const {
+    return region_.objects.size() == graph_.functions + (region_.has_shortcut ? 1 : 0);
+  }
   absl::Status CompileNext(Compiler& compiler);
   NativeRegion& region() { return region_; }
 

@@ -1,5 +1,9 @@
 #include "jit/region/region_state.h"
 
+#include "jit/lower/progressions.h"
+#include "jit/region/native_region.h"
+#include "lib/machine/memory_port.h"
+
 namespace wavejit::jit {
 namespace {
 
@@ -11,6 +15,67 @@ unsigned Patience(const Geometry& geometry) {
 
 }  // namespace
 
+std::vector<RegionState::Demand> DemandsOf(const RegionGraph::Node& node) {
+  std::vector<RegionState::Demand> demands(node.instructions.size());
+  RegionState::Demand demand = {node.live_out, node.live_out.scalars,
+                                node.live_out.active | node.live_out.inactive};
+  for (size_t i = demands.size(); i-- > 0;) {
+    const Effects& effects = node.instructions[i].effects;
+    demand.live.UndoExecChange(effects.exec);
+    demands[i] = demand;
+    demand.live.UndoAccesses(effects);
+    for (const unsigned number : effects.scalar_writes) demand.stored_scalars.reset(number);
+    for (const unsigned number : effects.vector_writes) demand.stored_vectors.reset(number);
+  }
+  return demands;
+}
+
+RegionState::RegionState(Builder& builder, llvm::Function& function)
+    : WaveState(builder, function.getArg(0)) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  ir.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "entry", &function));
+  llvm::Value* base = builder.At(function.getArg(1), offsetof(RegionSlot, base));
+  base_ = builder.Uniform(pcode::kU64, LoadFixed(ir.getInt64Ty(), base));
+}
+
+void RegionState::NoteApproximations(const RegionGraph::Node& node) {
+  llvm::IRBuilder<>& ir = builder_.ir;
+  llvm::SmallVector<uint8_t> noted;
+  for (const RegionGraph::Instruction& instruction : node.instructions) {
+    for (const uint8_t place : instruction.approximations) {
+      if (llvm::is_contained(noted, place)) continue;
+      noted.push_back(place);
+      llvm::Value* port = LoadFixed(ir.getPtrTy(), Member(offsetof(Wave, port)));
+      ir.CreateStore(ir.getInt8(1), builder_.At(port, MemoryPort::kApproximationsOffset + place));
+    }
+  }
+}
+
+RegionGraph::Edge RegionState::EdgeOf(const RegionGraph::Node& node, const Exit& exit) const {
+  // Known registers may have removed some of the exits that the graph has.
+  for (const auto& [possible, edge] :
+       llvm::zip(node.instructions.back().effects.exits, node.exits)) {
+    if (possible.why == exit.why && possible.pc == OffsetFrom(base_, exit.pc)) return edge;
+  }
+  return std::nullopt;
+}
+
+void RegionState::StoreLive(const Live& live) {
+  for (auto [number, vector] : known_.vectors) {
+    if (vector.in_memory || (!live.active[number] && !live.inactive[number])) continue;
+    // Made again here, its lanes need not be computed on the path that stays.
+    if (const std::optional<Progression> regular = builder_.progressions->Find(*vector.value)) {
+      vector.value = builder_.progressions->Make(*regular);
+    }
+    Complete(number, vector);
+    Store(number, vector);
+  }
+  for (const auto& [number, scalar] : known_.scalars) {
+    if (scalar.in_memory || !live.scalars[number]) continue;
+    WaveState::WriteScalar(Value::U32(number), 0, scalar.value);
+  }
+}
+
 RegionState::Knowledge RegionState::EndNode() {
   // What was not stored is dead.
   std::erase_if(known_.vectors, [](const auto& entry) { return !entry.second.in_memory; });
@@ -21,7 +86,7 @@ RegionState::Knowledge RegionState::EndNode() {
 void RegionState::BeginInstruction(const Effects& effects, const Demand& demand) {
   effects_ = &effects;
   demand_ = &demand;
-  if (!effects.vector_writes.empty()) ++now_;
+  now_ += (effects.vector_writes.size() + 1) / 2;
   const unsigned dwords = builder_.geometry.wave_size / 32;
   const Value number = Value::U32(kExecRegister);
   std::vector<Value> halves(dwords);
@@ -135,7 +200,7 @@ void RegionState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords,
 
 Value RegionState::Ballot(const Value& condition, const Value& lanes) {
   Value mask = WaveState::Ballot(condition, lanes);
-  if (mask.kind == Value::kUniform && lanes == exec_ && condition.kind == Value::kVarying) {
+  if (mask.kind == Value::kUniform && lanes == exec_) {
     known_.ballots[mask.parts[0]] = condition;
   }
   return mask;

@@ -3,7 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "jit/region/liveness.h"
+#include "jit/lower/lowering.h"
+#include "jit/region/graph.h"
 
 namespace wavejit::jit {
 
@@ -40,8 +41,8 @@ class RegionState : public WaveState {
     AddressShapes shapes;
   };
 
-  RegionState(Builder& builder, llvm::Value* wave, Value base)
-      : WaveState(builder, wave), base_(std::move(base)) {}
+  // Starts the function, whose slot is a RegionSlot.
+  RegionState(Builder& builder, llvm::Function& function);
 
   const Value& base() const { return base_; }
   void BeginNode(Knowledge known) { known_ = std::move(known); }
@@ -50,6 +51,11 @@ class RegionState : public WaveState {
   void EndInstruction();
   // Readies memory for an instruction that works there, and forgets what it may write.
   void HandOver(const Effects& effects);
+
+  // Stores the live registers for a path that leaves, and keeps what it knows for the others.
+  void StoreLive(const Live& live);
+  void NoteApproximations(const RegionGraph::Node& node);
+  RegionGraph::Edge EdgeOf(const RegionGraph::Node& node, const Exit& exit) const;
 
   Value Locate(const Value& pc) override { return builder_.Apply(Op::kAdd, base_, pc); }
   Value ReadScalar(const Value& number, unsigned dword) override;
@@ -75,5 +81,8 @@ class RegionState : public WaveState {
   unsigned now_ = 0;
   uint32_t origins_ = 0;
 };
+
+// One for each instruction.
+std::vector<RegionState::Demand> DemandsOf(const RegionGraph::Node& node);
 
 }  // namespace wavejit::jit

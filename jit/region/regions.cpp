@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
 #include "jit/code_cache.h"
 #include "lib/isa/status_macros.h"
@@ -16,6 +17,12 @@ namespace {
 // A region's extent is unknown until it is explored, which a warm start must not pay for. So its
 // key covers only its start, and the entry holds all of its code, to be compared.
 constexpr size_t kKeyedBytes = 16 << 10;
+
+constexpr size_t kMaxInstructions = 200'000;
+constexpr size_t kMaxQuickInstructions = 400;
+// The time to compile an empty pattern, and a basic block, in that of a region's IR instructions.
+constexpr size_t kCostOfPattern = 200;
+constexpr size_t kCostOfBlock = 10;
 
 bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t base) {
   const char* expected = region.code.data();
@@ -55,6 +62,10 @@ absl::Status Regions::Install(const NativeRegion& region, uint64_t base) {
   for (const std::string& object : region.objects) {
     WAVEJIT_ASSIGN_OR_RETURN(functions.emplace_back(), linker_->Load(object));
   }
+  if (region.has_shortcut) {
+    installed.shortcut = {{functions.back()}, base};
+    installed.live_in.shortcut = &installed.shortcut.slot;
+  }
   installed.entries.resize(region.entries.size());
   for (uint32_t i = 0; i < region.entries.size(); ++i) {
     installed.entries[i] = {
@@ -88,25 +99,51 @@ absl::Status Regions::LoadFromCache(const Root& root) {
   return current ? Install(region, root.pc) : absl::OkStatus();
 }
 
-std::shared_ptr<RegionJob> Regions::Explore(const Root& root) {
+RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   Stopwatch stopwatch;
-  table_.At(root.pc, root.mode).explored = true;
   const auto read = [&](uint64_t offset) { return predecoder_.CodeAt(root.pc + offset); };
-  auto job =
-      std::make_shared<RegionJob>(ExploreRegion(predecoder_.set(), read, root.mode, observed_),
-                                  std::string(root.kernel), KeyOf(root));
+  RegionGraph graph =
+      ExploreRegion(predecoder_.set(), read, root.mode, observed_, max_instructions);
   predecoder_.totals.decode_seconds += stopwatch.Lap();
-  return job;
+  return graph;
+}
+
+std::shared_ptr<RegionJob> Regions::NewJob(const Root& root, RegionGraph graph) {
+  table_.At(root.pc, root.mode).explored = true;
+  return std::make_shared<RegionJob>(std::move(graph), std::string(root.kernel), KeyOf(root));
 }
 
 absl::Status Regions::CompileNow(const Root& root) {
-  const std::shared_ptr<RegionJob> job = Explore(root);
+  const std::shared_ptr<RegionJob> job = NewJob(root, Explore(root, kMaxInstructions));
+  RunNow(*job);
+  return Install(*job, root.pc);
+}
+
+absl::Status Regions::CompileIfQuickerThanPatterns(const Root& root) {
+  RegionGraph graph = Explore(root, kMaxQuickInstructions);
+  size_t instructions = 0;
+  size_t cost = 0;
+  size_t cost_of_patterns = 0;
+  absl::flat_hash_set<decltype(Decoded::halves)> patterns;
+  for (const RegionGraph::Node& node : graph.nodes) {
+    for (const RegionGraph::Instruction& instruction : node.instructions) {
+      ++instructions;
+      cost += instruction.effects.cost + kCostOfBlock * (instruction.effects.blocks - 1);
+      if (instruction.effects.has_effect && patterns.insert(instruction.halves).second) {
+        cost_of_patterns += kCostOfPattern + instruction.effects.cost;
+      }
+    }
+  }
+  if (instructions >= kMaxQuickInstructions || cost > cost_of_patterns) {
+    return absl::OkStatus();
+  }
+  const std::shared_ptr<RegionJob> job = NewJob(root, std::move(graph));
   RunNow(*job);
   return Install(*job, root.pc);
 }
 
 void Regions::StartCompiling(const Root& root) {
-  job_ = Explore(root);
+  job_ = NewJob(root, Explore(root, kMaxInstructions));
   job_base_ = root.pc;
   RunInBackground(job_);
 }

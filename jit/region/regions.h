@@ -29,6 +29,7 @@ class Regions {
   // Each leaves the root's block as it is if it gets no region.
   absl::Status LoadFromCache(const Root& root);
   absl::Status CompileNow(const Root& root);
+  absl::Status CompileIfQuickerThanPatterns(const Root& root);
 
   // One region compiles in the background at a time.
   bool busy() const { return job_ != nullptr; }
@@ -40,10 +41,12 @@ class Regions {
     std::vector<RegionSlot> entries;
     std::vector<const Slot*> table;
     LiveIn live_in;
+    RegionSlot shortcut;
   };
 
   std::string KeyOf(const Root& root) const;
-  std::shared_ptr<RegionJob> Explore(const Root& root);
+  RegionGraph Explore(const Root& root, size_t max_instructions);
+  std::shared_ptr<RegionJob> NewJob(const Root& root, RegionGraph graph);
   absl::Status Install(const NativeRegion& region, uint64_t base);
   absl::Status Install(RegionJob& job, uint64_t base);
 

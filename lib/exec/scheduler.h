@@ -32,6 +32,9 @@ class Scheduler {
   // Gives each wave that can go on a turn. A careful round heeds what most launches do not need.
   template <bool kCareful>
   [[gnu::target("avx2,bmi2")]] bool RunRound(Group& group);
+  // Takes waves from `index` on through the shortcut, until one does not end there. Gives its stop.
+  [[gnu::target("avx2,bmi2")]] Stop RunShortcuts(Group& group, unsigned& index,
+                                                 const jit::LiveIn& live_in);
   Stop RunCarefulTurn(Group& group, unsigned index, int64_t& fuel);
   bool AfterUnusualTurn(Group& group, Member& member, Stop stop);
   bool Report(const Group& group, const Member& member, Stop stop, FaultKind kind = {},
@@ -56,6 +59,9 @@ class Scheduler {
   uint64_t next_poll_ = 0;  // In instructions, which are cheaper to count than time.
   bool progressed_ = false;
   unsigned impatience_ = 0;
+  // A shortcut that gives up is left alone for a number of waves, which grows until it succeeds.
+  unsigned shortcut_pause_ = 0;
+  unsigned next_shortcut_pause_ = 0;
 };
 
 }  // namespace wavejit

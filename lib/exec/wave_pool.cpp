@@ -48,6 +48,7 @@ void WavePool::Shape(const GroupId& group) {
         static_cast<uint32_t>(std::min(block, dispatch_->grid[i] - group[i] * block));
     same &= std::exchange(shape_[i], length) == length;
   }
+  regular_ = (shape_[0] & (lanes_ - 1)) == 0;
   if (same) return;
   id_dimensions_ = dimensions;
   work_item_ids_.clear();
@@ -98,6 +99,10 @@ void WavePool::Clear(Wave& wave) const {
 
 void WavePool::Number(Wave& wave, unsigned index) const {
   const EntryState& state = dispatch_->state;
+  if (const auto sgpr = state.first_wave_sgpr) wave.sgprs[*sgpr] = first_.sgprs[*sgpr];
+  for (const EntryState::WaveIndex& id : state.wave_indices) {
+    wave.sgprs[id.sgpr] = first_.sgprs[id.sgpr];
+  }
   for (const EntryState::WaveIndex& id : state.wave_indices) {
     wave.sgprs[id.sgpr] += index << id.shift;
   }

@@ -67,6 +67,16 @@ class WavePool {
     return &wave;
   }
 
+  // Whether each wave of the workgroup is full, and has ids that count up from its first lane's.
+  bool HasRegularWaves() const { return regular_; }
+  // Makes a wave that a shortcut has ended into another of its workgroup, for a shortcut.
+  [[gnu::always_inline]] void Reuse(Wave& wave, unsigned index) const {
+    wave.sgprs[kWaveIndexRegister] = index;
+    wave.vgprs()[0] = work_item_ids_[size_t{index} * lanes_];
+    wave.zeroed_scratch_dwords = 0;
+    if (numbers_waves_) Number(wave, index);
+  }
+
   void Free(Wave* wave) {
     if (spare_ != nullptr) free_.push_back(spare_);
     spare_ = wave;
@@ -99,6 +109,7 @@ class WavePool {
   std::array<uint32_t, 3> shape_ = {};
   unsigned id_dimensions_ = 0;
   unsigned work_items_ = 0;
+  bool regular_ = false;
   std::vector<uint32_t> work_item_ids_;  // For `shape_`, padded with zeros.
 };
 

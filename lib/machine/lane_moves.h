@@ -99,6 +99,44 @@ void LoadEight(Transfer& transfer, unsigned first, const uint8_t* base, const ui
   }
 }
 
+// LoadEight for 16 bytes and 16 lanes. It also spares AVX-512 code a wait for two narrower stores.
+// With `twice`, the next 16 lanes get the same.
+[[gnu::target("avx512f")]] inline void LoadSixteenQuads(Transfer& transfer, unsigned first,
+                                                        const uint8_t* base,
+                                                        const uint32_t* offsets, bool twice) {
+  __m512 rows[4];
+  for (unsigned i = 0; i < 4; ++i) {
+    rows[i] = _mm512_castps128_ps512(Read<__m128>(base + offsets[i]));
+    rows[i] = _mm512_mask_broadcast_f32x4(rows[i], 0x00f0, Read<__m128>(base + offsets[i + 4]));
+    rows[i] = _mm512_mask_broadcast_f32x4(rows[i], 0x0f00, Read<__m128>(base + offsets[i + 8]));
+    rows[i] = _mm512_mask_broadcast_f32x4(rows[i], 0xf000, Read<__m128>(base + offsets[i + 12]));
+  }
+  const __m512 low01 = _mm512_shuffle_ps(rows[0], rows[1], 0x44);
+  const __m512 high01 = _mm512_shuffle_ps(rows[0], rows[1], 0xee);
+  const __m512 low23 = _mm512_shuffle_ps(rows[2], rows[3], 0x44);
+  const __m512 high23 = _mm512_shuffle_ps(rows[2], rows[3], 0xee);
+  rows[0] = _mm512_shuffle_ps(low01, low23, 0x88);
+  rows[1] = _mm512_shuffle_ps(low01, low23, 0xdd);
+  rows[2] = _mm512_shuffle_ps(high01, high23, 0x88);
+  rows[3] = _mm512_shuffle_ps(high01, high23, 0xdd);
+  for (unsigned i = 0; i < 4; ++i) {
+    _mm512_storeu_ps(&transfer.data[i][first], rows[i]);
+    if (twice) _mm512_storeu_ps(&transfer.data[i][first + 16], rows[i]);
+  }
+}
+
+// Loads 16 bytes for every lane. RDNA3's matrix operands repeat every 16 lanes.
+template <unsigned kLanes>
+[[gnu::target("avx512f")]] void LoadQuads(Transfer& transfer, const uint8_t* base,
+                                          const uint32_t* offsets) {
+  for (unsigned i = 0; i < kLanes; i += 32) {
+    const bool repeats = IsZero((Read<Eight>(&offsets[i]) ^ Read<Eight>(&offsets[i + 16])) |
+                                (Read<Eight>(&offsets[i + 8]) ^ Read<Eight>(&offsets[i + 24])));
+    LoadSixteenQuads(transfer, i, base, &offsets[i], repeats);
+    if (!repeats) LoadSixteenQuads(transfer, i + 16, base, &offsets[i + 16], false);
+  }
+}
+
 // Stores in lane order, so the last lane to name an address wins.
 template <unsigned kBytes>
 void StoreEight(const Transfer& transfer, unsigned first, uint8_t lanes, uint8_t* base,

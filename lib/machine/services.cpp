@@ -62,6 +62,7 @@ class Mover {
   }
 
   // Succeeds if every lane's `low + shift` is at most `last`, as an offset from `host`.
+  template <bool kIsGlobal>
   [[gnu::always_inline]] static bool Within(Transfer& transfer, uint64_t lanes, uint32_t shift,
                                             uint32_t last, uint8_t* host) {
     alignas(32) uint32_t offsets[kLanes];
@@ -80,6 +81,16 @@ class Mover {
     if (kAccess == Access::kAtomic && !IsZero(address_bits & (kBytes - 1))) return false;
     // Reloading an offset is quicker than extracting it from its vector.
     asm("" : "+m"(offsets));
+    if constexpr (kAccess == Access::kLoad && kBytes == 16) {
+      // A tile's rows are too many for the host's prefetcher, and the next tile continues them.
+      for (unsigned i = 0; kIsGlobal && i < kLanes; i += 4) {
+        __builtin_prefetch(host + offsets[i] + 64, 0, 2);
+      }
+      if (__builtin_cpu_supports("avx512f")) {
+        lane_moves::LoadQuads<kLanes>(transfer, host, offsets);
+        return true;
+      }
+    }
     for (unsigned i = 0; i < kLanes; i += 8) {
       const auto eight = static_cast<uint8_t>(lanes >> i);
       if (eight == 0) continue;
@@ -96,7 +107,7 @@ class Mover {
 
   static bool InLds(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
     return wave.lds_bytes >= kBytes &&
-           Within(transfer, lanes, offset, wave.lds_bytes - kBytes, wave.lds);
+           Within<false>(transfer, lanes, offset, wave.lds_bytes - kBytes, wave.lds);
   }
 
   // Every lane's address is `base` plus its low word.
@@ -107,7 +118,7 @@ class Mover {
     const uint64_t into = address - site.address;
     const auto back = static_cast<uint32_t>(std::min<uint64_t>(into, low));
     const auto ahead = static_cast<uint32_t>(std::min<uint64_t>(site.size - kBytes - into, ~low));
-    return Within(transfer, lanes, back - low, back + ahead, site.HostOf(address - back));
+    return Within<true>(transfer, lanes, back - low, back + ahead, site.HostOf(address - back));
   }
 
   static bool Reach(Wave& wave, Site& site, uint64_t address, unsigned bytes) {

@@ -1,0 +1,124 @@
+#include "jit/region/shortcut.h"
+
+#include "jit/lower/lowering.h"
+#include "jit/lower/progressions.h"
+#include "jit/region/region_state.h"
+#include "lib/machine/group_registers.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Node = RegionGraph::Node;
+
+constexpr unsigned kMaxShortcutCost = 8'000;
+
+// The scheduler reads the last registers after each turn, and shares some between waves.
+bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
+  const Effects& effects = instruction.effects;
+  return !instruction.IsCalled() && effects.mode == instruction.placement.mode &&
+         llvm::all_of(effects.scalar_writes, [](unsigned n) { return n <= kSccRegister; }) &&
+         llvm::all_of(effects.scalar_reads, [](unsigned n) { return n < kFirstGroupRegister; });
+}
+
+class ShortcutLowering {
+ public:
+  ShortcutLowering(const RegionGraph& graph, llvm::Function& function)
+      : graph_(graph),
+        builder_(function.getContext(), graph.geometry),
+        ir_(builder_.ir),
+        state_(builder_, function) {}
+
+  void Run() {
+    llvm::BasicBlock* give_up = builder_.NewBlock("give_up");
+    Progressions progressions(builder_, give_up);
+    builder_.progressions = &progressions;
+    const Value first_id = builder_.Uniform(
+        pcode::kU32, ir_.CreateLoad(ir_.getInt32Ty(), state_.Member(sizeof(Wave))));
+    RegionState::Knowledge known;
+    known.vectors[0] = {progressions.Make({first_id, 1}), /*in_memory=*/false};
+    for (unsigned i = 0; i < graph_.geometry.wave_size / 32; ++i) {
+      known.scalars[kExecRegister + i] = {Value::U32(UINT32_MAX), /*in_memory=*/true};
+    }
+    state_.BeginNode(std::move(known));
+    {
+      const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+      ir_.SetInsertPoint(give_up);
+      state_.StoreLive(Live::Everything());
+      state_.Leave(Stop::kContinue, state_.base(), Value::U32(0));
+    }
+    for (const unsigned index : graph_.shortcut) {
+      if (!LowerNode(graph_.nodes[index])) break;
+    }
+  }
+
+ private:
+  // Gives whether a wave can go on to the next node.
+  bool LowerNode(const Node& node) {
+    state_.NoteApproximations(node);
+    Outcome outcome;
+    for (auto [instruction, demand] : llvm::zip(node.instructions, DemandsOf(node))) {
+      outcome = {};
+      ++count_;
+      if (!instruction.effects.has_effect) continue;
+      const RegionState::Demand unstored = {demand.live};
+      state_.BeginInstruction(instruction.effects, unstored);
+      Placement placement = instruction.placement;
+      placement.count = count_;
+      outcome = LowerInstruction(builder_, state_, instruction.halves, placement);
+      state_.EndInstruction();
+    }
+    for (const Exit& exit : outcome.exits) {
+      llvm::BasicBlock* not_taken = nullptr;
+      if (!exit.condition.Is(1)) {
+        llvm::BasicBlock* taken = builder_.NewBlock("taken");
+        not_taken = builder_.NewBlock("not_taken");
+        builder_.BranchUnlikely(builder_.Scalar(exit.condition), taken, not_taken);
+        ir_.SetInsertPoint(taken);
+      }
+      if (exit.why != Stop::kEnd) {
+        const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
+        state_.StoreLive(edge ? graph_.nodes[*edge].live_in : Live::Everything());
+      }
+      state_.Leave(exit.why, exit.pc, Value::U32(count_));
+      if (not_taken == nullptr) return false;
+      ir_.SetInsertPoint(not_taken);
+    }
+    return true;
+  }
+
+  const RegionGraph& graph_;
+  Builder builder_;
+  llvm::IRBuilder<>& ir_;
+  RegionState state_;
+  unsigned count_ = 0;
+};
+
+}  // namespace
+
+std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
+  std::vector<unsigned> path;
+  unsigned cost = 0;
+  for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
+    const Node& node = graph.nodes[*at];
+    for (const RegionGraph::Instruction& instruction : node.instructions) {
+      cost += instruction.effects.cost;
+      if (cost > kMaxShortcutCost || !SuitsShortcut(instruction)) return {};
+    }
+    path.push_back(*at);
+    const RegionGraph::Instruction& last = node.instructions.back();
+    for (const Effects::Exit& exit : last.effects.exits) {
+      if (exit.why == Stop::kEnd && exit.always) return path;
+      const bool goes_forward = exit.why == Stop::kContinue && exit.pc &&
+                                static_cast<int64_t>(*exit.pc - last.placement.pc) > 0;
+      if (!goes_forward) return {};
+    }
+    at = node.next;
+  }
+  return {};
+}
+
+void LowerShortcut(const RegionGraph& graph, llvm::Function& function) {
+  ShortcutLowering(graph, function).Run();
+}
+
+}  // namespace wavejit::jit
