@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <new>
+#include <span>
 #include <string>
 
 #include "tools/wavejit/command.h"
@@ -45,10 +46,12 @@ void AddOption(CLI::App& parser, const Option& option) {
   if (option.value == "[PATH]") added->expected(0, 1)->default_str("-");
 }
 
-CLI::App* AddCommand(CLI::App& app, Command& command) {
+CLI::App* AddCommand(CLI::App& app, Command& command, std::span<char*> words) {
   const Command::Usage usage = command.Declare();
   CLI::App* parser = app.add_subcommand(usage.name, usage.summary);
   parser->footer(usage.notes);
+  // Declaring every subcommand's options would take a tenth of a short run.
+  if (std::ranges::find(words, std::string_view(usage.name)) == words.end()) return parser;
   for (const Option& option : usage.options) AddOption(*parser, option);
   return parser;
 }
@@ -76,7 +79,8 @@ int Main(int argc, char** argv) {
                                NewDoctorCommand(),  NewCacheCommand(),   NewBenchCommand(),
                                NewLockstepCommand()};
   std::map<const CLI::App*, Command*> by_parser;
-  for (const auto& command : commands) by_parser[AddCommand(app, *command)] = command.get();
+  for (const auto& command : commands)
+    by_parser[AddCommand(app, *command, {argv, argv + argc})] = command.get();
   app.footer("'wavejit SUBCOMMAND --help' gives a subcommand's options and examples.");
 
   try {
