@@ -22,7 +22,15 @@ Facts FindFacts(Predecoder& predecoder, uint64_t pc, uint32_t mode) {
     return std::vector<uint16_t>(numbers.begin(), numbers.end());
   };
   const pcode::Definition& definition = *decoded->halves[0]->definition;
+  const Effects::Exit exit = effects.exits.empty() ? Effects::Exit() : effects.exits.front();
   return {.text = decoded->disassembly.text,
+          .bytes = static_cast<unsigned>(decoded->disassembly.size),
+          .steers = !effects.exits.empty() || effects.mode != mode || effects.unsupported,
+          .ends_block = !effects.exits.empty(),
+          .branch_distance = exit.why == Stop::kContinue ? exit.pc : std::nullopt,
+          .waits_at_barrier = exit.why == Stop::kBarrier,
+          .stores = effects.stores,
+          .swaps = effects.swaps,
           .unit = definition.decl->unit,
           .crosses_lanes = effects.crosses_lanes,
           .merges_half = definition.HasOperand("d_low") || definition.HasOperand("d_high"),

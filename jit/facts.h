@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "jit/slot.h"
 #include "lib/pcode/syntax.h"
 
 namespace wavejit::jit {
@@ -17,8 +17,14 @@ struct Facts {
     unsigned count;
   };
 
-  const Slot* slot = nullptr;  // Runs it alone, and gives the wave back.
   std::string text;
+  unsigned bytes = 0;       // 0 if it cannot run.
+  bool steers = true;       // Whether it may stop the wave, jump or change MODE.
+  bool ends_block = false;  // The same, without MODE.
+  std::optional<int64_t> branch_distance;
+  bool waits_at_barrier = false;
+  bool stores = false;
+  bool swaps = false;  // An atomic with two operands, as compare-and-swap has.
   pcode::Unit unit = pcode::Unit::kSalu;
   bool crosses_lanes = false;
   bool merges_half = false;  // It reads its destination only to keep the other half.
@@ -30,7 +36,6 @@ struct Facts {
 };
 
 class Predecoder;
-// Leaves the slot null.
 Facts FindFacts(Predecoder& predecoder, uint64_t pc, uint32_t mode);
 
 }  // namespace wavejit::jit

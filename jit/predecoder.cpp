@@ -151,8 +151,8 @@ absl::StatusOr<Block*> Predecoder::BlockAt(BlockTable& table, uint64_t pc, uint3
   return Translate(table, pc, mode, kMaxBlockInstructions);
 }
 
-absl::StatusOr<Block*> Predecoder::InstructionAt(uint64_t pc, uint32_t mode) {
-  return Translate(single_instructions_, pc, mode, 1);
+absl::StatusOr<Block*> Predecoder::InstructionsAt(uint64_t pc, uint32_t mode, unsigned count) {
+  return Translate(by_count_[count], pc, mode, count);
 }
 
 absl::StatusOr<Block*> Predecoder::CalledInstructionAt(uint64_t pc, uint32_t mode) {

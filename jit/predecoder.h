@@ -47,9 +47,9 @@ class Predecoder {
   absl::StatusOr<Block*> BlockAt(BlockTable& table, uint64_t pc, uint32_t mode);
   // Whether most of the first patterns from here would have to be compiled.
   absl::StatusOr<bool> LacksPatternsAt(uint64_t pc, uint32_t mode);
-  // A block of one instruction, whose first() slot always gives the wave back.
-  absl::StatusOr<Block*> InstructionAt(uint64_t pc, uint32_t mode);
-  // The same for a region to call. The region itself notes whether an approximate one ran.
+  // A block of at most `count` instructions, whose first() slot always gives the wave back.
+  absl::StatusOr<Block*> InstructionsAt(uint64_t pc, uint32_t mode, unsigned count);
+  // One instruction for a region to call. The region itself notes whether an approximate one ran.
   absl::StatusOr<Block*> CalledInstructionAt(uint64_t pc, uint32_t mode);
 
   Totals totals;
@@ -60,7 +60,7 @@ class Predecoder {
   InstructionSet& set_;
   const AddressSpace& memory_;
   std::map<uint64_t, std::string> lines_;  // Copies, by address.
-  BlockTable single_instructions_;
+  std::map<unsigned, BlockTable> by_count_;
   BlockTable called_instructions_;
 };
 

@@ -28,6 +28,7 @@ struct Tiers {
 
   jit::Predecoder predecoder;
   jit::BlockTable patterns_only;
+  jit::BlockTable linked;
   jit::Regions regions{predecoder, false};
   jit::Regions observed_regions{predecoder, true};
   absl::node_hash_map<std::pair<uint64_t, uint32_t>, jit::Facts> facts;
@@ -96,18 +97,25 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
   });
 }
 
-absl::StatusOr<const Block*> Translator::InstructionAt(uint64_t pc, uint32_t mode) {
-  return state_->Locked([&](Tiers& tiers) { return tiers.predecoder.InstructionAt(pc, mode); });
+absl::StatusOr<const Block*> Translator::InstructionsAt(uint64_t pc, uint32_t mode,
+                                                        unsigned count) {
+  return state_->Locked(
+      [&](Tiers& tiers) { return tiers.predecoder.InstructionsAt(pc, mode, count); });
+}
+
+absl::StatusOr<const Block*> Translator::LinkedBlockAt(uint64_t pc, uint32_t mode) {
+  return state_->Locked([&](Tiers& tiers) -> absl::StatusOr<const Block*> {
+    WAVEJIT_ASSIGN_OR_RETURN(Block * block, tiers.predecoder.BlockAt(tiers.linked, pc, mode));
+    block->entry.store(block->first(), std::memory_order_release);
+    return block;
+  });
 }
 
 absl::StatusOr<const jit::Facts*> Translator::FactsAt(uint64_t pc, uint32_t mode) {
   return state_->Locked([&](Tiers& tiers) -> absl::StatusOr<const jit::Facts*> {
-    jit::Facts& facts = tiers.facts[{pc, mode}];
-    if (facts.slot != nullptr) return &facts;
-    WAVEJIT_ASSIGN_OR_RETURN(const Block* block, tiers.predecoder.InstructionAt(pc, mode));
-    facts = jit::FindFacts(tiers.predecoder, pc, mode);
-    facts.slot = block->first();
-    return &facts;
+    const auto [entry, is_new] = tiers.facts.try_emplace({pc, mode});
+    if (is_new) entry->second = jit::FindFacts(tiers.predecoder, pc, mode);
+    return &entry->second;
   });
 }
 

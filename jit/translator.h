@@ -33,8 +33,10 @@ class Translator {
 
   // Blocks live as long as the translator.
   absl::StatusOr<const jit::Block*> BlockAt(uint64_t pc, uint32_t mode, const Purpose& purpose);
-  // A block of one instruction, whose first() slot always gives the wave back.
-  absl::StatusOr<const jit::Block*> InstructionAt(uint64_t pc, uint32_t mode);
+  // A block of at most `count` instructions, whose first() slot always gives the wave back.
+  absl::StatusOr<const jit::Block*> InstructionsAt(uint64_t pc, uint32_t mode, unsigned count);
+  // A block that goes straight on to any other that has been asked for in this way.
+  absl::StatusOr<const jit::Block*> LinkedBlockAt(uint64_t pc, uint32_t mode);
   // They live as long as the translator too.
   absl::StatusOr<const jit::Facts*> FactsAt(uint64_t pc, uint32_t mode);
   // Reports instructions that tier 1 ran under Tier::kAuto, the last of them from this PC.

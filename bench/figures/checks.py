@@ -1,7 +1,7 @@
 """What `--check` costs beside tier 1, on one thread. A finding stops the run."""
 
 from collections.abc import Iterator
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from bench.figure import Figure, Goal, Settings, Table
 from bench.harness.clang import compile_program
@@ -27,9 +27,9 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
             ]
             for _ in range(settings.rounds)
         ]
-        plain, *checked = map(min, zip(*rounds, strict=True))
-        ratios.append([seconds / plain for seconds in checked])
-        rows.append([name, plain * 1e3, *ratios[-1]])
+        # The best of the short runs would catch quiet moments that the long ones cannot.
+        ratios.append([median(times[i] / times[0] for times in rounds) for i in (1, 2)])
+        rows.append([name, median(times[0] for times in rounds) * 1e3, *ratios[-1]])
     yield Table("Time with checks / tier 1's", ["kernel", "tier 1 ms", *CHECKS], rows)
     race, uninit = map(geometric_mean, zip(*ratios, strict=True))
     yield Figure("race,wait / tier 1, geometric mean", race, "x", Goal("at most", 5))

@@ -22,7 +22,8 @@ bool MemoryLowering::CanAssume() const {
   return builder_.progressions != nullptr && builder_.progressions->CanAssume();
 }
 
-void MemoryLowering::NoteWrite() {
+void MemoryLowering::NoteWrite(bool swaps) {
+  state_.NoteStore(swaps);
   if (builder_.progressions != nullptr) builder_.progressions->StopAssuming();
 }
 
@@ -165,7 +166,7 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
 Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const Value& y,
                              Update update) {
   const Type bits = Type::Unsigned(x.type.width());
-  NoteWrite();
+  NoteWrite(/*swaps=*/x != y);
   Move(where, Access::kAtomic, bits.width() / 8);
 
   // Rows 0 and 1 hold x, 2 and 3 hold y, and 4 and 5 get the old values.

@@ -35,7 +35,7 @@ class MemoryLowering {
 
  private:
   bool CanAssume() const;
-  void NoteWrite();
+  void NoteWrite(bool swaps = false);
   llvm::Value* SiteOf(Access access);
   llvm::Value* Service(size_t offset);
   llvm::Value* DataRow(unsigned dword);

@@ -36,6 +36,8 @@ class WaveState {
   virtual Value LaneBit(const Value& mask) { return builder_.LaneBit(mask); }
   // Says that the instruction may use inactive lanes.
   virtual void CrossLanes() {}
+  // `swaps` for an atomic with two operands.
+  virtual void NoteStore(bool /*swaps*/) {}
   virtual void WaitFor(const Value& /*kinds*/, const Value& /*count*/) {}
   // Turns a Placement's PC into an address.
   virtual Value Locate(const Value& pc) { return pc; }

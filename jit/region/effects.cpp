@@ -33,6 +33,10 @@ class Recorder : public WaveState {
   const Value& base() const { return base_; }
   Value Locate(const Value& pc) override { return builder_.Apply(Op::kAdd, base_, pc); }
   void CrossLanes() override { effects_.crosses_lanes = true; }
+  void NoteStore(bool swaps) override {
+    effects_.stores = true;
+    effects_.swaps = swaps;
+  }
   void WaitFor(const Value& kinds, const Value& count) override {
     effects_.waits.push_back(
         {static_cast<unsigned>(kinds.bits), static_cast<unsigned>(count.bits)});

@@ -27,6 +27,8 @@ struct Effects {
   ExecChange exec = kKeeps;
   bool crosses_lanes = false;
   bool indexed = false;  // It computes a register's number, so it may reach any.
+  bool stores = false;
+  bool swaps = false;
   bool has_effect = false;
   bool unsupported = false;
   std::vector<Facts::Wait> waits;

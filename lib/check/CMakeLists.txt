@@ -1,5 +1,8 @@
 wavejit_layer(check
   PRECOMPILED llvm
-  SOURCES inspector.cpp options.cpp profile.cpp races.cpp report.cpp tap.cpp trace.cpp twin.cpp
+  SOURCES shadow.cpp code_map.cpp inspector.cpp options.cpp profile.cpp races.cpp report.cpp tap.cpp trace.cpp twin.cpp
           waits.cpp
   DEPENDS wavejit_exec)
+# The engine refuses a host without these before any launch.
+set_source_files_properties(races.cpp PROPERTIES
+  COMPILE_OPTIONS -march=x86-64-v3 SKIP_PRECOMPILE_HEADERS ON)

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "absl/container/node_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "jit/translator.h"
+#include "lib/check/code_map.h"
 #include "lib/check/races.h"
 #include "lib/check/trace.h"
 #include "lib/check/twin.h"
@@ -18,7 +17,7 @@ namespace {
 
 using pcode::Unit;
 
-constexpr size_t kMaxInstructions = 1 << 21;  // As Races::Cell holds.
+constexpr Transfer kNoAddresses = {};
 
 const char* UnitName(Unit unit) {
   constexpr std::array kNames = {"scalar ALU",    "vector ALU", "scalar memory",
@@ -35,7 +34,7 @@ uint64_t CountBankConflicts(const Touch& touch) {
     std::array<uint64_t, 32> words;
     size_t count = 0;
     ForEachLane(touch.lanes & UINT64_MAX >> (64 - together) << first, [&](unsigned lane) {
-      for (unsigned i = 0; 4 * i < touch.bytes; ++i) words[count++] = touch.addresses[lane] / 4 + i;
+      for (unsigned i = 0; 4 * i < touch.bytes; ++i) words[count++] = touch.AddressOf(lane) / 4 + i;
     });
     std::sort(words.begin(), words.begin() + count);
     std::array<uint8_t, 32> cycles = {};
@@ -50,11 +49,12 @@ class Inspector : public Observer, public Tap, public Findings {
  public:
   Inspector(const Program& program, const Dispatch& dispatch, const Options& options,
             const Wording& wording)
-      : translator_(program.translator(dispatch.state.wave_size)),
+      : code_(program.translator(dispatch.state.wave_size)),
         dispatch_(dispatch),
         options_(options),
         wording_(wording) {
-    if ((options.checks & kRace) != 0) races_.emplace(*this, instructions_);
+    if ((options.checks & kRace) != 0)
+      races_.emplace(*this, code_.instructions(), dispatch.state.wave_size);
     if ((options.checks & kUninit) != 0) {
       twins_.emplace(*this, dispatch, program.target(), wording.allows_copies);
     }
@@ -62,16 +62,16 @@ class Inspector : public Observer, public Tap, public Findings {
     if (!options.trace_path.empty() && dispatch.kernel.find(filter.kernel) != std::string::npos) {
       trace_.emplace(options.trace_path, filter, dispatch);
     }
+    watches_each_ = twins_ || trace_ || options.profiles;
   }
 
   Stop Run(const Group& group, unsigned index) override {
     step_ = {&group, index, group.members[index].wave};
-    const auto [entry, is_new] = residents_.try_emplace(group.number);
-    resident_ = &entry->second;
-    if (is_new && (options_.checks & kWait) != 0)
-      resident_->waits.emplace(*this, group.members.size());
-    if (is_new && races_) races_->BeginGroup(group, dispatch_.lds_bytes, resident_->races);
-    if (is_new && twins_) twins_->BeginGroup(group, resident_->twins);
+    if (std::exchange(group_number_, group.number) != group.number) {
+      std::unique_ptr<Resident>& resident = residents_[group.number];
+      if (resident == nullptr) resident = Admit(group);
+      resident_ = resident.get();
+    }
     if (races_) races_->BeginTurn(step_, resident_->races);
     if (twins_) twins_->BeginTurn(step_, resident_->twins);
     if (trace_) trace_->BeginTurn(step_);
@@ -82,11 +82,25 @@ class Inspector : public Observer, public Tap, public Findings {
     return stop;
   }
 
-  void EndGroup(const Group& group) override { residents_.erase(group.number); }
+  void EndGroup(const Group& group) override {
+    if (races_) races_->EndGroup();
+    spare_ = std::move(residents_.extract(group.number).mapped());
+  }
 
   absl::Status Finish(Report& report) {
-    for (Finding& finding : findings_) report.Add(std::move(finding));
-    for (Instruction& instruction : instructions_) {
+    for (const auto& [parties, index] : by_parties_) {
+      const auto& [check, first, second] = parties;
+      Finding& finding = findings_[index];
+      // The swap fails, and the loop goes round again, if an atomic came between the two.
+      if ((first->starts_swap_loop && finding.accesses.back().role == "atomic") ||
+          (second->starts_swap_loop && finding.accesses.front().role == "atomic")) {
+        finding.count = 0;
+      }
+    }
+    for (Finding& finding : findings_) {
+      if (finding.count != 0) report.Add(std::move(finding));
+    }
+    for (Instruction& instruction : code_.instructions()) {
       ProfileRow& row = instruction.counts;
       if (row.count == 0) continue;
       row.kernel = wording_.kernel;
@@ -96,8 +110,9 @@ class Inspector : public Observer, public Tap, public Findings {
       row.unit = UnitName(instruction.facts->unit);
       report.Add(row);
     }
-    if (trace_) status_.Update(trace_->Finish());
-    return status_;
+    absl::Status status = code_.status();
+    if (trace_) status.Update(trace_->Finish());
+    return status;
   }
 
  private:
@@ -107,57 +122,84 @@ class Inspector : public Observer, public Tap, public Findings {
     Twins::Resident twins;
   };
 
-  Instruction* Find(uint64_t pc, uint32_t mode) {
-    Instruction*& found = by_place_[{pc, mode}];
-    if (found != nullptr) return found;
-    const absl::StatusOr<const jit::Facts*> facts = translator_.FactsAt(pc, mode);
-    status_.Update(facts.status());
-    if (instructions_.size() == kMaxInstructions) {
-      status_.Update(absl::InvalidArgumentError("a checked kernel has at most 2^21 instructions"));
+  std::unique_ptr<Resident> Admit(const Group& group) {
+    std::unique_ptr<Resident> resident = spare_ ? std::move(spare_) : std::make_unique<Resident>();
+    if ((options_.checks & kWait) != 0) {
+      if (!resident->waits) resident->waits.emplace(*this);
+      resident->waits->BeginGroup(group.members.size());
     }
-    if (!status_.ok()) return nullptr;
-    found = &instructions_.emplace_back(*facts, instructions_.size(), pc, mode);
-    found->is_traced = trace_ && trace_->Wants(**facts);
-    return found;
+    if (races_) races_->BeginGroup(group, dispatch_.lds_bytes, resident->races);
+    if (twins_) twins_->BeginGroup(group, resident->twins = {});
+    return resident;
   }
 
-  Instruction* Next(Instruction* last, const Wave& wave) {
-    if (last == nullptr) return Find(wave.pc, wave.mode);
-    for (Instruction* known : last->successors) {
-      if (known != nullptr && known->pc == wave.pc && known->mode == wave.mode) return known;
+  void ReadExec(const Wave& wave) {
+    step_.exec = wave.sgprs[kExecRegister];
+    if (dispatch_.state.wave_size == 64)
+      step_.exec |= uint64_t{wave.sgprs[kExecRegister + 1]} << 32;
+  }
+
+  // Runs code that ends with the step's instruction, and may reach memory only there.
+  [[gnu::always_inline]] Stop RunCode(Wave& wave, const jit::Slot* slot) {
+    if (!UsesMemory(step_.facts()))
+      return twins_ ? Tap::Run(wave, slot) : jit::RunSlots(wave, slot);
+    traffic_ = {};
+    const uint32_t polled = std::exchange(wave.polled, 0);
+    const Stop stop = Tap::Run(wave, slot);
+    wave.polled |= polled;
+    ReadExec(wave);
+    if (resident_->waits) resident_->waits->Issue(step_, traffic_);
+    return stop;
+  }
+
+  [[gnu::noinline]] Stop RunOne(Wave& wave, Instruction& instruction) {
+    const jit::Slot* slot = code_.SlotOf(instruction);
+    if (slot == nullptr) return Stop::kUnsupported;
+    std::optional<Waits>& waits = resident_->waits;
+    const jit::Facts& facts = *instruction.facts;
+    step_.instruction = &instruction;
+    ReadExec(wave);
+    if (waits) waits->Before(step_);
+    const Stop stop = RunCode(wave, slot);
+    if (waits && !facts.waits.empty()) waits->Wait(step_.index, facts.waits);
+    if (trace_) {
+      if (!instruction.is_traced) instruction.is_traced = trace_->Wants(facts);
+      if (*instruction.is_traced) trace_->Add(step_);
     }
-    last->successors = {Find(wave.pc, wave.mode), last->successors[0]};
-    return last->successors[0];
+    if (stop > Stop::kEnd) return stop;
+    if (twins_) twins_->Repeat(step_);
+    if (options_.profiles) Count(instruction.counts, facts.unit);
+    return stop;
+  }
+
+  // Goes one instruction at a time only if a load may not have landed in the stretch's registers.
+  Stop RunStretch(Wave& wave, Instruction& first) {
+    const Stretch* stretch = code_.StretchFrom(first);
+    if (stretch == nullptr) return Stop::kUnsupported;
+    std::optional<Waits>& waits = resident_->waits;
+    if (waits && !stretch->waits.empty()) waits->Wait(step_.index, stretch->waits);
+    if (stretch->onward != nullptr && (!waits || waits->AreAllReady(step_.index))) {
+      step_.instruction = stretch->last;
+      return jit::RunSlots(wave, stretch->onward);
+    }
+    if (!waits || waits->AreReady(step_.index, stretch->registers)) {
+      step_.instruction = stretch->last;
+      return RunCode(wave, stretch->slot);
+    }
+    for (Instruction* next = &first; next != nullptr; next = code_.Next(next, wave)) {
+      const Stop stop = RunOne(wave, *next);
+      if (stop != Stop::kContinue || next == stretch->last) return stop;
+    }
+    return Stop::kUnsupported;
   }
 
   Stop RunTurn(Wave& wave) {
-    Waits* waits = resident_->waits ? &*resident_->waits : nullptr;
-    const bool is_wide = dispatch_.state.wave_size == 64;
-    uint32_t polled = 0;
-    for (Instruction* instruction = nullptr;;) {
-      step_.instruction = instruction = Next(instruction, wave);
-      if (instruction == nullptr) return Stop::kUnsupported;
-      const jit::Facts& facts = *instruction->facts;
-      step_.exec = wave.sgprs[kExecRegister];
-      if (is_wide) step_.exec |= uint64_t{wave.sgprs[kExecRegister + 1]} << 32;
-      if (waits != nullptr) waits->Before(step_);
-      Stop stop = Stop::kContinue;
-      if (facts.unit == Unit::kSmem || facts.unit == Unit::kVmem || facts.unit == Unit::kLds) {
-        traffic_ = {};
-        wave.polled = 0;
-        stop = Tap::Run(wave, facts.slot);
-        wave.polled = polled |= wave.polled;
-        if (waits != nullptr) waits->Issue(step_, traffic_);
-      } else {
-        stop = twins_ ? Tap::Run(wave, facts.slot) : jit::RunSlots(wave, facts.slot);
-        if (waits != nullptr && !facts.waits.empty()) waits->Wait(step_);
-      }
-      if (instruction->is_traced) trace_->Add(step_);
-      if (stop > Stop::kEnd) return stop;
-      if (twins_) twins_->Repeat(step_);
-      if (options_.profiles) Count(instruction->counts, facts.unit);
+    for (step_.instruction = nullptr;;) {
+      Instruction* next = code_.Next(step_.instruction, wave);
+      if (next == nullptr) return Stop::kUnsupported;
+      const Stop stop = watches_each_ ? RunOne(wave, *next) : RunStretch(wave, *next);
       if (stop != Stop::kContinue) return stop;
-      if (wave.fuel < 0 && wave.pc <= instruction->pc) return Stop::kOutOfFuel;
+      if (wave.fuel < 0 && wave.pc <= step_.instruction->pc) return Stop::kOutOfFuel;
     }
   }
 
@@ -196,24 +238,24 @@ class Inspector : public Observer, public Tap, public Findings {
       touch_.is_lds = space == Space::kLds;
       touch_.access = move.access;
       touch_.bytes = move.bytes;
-      for (unsigned lane = 0; lane < dispatch_.state.wave_size; ++lane) {
-        touch_.addresses[lane] = move.AddressOf(lane, space);
-      }
+      touch_.transfer = move.transfer;
+      touch_.offset = move.offset;
       const bool returns = move.access == Access::kAtomic && !step_.facts().vector_writes.empty();
-      Show(returns || (wave.polled != 0 && move.access != Access::kStore));
+      const bool spins = move.access == Access::kLoad && races_ && code_.Spins(*step_.instruction);
+      Show(returns || spins || (wave.polled != 0 && move.access != Access::kStore));
     }
     return true;
   }
 
-  void Show(bool acquires) {
+  [[gnu::always_inline]] void Show(bool acquires) {
     if (races_) races_->Check(step_, resident_->races, touch_, acquires);
     if (!touch_.is_lds) return;
     if (options_.profiles) step_.instruction->counts.bank_conflicts += CountBankConflicts(touch_);
     if (resident_->waits) resident_->waits->CheckLds(step_, touch_);
     if (touch_.access != Access::kStore || step_.facts().unit != Unit::kVmem) return;
     ForEachLane(touch_.lanes, [&](unsigned lane) {
-      traffic_.lds_start = std::min(traffic_.lds_start, touch_.addresses[lane]);
-      traffic_.lds_end = std::max(traffic_.lds_end, touch_.addresses[lane] + touch_.bytes);
+      traffic_.lds_start = std::min(traffic_.lds_start, touch_.AddressOf(lane));
+      traffic_.lds_end = std::max(traffic_.lds_end, touch_.AddressOf(lane) + touch_.bytes);
     });
   }
 
@@ -223,11 +265,17 @@ class Inspector : public Observer, public Tap, public Findings {
                                : wave.services->find_scalar(&wave, address, bytes, site);
     if (found == nullptr) return nullptr;
     if (twins_) twins_->RecordScalar(address, found, bytes);
+    if (std::exchange(last_scalar_mapping_, site->address) != site->address) {
+      Site unused;
+      is_constant_ = !wave.port->Aim(unused, address, Access::kStore);
+    }
+    if (is_constant_) return found;
     touch_.is_lds = touch_.repeats_value = false;
     touch_.access = Access::kLoad;
     touch_.bytes = bytes;
     touch_.lanes = 1;
-    touch_.addresses[0] = address;
+    touch_.transfer = &kNoAddresses;
+    touch_.offset = address;
     Show(wave.polled != 0);
     return found;
   }
@@ -264,15 +312,14 @@ class Inspector : public Observer, public Tap, public Findings {
     return is_lds ? absl::StrCat("at offset ", address, " of LDS") : wording_.place(address);
   }
 
-  Translator& translator_;
+  CodeMap code_;
   const Dispatch& dispatch_;
   const Options& options_;
   const Wording& wording_;
-  absl::Status status_;
+  bool watches_each_ = false;  // Instruction, rather than each stretch.
 
-  std::deque<Instruction> instructions_;
-  absl::flat_hash_map<std::pair<uint64_t, uint32_t>, Instruction*> by_place_;
-  absl::node_hash_map<uint64_t, Resident> residents_;
+  absl::flat_hash_map<uint64_t, std::unique_ptr<Resident>> residents_;
+  std::unique_ptr<Resident> spare_;
   std::optional<Races> races_;
   std::optional<Twins> twins_;
   std::optional<Trace> trace_;
@@ -281,7 +328,10 @@ class Inspector : public Observer, public Tap, public Findings {
       by_parties_;
 
   Step step_;
+  uint64_t group_number_ = UINT64_MAX;
   Resident* resident_ = nullptr;
+  uint64_t last_scalar_mapping_ = 0;
+  bool is_constant_ = false;  // Whether that is read-only, as arguments are.
   Touch touch_ = {};
   Waits::Traffic traffic_;
 };

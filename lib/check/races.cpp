@@ -2,13 +2,64 @@
 
 #include <algorithm>
 
+#include "lib/machine/lane_moves.h"
+
 namespace wavejit::check {
 namespace {
 
-constexpr uint64_t kPageWords = 256;
+using lane_moves::Eight;
 
-const char* RoleOf(const Races::Cell& cell, bool writes) {
-  return cell.is_atomic != 0 && writes ? "atomic" : writes ? "write" : "read";
+constexpr size_t kMaxPendingReads = 2048;
+
+const char* RoleOf(const Cell& cell, bool writes) {
+  return cell.details.is_atomic != 0 && writes ? "atomic" : writes ? "write" : "read";
+}
+
+unsigned LanesWhere(Eight holds) { return _mm256_movemask_ps(__m256(holds)); }
+
+// The active lanes whose address is that of the lane before them, and those that carry on from it.
+struct Neighbours {
+  uint64_t repeat = 0;
+  uint64_t carry_on = 0;
+};
+
+Neighbours CompareNeighbours(const Touch& touch, unsigned wave_size) {
+  Neighbours found;
+  const Transfer& rows = *touch.transfer;
+  const uint32_t bytes = touch.bytes;
+  // Each row is loaded as it was stored, since a load across two stores would wait for them.
+  const auto steps = [](const Transfer::Row& row, unsigned lane) {
+    const auto eight = lane_moves::Read<Eight>(&row[lane]);
+    Eight before = __builtin_shufflevector(eight, eight, 0, 0, 1, 2, 3, 4, 5, 6);
+    before[0] = row[std::max(lane, 1U) - 1];
+    return std::pair(eight - before, eight);
+  };
+  uint64_t near = UINT64_MAX;
+  for (unsigned lane = 0; lane < wave_size; lane += 8) {
+    const auto [step, low] = steps(rows.low, lane);
+    found.repeat |= uint64_t{LanesWhere(step == 0)} << lane;
+    found.carry_on |= uint64_t{LanesWhere(step == bytes) & LanesWhere(low >= bytes)} << lane;
+    if (!touch.is_lds) near ^= uint64_t{LanesWhere(steps(rows.high, lane).first != 0)} << lane;
+  }
+  near &= touch.lanes & touch.lanes << 1;
+  found.repeat &= near;
+  found.carry_on &= near & ~(found.repeat << 1);
+  return found;
+}
+
+// How many dwords from `at` have the same segments as it, up to `count`.
+unsigned CountAlike(const Page& page, unsigned at, unsigned count) {
+  for (unsigned i = 0; i < count; i += 8) {
+    Eight differ = {};
+    for (const Plane* plane : {&page.writes, &page.reads, &page.other_reads}) {
+      const uint32_t* segments = &plane->cells().segments[at];
+      differ |= lane_moves::Read<Eight>(segments + i) ^ segments[0];
+    }
+    if (!lane_moves::IsZero(differ)) {
+      return std::min(count, i + std::countr_zero(LanesWhere(differ != 0)));
+    }
+  }
+  return count;
 }
 
 }  // namespace
@@ -16,43 +67,145 @@ const char* RoleOf(const Races::Cell& cell, bool writes) {
 // One access of one wave.
 class Races::Pass {
  public:
-  Pass(Races& races, const Step& step, Resident& resident, const Touch& touch, bool acquires)
+  Pass(Races& races, const Step& step, Resident& resident, Resident::Member& member,
+       const Touch& touch, bool acquires)
       : races_(races),
         step_(step),
         resident_(resident),
-        member_(resident.members[step.index]),
+        member_(member),
         touch_(touch),
         acquires_(acquires),
         wave_(resident.first_wave + step.index),
-        segment_(member_.segment) {}
+        segment_(member_.segment),
+        first_segment_(touch.is_lds ? resident.first_segment : 1),
+        finished_(touch.is_lds || races.any_released_ || races.resident_groups_ > 1
+                      ? 0
+                      : resident.first_segment - 1) {}
 
   template <bool kWrites>
   void Run() {
-    Cell now = {segment_, step_.instruction->number, 0, 0,
-                touch_.access == Access::kAtomic || acquires_ ? 1U : 0U};
-    uint64_t previous = UINT64_MAX;
-    ForEachLane(touch_.lanes, [&](unsigned lane) {
-      const uint64_t address = touch_.addresses[lane];
-      if (std::exchange(previous, address) == address) return;
-      now.lane = lane;
-      uint64_t bytes = ((uint64_t{1} << std::min(touch_.bytes, 60U)) - 1) << address % 4;
-      for (uint64_t index = address / 4; bytes != 0; ++index, bytes >>= 4) {
-        now.bytes = bytes & 15;
-        kWrites ? Write(WordAt(index), now) : Read(WordAt(index), now);
+    const bool is_atomic = touch_.access == Access::kAtomic || acquires_;
+    Cell now = {segment_, {0, is_atomic ? 1U : 0U, step_.instruction->number, 0}};
+    Neighbours neighbours;
+    if (!std::has_single_bit(touch_.lanes))
+      neighbours = CompareNeighbours(touch_, races_.wave_size_);
+    const bool in_spans = !is_atomic && std::has_single_bit(touch_.bytes);
+    uint64_t lanes = touch_.lanes & ~neighbours.repeat;
+    if (!kWrites && in_spans && !touch_.is_lds && touch_.bytes == 4 &&
+        std::popcount(lanes & ~neighbours.carry_on) > 4) {
+      lanes = ReadQuietDwords(lanes, now);
+      neighbours.carry_on = 0;
+    }
+    while (lanes != 0) {
+      const unsigned lane = std::countr_zero(lanes);
+      const uint64_t address = touch_.AddressOf(lane);
+      unsigned count = 1 + std::countr_one(neighbours.carry_on >> lane >> 1);
+      const unsigned dwords = count * touch_.bytes / 4;
+      now.details.lane = lane;
+      if (in_spans && address % 4 == 0 && dwords != 0) {
+        count = 4 * dwords >> std::countr_zero(touch_.bytes);
+        Span<kWrites>(address / 4, dwords, now);
+      } else {
+        count = 1;
+        uint64_t bytes = ((uint64_t{1} << std::min(touch_.bytes, 60U)) - 1) << address % 4;
+        for (uint64_t index = address / 4; bytes != 0; ++index, bytes >>= 4) {
+          now.details.bytes = bytes & 15;
+          One<kWrites>(PageOf(index), index % kPageDwords, now);
+        }
       }
-    });
+      lanes &= UINT64_MAX << (lane + count - 1) << 1;
+    }
   }
 
  private:
-  Word& WordAt(uint64_t index) {
-    if (touch_.is_lds) return resident_.lds[index];
-    if (index / kPageWords != page_number_)
-      page_ = races_.PageAt(page_number_ = index / kPageWords);
-    return page_[index % kPageWords];
+  Page& PageOf(uint64_t dword) {
+    return touch_.is_lds ? resident_.lds[dword / kPageDwords]
+                         : races_.shadow_.PageAt(dword / kPageDwords);
   }
 
-  bool Follows(uint32_t segment) {
-    if (segment == 0 || segment == segment_ || segment == known_ordered_) return true;
+  // Deals with the lanes of a gather whose dwords have no past to weigh, and gives the others. The
+  // loop is short, for its cache misses to overlap.
+  uint64_t ReadQuietDwords(uint64_t lanes, Cell now) {
+    const Touch touch = touch_;
+    const uint32_t finished = finished_;
+    Shadow& shadow = races_.shadow_;
+    now.details.bytes = 15;
+    uint64_t left = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const unsigned lane = now.details.lane = std::countr_zero(lanes);
+      const uint64_t address = touch.AddressOf(lane);
+      Page& page = shadow.PageAt(address / 4 / kPageDwords);
+      const unsigned at = address / 4 % kPageDwords;
+      const uint32_t read = page.reads.cells().segments[at];
+      const bool is_quiet =
+          page.writes.cells().segments[at] == 0 && address % 4 == 0 && !page.has_narrow_reads;
+      if (is_quiet && read == 0) {
+        shadow.Set(page.reads, at, now);
+      } else if (!is_quiet || (read - 1 >= finished && read != now.segment)) {
+        left |= uint64_t{1} << lane;
+      }
+    }
+    return left;
+  }
+
+  template <bool kWrites>
+  [[gnu::always_inline]] void One(Page& page, unsigned at, const Cell& now) {
+    kWrites ? Write(page, at, now) : Read(page, at, now);
+  }
+
+  // Whole dwords in a row, from lane `now.lane` on. Those with the same past are judged together.
+  template <bool kWrites>
+  [[gnu::always_inline]] void Span(uint64_t first, unsigned dwords, Cell now) {
+    now.details.bytes = 15;
+    if (dwords == 1) return One<kWrites>(PageOf(first), first % kPageDwords, now);
+    const unsigned shift = std::countr_zero(touch_.bytes);
+    for (unsigned done = 0, count = 0; done < dwords; done += count) {
+      Page& page = PageOf(first + done);
+      const unsigned at = (first + done) % kPageDwords;
+      count = CountAlike(page, at, std::min(dwords - done, kPageDwords - at));
+      const uint32_t read = page.reads.Get(at).segment;
+      const uint32_t other = page.other_reads.Get(at).segment;
+      const auto details_of = [&, details = std::bit_cast<uint32_t>(now.details)](auto i) {
+        return details + (4 * (done + i) >> shift) * Cell::kOneLane;
+      };
+      if (!Follows(page.writes.Get(at).segment) ||
+          (kWrites && !(Follows(read) && Follows(other)))) {
+        for (unsigned i = 0; i < count; ++i) {
+          One<kWrites>(page, at + i, {segment_, std::bit_cast<Cell::Details>(details_of(i))});
+        }
+        continue;
+      }
+      if (!kWrites && Outlasts(page.reads.Get(at), 15) && !page.has_narrow_reads) continue;
+      Plane::Cells& cells = races_.shadow_.Edit(kWrites ? page.writes : page.reads);
+      if (!kWrites && !Follows(read) && Follows(other)) {
+        Plane::Cells& others = races_.shadow_.Edit(page.other_reads);
+        std::fill_n(&others.segments[at], count, read);
+        std::copy_n(&cells.details[at], count, &others.details[at]);
+      }
+      for (unsigned i = 0; i < count; i += 8) {
+        const auto inside = __m256i(lane_moves::kLaneNumbers < count - i);
+        const auto store = [&](uint32_t& first, Eight values) {
+          const auto old = lane_moves::Read<__m256i>(&first);
+          lane_moves::Write(&first, _mm256_blendv_epi8(old, __m256i(values), inside));
+        };
+        store(cells.segments[at + i], Eight{} + segment_);
+        store(cells.details[at + i], details_of(lane_moves::kLaneNumbers + i));
+      }
+    }
+  }
+
+  // Any later write conflicts with a finished workgroup's read, so another read adds nothing.
+  bool Outlasts(const Cell& read, unsigned bytes) const {
+    return read.segment - 1 < finished_ && (read.details.bytes & bytes) == bytes;
+  }
+
+  [[gnu::always_inline]] bool Follows(uint32_t segment) {
+    if (segment < first_segment_ || segment == segment_ || segment == known_ordered_) return true;
+    if (segment < resident_.first_segment && segment > member_.acquired) return false;
+    return FollowsSlowly(segment);
+  }
+
+  bool FollowsSlowly(uint32_t segment) {
     if (segment == known_unordered_) return false;
     const Segment& earlier = races_.segments_[segment];
     const WaveRecord& wave = races_.waves_[earlier.wave];
@@ -68,53 +221,65 @@ class Races::Pass {
 
   // The machine code of an atomic store is a plain store's, so a write that an acquire sees is
   // taken for a release.
-  void Acquire(const Cell& write) {
-    if (write.segment == 0 || races_.segments_[write.segment].wave == wave_) return;
-    races_.Release(write.segment);
+  void Acquire(uint32_t write) {
+    if (write < first_segment_ || races_.segments_[write].wave == wave_) return;
+    races_.Release(write);
     member_.acquired = races_.segments_.size() - 1;
     known_unordered_ = 0;
   }
 
-  [[gnu::always_inline]] void Read(Word& word, const Cell& now) {
+  [[gnu::always_inline]] void Read(Page& page, unsigned at, Cell now) {
+    const Cell write = page.writes.Get(at);
     if (acquires_) {
-      Acquire(word.write);
+      Acquire(write.segment);
       return;
     }
-    if (!Follows(word.write.segment)) Conflict(word.write, true, now, false);
-    if (word.read.segment == segment_) {
-      word.read.bytes |= now.bytes;
-      return;
+    if (!Follows(write.segment)) Conflict(write, true, now, false);
+    const Cell read = page.reads.Get(at);
+    if (Outlasts(read, now.details.bytes)) return;
+    if (read.segment == segment_) {
+      now.details.bytes |= read.details.bytes;
+    } else if (Follows(page.other_reads.Get(at).segment) && !Follows(read.segment)) {
+      races_.shadow_.Set(page.other_reads, at, read);
     }
-    if (!Follows(word.read.segment) && Follows(word.other_read.segment))
-      word.other_read = word.read;
-    word.read = now;
+    if (now.details.bytes != 15) page.has_narrow_reads = true;
+    races_.shadow_.Set(page.reads, at, now);
   }
 
-  [[gnu::always_inline]] void Write(Word& word, Cell now) {
-    if (acquires_) Acquire(word.write);
+  [[gnu::always_inline]] void Write(Page& page, unsigned at, Cell now) {
+    const Cell write = page.writes.Get(at);
+    const Cell read = page.reads.Get(at);
+    const Cell other = page.other_reads.Get(at);
+    if (acquires_) Acquire(write.segment);
+    if (step_.facts().swaps && read.segment >= first_segment_ &&
+        races_.segments_[read.segment].wave == wave_) {
+      races_.instructions_[read.details.instruction].starts_swap_loop = true;
+    }
     // Compilers have several waves store the same value to LDS on purpose.
-    const bool is_repeat = touch_.repeats_value && word.write.instruction == now.instruction;
-    if (!is_repeat && !Follows(word.write.segment)) Conflict(word.write, true, now, true);
-    if (!Follows(word.read.segment)) Conflict(word.read, false, now, true);
-    if (!Follows(word.other_read.segment)) Conflict(word.other_read, false, now, true);
-    if (word.write.segment == segment_ && word.write.is_atomic == now.is_atomic) {
-      now.bytes |= word.write.bytes;
+    const bool is_repeat =
+        touch_.repeats_value && write.details.instruction == now.details.instruction;
+    const bool both_atomic = write.details.is_atomic != 0 && now.details.is_atomic != 0;
+    if (!is_repeat && !both_atomic && !Follows(write.segment)) Conflict(write, true, now, true);
+    if (!Follows(read.segment)) Conflict(read, false, now, true);
+    if (!Follows(other.segment)) Conflict(other, false, now, true);
+    if (write.segment == segment_ && write.details.is_atomic == now.details.is_atomic) {
+      now.details.bytes |= write.details.bytes;
     }
-    word.write = now;
+    races_.shadow_.Set(page.writes, at, now);
   }
 
-  [[gnu::noinline]] void Conflict(const Cell& earlier, bool wrote, const Cell& now, bool writes) {
-    if ((earlier.bytes & now.bytes) == 0 || (earlier.is_atomic != 0 && now.is_atomic != 0)) return;
+  [[gnu::noinline]] void Conflict(Cell earlier, bool wrote, Cell now, bool writes) {
+    if ((earlier.details.bytes & now.details.bytes) == 0) return;
     const uint32_t wave = races_.segments_[earlier.segment].wave;
     const GroupRecord& group = races_.groups_[races_.waves_[wave].group];
-    const unsigned lane = now.lane;
-    const unsigned earlier_lane = earlier.lane;
+    const unsigned lane = now.details.lane;
+    const unsigned earlier_lane = earlier.details.lane;
     races_.findings_.Note(
         "race", "two waves reach the same bytes, and no barrier or atomic orders them",
-        {{RoleOf(earlier, wrote), &races_.instructions_[earlier.instruction], group.id,
+        {{RoleOf(earlier, wrote), &races_.instructions_[earlier.details.instruction], group.id,
           wave - group.first_wave, earlier_lane},
          {RoleOf(now, writes), step_.instruction, step_.group->id, step_.index, lane}},
-        [&] { return races_.findings_.Locate(touch_.is_lds, touch_.addresses[lane]); });
+        [&] { return races_.findings_.Locate(touch_.is_lds, touch_.AddressOf(lane)); });
   }
 
   Races& races_;
@@ -125,19 +290,14 @@ class Races::Pass {
   const bool acquires_;
   const uint32_t wave_;
   const uint32_t segment_;
+  const uint32_t first_segment_;  // That can have reached this memory.
+  const uint32_t finished_;
   uint32_t known_ordered_ = 0;
   uint32_t known_unordered_ = 0;
-  uint64_t page_number_ = UINT64_MAX;
-  Word* page_ = nullptr;
 };
 
-Races::Word* Races::PageAt(uint64_t page) {
-  std::unique_ptr<Word[]>& words = pages_[page];
-  if (words == nullptr) words = std::make_unique<Word[]>(kPageWords);
-  return words.get();
-}
-
 void Races::Release(uint32_t segment) {
+  any_released_ = true;
   WaveRecord& wave = waves_[segments_[segment].wave];
   wave.released = std::max(wave.released, segment);
   groups_[wave.group].released = std::max(groups_[wave.group].released, segments_[segment].waits);
@@ -145,8 +305,12 @@ void Races::Release(uint32_t segment) {
 
 void Races::BeginGroup(const Group& group, uint32_t lds_bytes, Resident& resident) {
   resident.first_wave = waves_.size();
-  resident.members.resize(group.members.size());
-  resident.lds.resize((lds_bytes + 3) / 4);
+  resident.first_segment = segments_.size();
+  resident.acquired = resident.lds_written = 0;
+  resident.pending_reads.clear();
+  ++resident_groups_;
+  resident.members.assign(group.members.size(), {});
+  resident.lds.resize(lds_bytes / 4 / kPageDwords + 1);
   waves_.resize(waves_.size() + group.members.size(), {static_cast<uint32_t>(groups_.size())});
   groups_.push_back({group.id, resident.first_wave});
 }
@@ -163,6 +327,20 @@ void Races::EndTurn(const Step& step, Resident& resident) {
   resident.acquired = std::max(resident.acquired, resident.members[step.index].acquired);
 }
 
+void Races::RecordPendingReads(const Step& step, Resident& resident) {
+  uint32_t passed = UINT32_MAX;
+  for (const Group::Member& member : step.group->members) passed = std::min(passed, member.waits);
+  Transfer rows;
+  for (Resident::PendingRead& read : resident.pending_reads) {
+    if (read.arrivals < passed) continue;
+    rows.low = read.addresses;
+    const Step then = {step.group, read.index, nullptr, read.instruction};
+    const Touch touch = {true, Access::kLoad, read.bytes, read.lanes, false, &rows, read.offset};
+    Pass(*this, then, resident, read.member, touch, false).Run<false>();
+  }
+  resident.pending_reads.clear();
+}
+
 void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool acquires) {
   Resident::Member& member = resident.members[step.index];
   const uint32_t arrivals = step.wave->sgprs[kBarrierArrivalsRegister];
@@ -174,7 +352,21 @@ void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool
     member.segment = segments_.size();
     segments_.push_back({wave, arrivals, member.waits});
   }
-  Pass pass(*this, step, resident, touch, acquires);
+  if (touch.is_lds) {
+    const bool can_wait =
+        is_plain && touch.access == Access::kLoad && resident.lds_written <= member.waits;
+    if (resident.pending_reads.size() >= (can_wait ? kMaxPendingReads : 1))
+      RecordPendingReads(step, resident);
+    if (touch.access != Access::kLoad)
+      resident.lds_written = std::max(resident.lds_written, arrivals + 1);
+    if (can_wait) {
+      resident.pending_reads.emplace_back(member, arrivals, step.index, step.instruction,
+                                          touch.bytes, touch.lanes, touch.offset,
+                                          touch.transfer->low);
+      return;
+    }
+  }
+  Pass pass(*this, step, resident, member, touch, acquires);
   touch.access == Access::kLoad ? pass.Run<false>() : pass.Run<true>();
   if (touch.access == Access::kAtomic) Release(member.segment);
 }

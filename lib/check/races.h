@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <deque>
-#include <memory>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "lib/check/shadow.h"
 #include "lib/check/step.h"
 
 namespace wavejit::check {
@@ -13,20 +12,6 @@ namespace wavejit::check {
 // Finds conflicting accesses of two waves that nothing orders. docs/checking.md gives the rules.
 class Races {
  public:
-  // One access to a dword.
-  struct Cell {
-    uint32_t segment;  // 0 if there was none.
-    uint32_t instruction : 21;
-    uint32_t lane : 6;
-    uint32_t bytes : 4;
-    uint32_t is_atomic : 1;
-  };
-  struct Word {
-    Cell write;
-    Cell read;
-    Cell other_read;  // One that `read` did not follow.
-  };
-
   // What is kept while a workgroup is resident.
   struct Resident {
     struct Member {
@@ -35,19 +20,35 @@ class Races {
       uint32_t waits = 0;
     };
 
+    // A read of LDS that follows every write so far. It matters only if one comes before a barrier.
+    struct PendingRead {
+      Member member;
+      uint32_t arrivals;
+      unsigned index;
+      Instruction* instruction;
+      unsigned bytes;
+      uint64_t lanes;
+      uint64_t offset;
+      Transfer::Row addresses;
+    };
+
     uint32_t first_wave = 0;
+    uint32_t first_segment = 0;
     uint32_t acquired = 0;  // By any member that has reached a barrier since.
     std::vector<Member> members;
-    std::vector<Word> lds;
+    uint32_t lds_written = 0;  // The most arrivals at any write to LDS, plus one.
+    std::vector<PendingRead> pending_reads;
+    std::vector<Page> lds;  // Earlier workgroups leave their accesses in it.
   };
 
-  Races(Findings& findings, const std::deque<Instruction>& instructions)
-      : findings_(findings), instructions_(instructions) {}
+  Races(Findings& findings, std::deque<Instruction>& instructions, unsigned wave_size)
+      : findings_(findings), instructions_(instructions), wave_size_(wave_size) {}
 
   void BeginGroup(const Group& group, uint32_t lds_bytes, Resident& resident);
+  void EndGroup() { --resident_groups_; }
   void BeginTurn(const Step& step, Resident& resident);
   void EndTurn(const Step& step, Resident& resident);
-  // `acquires` if it is a returning atomic or a load that bypasses the caches.
+  // `acquires` if it is a returning atomic, or a load that spins or bypasses the caches.
   void Check(const Step& step, Resident& resident, const Touch& touch, bool acquires);
 
  private:
@@ -68,15 +69,18 @@ class Races {
   };
 
   class Pass;
-  Word* PageAt(uint64_t page);
+  void RecordPendingReads(const Step& step, Resident& resident);
   void Release(uint32_t segment);
 
   Findings& findings_;
-  const std::deque<Instruction>& instructions_;
+  std::deque<Instruction>& instructions_;
+  unsigned wave_size_;
+  size_t resident_groups_ = 0;
+  bool any_released_ = false;
   std::vector<Segment> segments_{1};
   std::vector<WaveRecord> waves_;
   std::vector<GroupRecord> groups_;
-  absl::flat_hash_map<uint64_t, std::unique_ptr<Word[]>> pages_;
+  Shadow shadow_;
 };
 
 }  // namespace wavejit::check

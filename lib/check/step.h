@@ -9,23 +9,55 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "jit/facts.h"
 #include "lib/check/report.h"
 #include "lib/exec/group.h"
+#include "lib/machine/services.h"
 
 namespace wavejit::check {
+
+struct Instruction;
+
+// Registers as bits: the scalar ones, then the vector ones.
+struct RegisterWord {
+  unsigned index;
+  uint64_t bits = 0;
+};
+using RegisterSet = std::vector<RegisterWord>;
+
+// Instructions that can run unwatched: any waits come first, and only the last may reach memory or
+// branch.
+struct Stretch {
+  const jit::Slot* slot = nullptr;
+  unsigned count = 0;
+  Instruction* last = nullptr;
+  std::vector<jit::Facts::Wait> waits;
+  RegisterSet registers;
+  // If the code up to the next branch reaches no memory, this runs it and any more of its kind.
+  const jit::Slot* onward = nullptr;
+};
 
 // An instruction of the launch's code.
 struct Instruction {
   const jit::Facts* facts;
-  uint32_t number;  // Among those reached so far.
+  uint32_t number;  // Among those found so far.
   uint64_t pc;
   uint32_t mode;
   std::array<Instruction*, 2> successors = {};  // The latest two.
-  bool is_traced = false;
+  const jit::Slot* slot = nullptr;              // Runs it alone.
+  std::optional<Stretch> stretch;               // The one that starts here.
+  std::optional<bool> spins;
+  std::optional<bool> is_traced;
+  bool starts_swap_loop = false;  // A compare-and-swap checks what it loaded.
   ProfileRow counts;
 };
+
+inline bool UsesMemory(const jit::Facts& facts) {
+  using pcode::Unit;
+  return facts.unit == Unit::kSmem || facts.unit == Unit::kVmem || facts.unit == Unit::kLds;
+}
 
 // The instruction that a wave is executing.
 struct Step {
@@ -45,7 +77,13 @@ struct Touch {
   unsigned bytes;
   uint64_t lanes;
   bool repeats_value;  // A store that left memory as it was.
-  std::array<uint64_t, kMaxLanes> addresses;
+  const Transfer* transfer;
+  uint64_t offset;
+
+  uint64_t AddressOf(unsigned lane) const {
+    const uint64_t low = transfer->low[lane] + offset;
+    return is_lds ? low & UINT32_MAX : (uint64_t{transfer->high[lane]} << 32) + low;
+  }
 };
 
 template <typename Visit>

@@ -7,43 +7,42 @@
 namespace wavejit::check {
 namespace {
 
-// What the wave does not hold at the moment: the decoys, or the real things.
+// What the wave holds in place of the decoys.
 struct Hidden {
-  void Swap(Wave& wave) {
-    std::swap(wave.services, services);
-    std::swap(wave.port, port);
-    std::swap(wave.lds_bytes, lds_bytes);
+  Site* RealSite(const Site* decoy) const { return &port->sites[decoy - decoy_port->sites.data()]; }
+  void Reveal(Wave& wave) const {
+    wave.services = services;
+    wave.port = port;
+    wave.lds_bytes = lds_bytes;
   }
-  Site* RealSite(const Wave& wave, const Site* decoy) const {
-    return &wave.port->sites[decoy - port->sites.data()];
-  }
+  void Hide(Wave& wave) const;
 
   Tap* tap;
   const Services* services;
   MemoryPort* port;
+  MemoryPort* decoy_port;
   uint32_t lds_bytes;
 };
 
-thread_local Hidden* current = nullptr;
+thread_local const Hidden* current = nullptr;
 
 template <size_t kAccess, size_t kSpace, size_t kSize>
 bool Move(Wave* wave, Transfer* transfer, uint64_t lanes, uint64_t offset, Site* site) {
-  Hidden& hidden = *current;
-  hidden.Swap(*wave);
+  const Hidden& hidden = *current;
+  hidden.Reveal(*wave);
   const bool fine = hidden.tap->Move(
       *wave,
       {static_cast<Space>(kSpace), static_cast<Access>(kAccess), kAccessSizes[kSize], transfer,
-       lanes, offset, wave->services->move[kAccess][kSpace][kSize], hidden.RealSite(*wave, site)});
-  hidden.Swap(*wave);
+       lanes, offset, wave->services->move[kAccess][kSpace][kSize], hidden.RealSite(site)});
+  hidden.Hide(*wave);
   return fine;
 }
 
 const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* site) {
-  Hidden& hidden = *current;
-  hidden.Swap(*wave);
-  const uint8_t* found =
-      hidden.tap->FindScalar(*wave, address, bytes, hidden.RealSite(*wave, site));
-  hidden.Swap(*wave);
+  const Hidden& hidden = *current;
+  hidden.Reveal(*wave);
+  const uint8_t* found = hidden.tap->FindScalar(*wave, address, bytes, hidden.RealSite(site));
+  hidden.Hide(*wave);
   return found;
 }
 
@@ -61,10 +60,15 @@ constexpr Services MakeServices(std::index_sequence<kIndices...> /*unused*/) {
 
 constexpr Services kTapped = MakeServices(std::make_index_sequence<kAccessSizes.size() * 4 * 3>());
 
+void Hidden::Hide(Wave& wave) const {
+  wave.services = &kTapped;
+  wave.port = decoy_port;
+  wave.lds_bytes = 0;
+}
+
 }  // namespace
 
-uint64_t LaneMove::LanesIn(Space wanted) const {
-  if (space != Space::kFlat) return space == wanted ? lanes : 0;
+uint64_t LaneMove::FlatLanesIn(Space wanted) const {
   uint64_t found = 0;
   ForEachLane(lanes, [&](unsigned lane) {
     const uint64_t high = transfer->high[lane];
@@ -79,12 +83,11 @@ uint64_t LaneMove::LanesIn(Space wanted) const {
 Stop Tap::Run(Wave& wave, const jit::Slot* slot) {
   // Patterns only read a port, so all threads can share the empty one.
   static MemoryPort& decoy = *new MemoryPort(*new AddressSpace);
-  Hidden hidden = {this, &kTapped, &decoy, 0};
+  const Hidden hidden = {this, wave.services, wave.port, &decoy, wave.lds_bytes};
   current = &hidden;
-  hidden.Swap(wave);
+  hidden.Hide(wave);
   const Stop stop = jit::RunSlots(wave, slot);
-  hidden.Swap(wave);
-  current = nullptr;
+  hidden.Reveal(wave);
   return stop;
 }
 

@@ -17,7 +17,10 @@ struct LaneMove {
   Site* site;
 
   // Those of `lanes` that reach this space, which is not kFlat.
-  uint64_t LanesIn(Space wanted) const;
+  uint64_t LanesIn(Space wanted) const {
+    return space == Space::kFlat ? FlatLanesIn(wanted) : space == wanted ? lanes : 0;
+  }
+  uint64_t FlatLanesIn(Space wanted) const;
   uint64_t AddressOf(unsigned lane, Space in) const {
     const uint64_t low = transfer->low[lane] + offset;
     return in == Space::kGlobal ? (uint64_t{transfer->high[lane]} << 32) + low : low & UINT32_MAX;

@@ -161,7 +161,7 @@ void Twins::Repeat(const Step& step) {
   const Wave& real = *step.wave;
   Wave& twin = *twin_;
   twin.fuel = real.fuel;
-  if (Run(twin, step.facts().slot) <= Stop::kEnd) {
+  if (Run(twin, step.instruction->slot) <= Stop::kEnd) {
     CheckAtomics();
     uint64_t lanes = twin.sgprs[kExecRegister] ^ real.sgprs[kExecRegister];
     if (dispatch_.state.wave_size == 64) {

@@ -15,7 +15,18 @@ std::string VectorName(unsigned number) {
 
 }  // namespace
 
-void Waits::CheckRegisters(const Step& step) {
+bool Waits::HaveLanded(Counters& wave, const RegisterWord& word) {
+  uint64_t& loaded = wave.loaded[word.index];
+  ForEachLane(loaded & word.bits, [&](unsigned bit) {
+    const unsigned place = 64 * word.index + bit;
+    const Load& load =
+        place < kScalarRegisters ? wave.scalars[place] : wave.vectors[place - kScalarRegisters];
+    if (!wave.IsPending(load)) loaded &= ~(uint64_t{1} << bit);
+  });
+  return (loaded & word.bits) == 0;
+}
+
+void Waits::Before(const Step& step) {
   const Counters& wave = waves_[step.index];
   const jit::Facts& facts = step.facts();
   const auto check = [&](const std::vector<Load>& loads, unsigned number, bool is_vector,
@@ -46,14 +57,13 @@ void Waits::CheckRegisters(const Step& step) {
                 any(facts.vector_writes, true, true) || any(facts.scalar_writes, false, true);
 }
 
-void Waits::CheckLds(const Step& step, const Touch& touch) {
-  if (lds_loads_.empty() || (touch.access == Access::kStore && step.facts().unit == Unit::kVmem))
-    return;
+void Waits::CheckLoadsIntoLds(const Step& step, const Touch& touch) {
+  if (touch.access == Access::kStore && step.facts().unit == Unit::kVmem) return;
   std::erase_if(lds_loads_,
                 [&](const LdsLoad& each) { return !waves_[each.wave].IsPending(each.load); });
   for (const LdsLoad& pending : lds_loads_) {
     ForEachLane(touch.lanes, [&](unsigned lane) {
-      const uint64_t address = touch.addresses[lane];
+      const uint64_t address = touch.AddressOf(lane);
       if (address >= pending.end || address + touch.bytes <= pending.start) return;
       findings_.Note("wait", "LDS is used before the wait for the load that fills it",
                      {{"use", step.instruction, step.group->id, step.index, lane},
@@ -78,33 +88,34 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
   }
   if (kind != kLoad || traffic.is_flat) ++wave.issued[kind == kScalar ? kScalar : kLds];
 
-  const Load load = {step.instruction, kind == kScalar ? UINT64_MAX : step.exec, kind,
-                     wave.issued[kind], wave.issued[kVector]};
-  const auto note = [&](std::vector<Load>& loads, unsigned number) {
-    if (number >= loads.size()) loads.resize(number + 1);
-    loads[number] = load;
-    wave.outstanding = true;
-    if (kind == kLoad) wave.latest = load;
+  const auto load = [&]() -> Load {
+    return {step.instruction, kind == kScalar ? UINT64_MAX : step.exec, kind, wave.issued[kind],
+            wave.issued[kVector]};
   };
-  for (const unsigned number : facts.vector_writes) note(wave.vectors, number);
-  for (const unsigned number : facts.scalar_writes) note(wave.scalars, number);
-  if (fills_lds) lds_loads_.push_back({load, step.index, traffic.lds_start, traffic.lds_end});
+  const auto note = [&](std::vector<Load>& loads, unsigned number, unsigned place) {
+    wave.loaded[place / 64] |= uint64_t{1} << place % 64;
+    if (number >= loads.size()) loads.resize(number + 1);
+    loads[number] = load();
+  };
+  for (const unsigned number : facts.vector_writes)
+    note(wave.vectors, number, kScalarRegisters + number);
+  for (const unsigned number : facts.scalar_writes) note(wave.scalars, number, number);
+  if (kind == kLoad && (fills_lds || !facts.vector_writes.empty())) wave.latest = load();
+  if (fills_lds) lds_loads_.push_back({load(), step.index, traffic.lds_start, traffic.lds_end});
 }
 
 // A counter that is down to n leaves at most the last n of an ordered kind outstanding. Scalar
 // loads return in any order.
-void Waits::Wait(const Step& step) {
+void Waits::Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits) {
   constexpr unsigned kBoth = 1 << kLoad | 1 << kStore;
-  Counters& wave = waves_[step.index];
-  for (const jit::Facts::Wait& wait : step.facts().waits) {
+  Counters& wave = waves_[index];
+  for (const jit::Facts::Wait& wait : waits) {
     const unsigned kinds = wait.kinds == kBoth ? 1 << kVector : wait.kinds;
     ForEachLane(kinds, [&](unsigned kind) {
       if (wave.issued[kind] < wait.count || (kind == kScalar && wait.count != 0)) return;
       wave.done[kind] = std::max(wave.done[kind], wave.issued[kind] - wait.count);
     });
   }
-  wave.outstanding = wave.IsPending(wave.latest) || wave.done[kLds] != wave.issued[kLds] ||
-                     wave.done[kScalar] != wave.issued[kScalar];
 }
 
 void Waits::End(const Step& step) { waves_[step.index].done = waves_[step.index].issued; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -23,14 +24,29 @@ class Waits {
     uint64_t lds_end = 0;
   };
 
-  Waits(Findings& findings, size_t waves) : findings_(findings), waves_(waves) {}
+  explicit Waits(Findings& findings) : findings_(findings) {}
 
-  void Before(const Step& step) {
-    if (waves_[step.index].outstanding) CheckRegisters(step);
+  // The last workgroup's waves must have ended.
+  void BeginGroup(size_t waves) { waves_.resize(std::max(waves_.size(), waves)); }
+  // Whether no load into these registers is outstanding, in any lane.
+  bool AreReady(unsigned wave, const RegisterSet& registers) {
+    Counters& counters = waves_[wave];
+    return std::ranges::all_of(registers, [&](const RegisterWord& word) {
+      return (counters.loaded[word.index] & word.bits) == 0 || HaveLanded(counters, word);
+    });
   }
-  void CheckLds(const Step& step, const Touch& touch);
+  bool AreAllReady(unsigned wave) const {
+    const Counters& counters = waves_[wave];
+    return counters.done[kLds] == counters.issued[kLds] &&
+           counters.done[kScalar] == counters.issued[kScalar] &&
+           !counters.IsPending(counters.latest);
+  }
+  void Before(const Step& step);
+  void CheckLds(const Step& step, const Touch& touch) {
+    if (!lds_loads_.empty()) CheckLoadsIntoLds(step, touch);
+  }
   void Issue(const Step& step, const Traffic& traffic);
-  void Wait(const Step& step);
+  void Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits);
   void End(const Step& step);
 
  private:
@@ -51,12 +67,13 @@ class Waits {
              (load.kind != kLoad || load.vector_number > done[kVector]);
     }
 
-    bool outstanding = false;
     Load latest;  // Of kLoad.
     std::array<uint64_t, kKinds> issued = {};
     std::array<uint64_t, kKinds> done = {};
     std::vector<Load> scalars;
     std::vector<Load> vectors;
+    // Those whose load was pending when last looked at, as in a RegisterSet.
+    std::array<uint64_t, (kScalarRegisters + kMaxVectorRegisters) / 64 + 1> loaded = {};
   };
 
   struct LdsLoad {
@@ -66,7 +83,8 @@ class Waits {
     uint64_t end;
   };
 
-  void CheckRegisters(const Step& step);
+  void CheckLoadsIntoLds(const Step& step, const Touch& touch);
+  static bool HaveLanded(Counters& wave, const RegisterWord& word);
 
   Findings& findings_;
   std::vector<Counters> waves_;

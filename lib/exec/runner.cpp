@@ -44,7 +44,8 @@ void Runner::Report(MemoryPort& port) {
 }
 
 Stop Runner::Step(Wave& wave) {
-  const absl::StatusOr<const jit::Block*> block = translator_->InstructionAt(wave.pc, wave.mode);
+  const absl::StatusOr<const jit::Block*> block =
+      translator_->InstructionsAt(wave.pc, wave.mode, 1);
   failure_ = block.status();
   return block.ok() ? jit::RunSlots(wave, (*block)->first()) : Stop::kUnsupported;
 }

@@ -1,11 +1,14 @@
 #include "lib/loader/source_lines.h"
 
+#include <array>
 #include <mutex>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/DebugInfo/DWARF/DWARFFormValue.h"
 #include "llvm/Object/Decompressor.h"
 
 namespace wavejit {
@@ -13,6 +16,11 @@ namespace {
 
 using llvm::object::ObjectFile;
 using llvm::object::SectionedAddress;
+
+constexpr std::array kHeaderForms = {
+    llvm::dwarf::DW_FORM_string, llvm::dwarf::DW_FORM_line_strp, llvm::dwarf::DW_FORM_strp,
+    llvm::dwarf::DW_FORM_udata,  llvm::dwarf::DW_FORM_data1,     llvm::dwarf::DW_FORM_data2,
+    llvm::dwarf::DW_FORM_data4,  llvm::dwarf::DW_FORM_data8,     llvm::dwarf::DW_FORM_data16};
 
 std::unique_ptr<ObjectFile> Open(std::span<const uint8_t> elf) {
   const llvm::MemoryBufferRef bytes(llvm::toStringRef({elf.data(), elf.size()}), "");
@@ -40,6 +48,47 @@ bool UnpacksWithinLimit(const ObjectFile& object) {
   return true;
 }
 
+// LLVM assumes that it knows each form in a line table's header (DWARF 5, section 6.2.4).
+bool HasKnownForms(const llvm::DWARFDataExtractor& data, uint64_t start) {
+  llvm::DataExtractor::Cursor at(start);
+  const llvm::scope_exit forget([&] { llvm::consumeError(at.takeError()); });
+  const llvm::dwarf::DwarfFormat format = data.getInitialLength(at).second;
+  const uint16_t version = data.getU16(at);
+  if (version < 5) return true;
+  const llvm::dwarf::FormParams sizes = {version, data.getU8(at), format};
+  data.skip(at, 1 + sizes.getDwarfOffsetByteSize() + 5);
+  data.skip(at, std::max<uint8_t>(data.getU8(at), 1) - 1);
+  for (int table = 0; table < 2; ++table) {  // Of folders, then of files.
+    std::vector<uint64_t> forms(data.getU8(at));
+    for (uint64_t& form : forms) {
+      data.getULEB128(at);
+      form = data.getULEB128(at);
+    }
+    const uint64_t entries = data.getULEB128(at);
+    const auto is_known = [](uint64_t form) { return llvm::is_contained(kHeaderForms, form); };
+    if (!at || entries > data.size() || !llvm::all_of(forms, is_known)) return false;
+    uint64_t offset = at.tell();
+    for (uint64_t i = 0; i < entries * forms.size() && offset < data.size(); ++i) {
+      const auto form = static_cast<llvm::dwarf::Form>(forms[i % forms.size()]);
+      if (!llvm::DWARFFormValue::skipValue(form, data, &offset, sizes)) return false;
+    }
+    at.seek(offset);
+  }
+  return true;
+}
+
+bool HasSoundLineTables(llvm::DWARFContext& dwarf) {
+  const llvm::DWARFObject& object = dwarf.getDWARFObj();
+  const llvm::DWARFDataExtractor data(object, object.getLineSection(), /*IsLittleEndian=*/true, 8);
+  return llvm::all_of(dwarf.normal_units(), [&](const std::unique_ptr<llvm::DWARFUnit>& unit) {
+    const llvm::DWARFDie root = unit->getUnitDIE();
+    // A split unit would have LLVM open the file that it names.
+    if (root.find({llvm::dwarf::DW_AT_dwo_name, llvm::dwarf::DW_AT_GNU_dwo_name})) return false;
+    const auto start = llvm::dwarf::toSectionOffset(root.find(llvm::dwarf::DW_AT_stmt_list));
+    return !start || HasKnownForms(data, *start);
+  });
+}
+
 class DwarfLines : public SourceLines {
  public:
   explicit DwarfLines(std::span<const uint8_t> elf) : elf_(elf.begin(), elf.end()) {}
@@ -52,7 +101,9 @@ class DwarfLines : public SourceLines {
       dwarf_ =
           llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,
                                      nullptr, "", llvm::consumeError, llvm::consumeError);
+      is_sound_ = HasSoundLineTables(*dwarf_);
     }
+    if (!is_sound_) return "";
     SectionedAddress address = {offset};
     if (code.relocatable) {
       address = {offset - section->offset, IndexOf(*object_, section->name).value_or(0)};
@@ -77,6 +128,7 @@ class DwarfLines : public SourceLines {
   const std::unique_ptr<ObjectFile> object_ = Open(elf_);
   std::mutex mutex_;
   std::unique_ptr<llvm::DWARFContext> dwarf_;
+  bool is_sound_ = false;
 };
 
 }  // namespace

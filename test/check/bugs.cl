@@ -97,3 +97,45 @@ kernel void strided(global int* out) {
   volatile local int shared[1024];
   if (get_local_id(0) < 16) shared[get_local_id(0) * 32] = 1;  // conflicts
 }
+
+kernel void reads_then_writes(global int* out) {
+  local int shared[128];
+  int i = get_local_id(0);
+  shared[i] = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = shared[i % 32 + 96];
+  if (i == 100) shared[i] = 0;
+}
+
+// Only the last workgroup writes what all have read, and its own reads come before a barrier.
+kernel void last_overwrites(global int* out) {
+  int value = out[get_local_id(0) * 7 % 128];
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (get_group_id(0) == 3 && get_local_id(0) == 9) out[70] = value + 1;
+  out[128 + get_global_id(0)] = value;
+}
+
+kernel void overlapping_rows(global int* out) {
+  ((global int4*)out)[get_group_id(0) * 125 + get_local_id(0)] = 1;
+}
+
+kernel void swap_loop(global int* out) {
+  int seen = out[0], before;
+  do {
+    before = seen;
+    seen = atomic_cmpxchg(out, before, before * 3 + 1);
+  } while (seen != before);
+}
+
+kernel void waits_in_lds(global int* out) {
+  local int shared[2];
+  if (get_local_id(0) == 0) shared[0] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 127) {
+    shared[1] = get_group_id(0);
+    __atomic_store_n(shared, 1, __ATOMIC_RELEASE);
+  } else if (get_local_id(0) == 0) {
+    while (__atomic_load_n(shared, __ATOMIC_ACQUIRE) == 0) __builtin_amdgcn_s_sleep(1);
+    out[get_group_id(0)] = shared[1];
+  }
+}

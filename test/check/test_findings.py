@@ -34,6 +34,24 @@ def test_what_orders_accesses(target):
     assert findings("last_sums", "race,wait,uninit", target) == []
     assert findings("atomic_and_plain", "race", target, groups=2) != []
     assert findings("writes_after_release", "race", target) != []
+    assert findings("swap_loop", "race", target) == []
+    assert findings("waits_in_lds", "race", target) == []
+
+
+@pytest.mark.parametrize(
+    ("kernel", "places"),
+    [
+        ("reads_then_writes", [("read", 0, 0, 4), ("write", 0, 3, 4)]),
+        ("last_overwrites", [("read", 0, 0, 10), ("write", 3, 0, 9)]),
+        ("overlapping_rows", [("write", 0, 3, 29), ("write", 1, 0, 0)]),
+    ],
+)
+def test_a_race_names_the_lanes(kernel, places):
+    (finding,) = findings(kernel, "race")
+    assert places == [
+        (each["role"], each["workgroup"][0], each["wave"], each["lane"])
+        for each in finding["accesses"]
+    ]
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -80,6 +80,21 @@ TEST_CASE("Debug information that claims to unpack to 100 GiB is left out") {
   CHECK(code->SourceOf(0).empty());
 }
 
+TEST_CASE("Debug information with changed bytes gives some line or none") {
+  const std::vector<uint8_t> original = Compile("kernel void k(global int* p) { *p = 1; }", {"-g"});
+  REQUIRE_THAT(LoadElf(original)->SourceOf(LoadElf(original)->kernels[0].entry_offset()),
+               HasText(":1"));
+  unsigned lost = 0;
+  for (size_t at = 0; at < original.size(); ++at) {
+    std::vector<uint8_t> elf = original;
+    elf[at] ^= 0x60;
+    const absl::StatusOr<CodeObject> code = LoadElf(elf);
+    if (!code.ok() || code->kernels.empty()) continue;
+    lost += code->SourceOf(code->kernels[0].entry_offset()).empty() ? 1 : 0;
+  }
+  CHECK(lost > 10);
+}
+
 TEST_CASE("An image above the limit is refused before it is allocated") {
   CHECK_THAT(ErrorOf(LoadAssembly("s_endpgm\n.comm huge, 0x200000000", {.target = "gfx1100"})),
              HasText("limit of 4 GiB"));
