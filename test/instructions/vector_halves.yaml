@@ -99,3 +99,6 @@ cases:
     asm: v_mov_b16 v0.h, 5
     in: {exec: 2, v0: 0x10002}
     out: {v0: [0x10002, 0x50002]}
+  - name: the constant 0xff, on which LLVM's disassembler crashes
+    asm: v_fmaak_f16 v0.l, v1.l, v2.l, 0xff
+    out: {v0: 0xff}
