@@ -38,7 +38,8 @@ Facts FindFacts(Predecoder& predecoder, uint64_t pc, uint32_t mode) {
           .scalar_writes = distinct(effects.scalar_writes),
           .vector_reads = distinct(effects.vector_reads),
           .vector_writes = distinct(effects.vector_writes),
-          .waits = effects.waits};
+          .waits = effects.waits,
+          .counter = effects.counter};
 }
 
 }  // namespace wavejit::jit

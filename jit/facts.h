@@ -33,6 +33,7 @@ struct Facts {
   std::vector<uint16_t> vector_reads;
   std::vector<uint16_t> vector_writes;
   std::vector<Wait> waits;
+  unsigned counter = 0;  // The argument of `counted_by`, if it is called.
 };
 
 class Predecoder;

@@ -15,6 +15,7 @@ from examples.triton import kernels
 ELEMENTS = {
     "gfx1100": ["f16", "bf16"],
     "gfx1201": ["f16", "fp8", "sparse f16", "sparse fp8", "Triton f16"],
+    "gfx1250": ["f16", "fp8", "Triton f16"],
     "gfx90a": ["f16"],
     "gfx942": ["f16", "bf16", "i8", "Triton f16"],
     "gfx950": ["f16"],

@@ -24,6 +24,7 @@ TARGETS = (
     Target("gfx1100", 64),
     Target("gfx1201", 32),
     Target("gfx1201", 64),
+    Target("gfx1250", 32),
     Target("gfx90a", 64),
     Target("gfx942", 64),
     Target("gfx950", 64),

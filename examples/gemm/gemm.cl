@@ -34,6 +34,24 @@ typedef int4 Fragment;
 #define MULTIPLY(a, b, c) __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(true, a, true, b, c, false)
 #endif
 
+#elif defined(__gfx1250__)
+#define WAVE 32
+#define K_GROUPS 2
+#define SUM_ROW(lane, i) ((lane) / 16 * 8 + (i))
+#if defined(F16)
+typedef half16 Fragment;
+#define MULTIPLY(a, b, c) __builtin_amdgcn_wmma_f32_16x16x32_f16(0, a, 0, b, 0, c, false, false)
+#elif defined(BF16)
+typedef __bf16 Fragment __attribute__((ext_vector_type(16)));
+#define MULTIPLY(a, b, c) __builtin_amdgcn_wmma_f32_16x16x32_bf16(0, a, 0, b, 0, c, false, false)
+#elif defined(FP8)
+typedef int8 Fragment;
+#define MULTIPLY(a, b, c) __builtin_amdgcn_wmma_f32_16x16x64_fp8_fp8(a, b, 0, c, false, false)
+#elif defined(I8)
+typedef int8 Fragment;
+#define MULTIPLY(a, b, c) __builtin_amdgcn_wmma_i32_16x16x64_iu8(true, a, true, b, c, false, false)
+#endif
+
 #elif defined(__GFX12__)
 #define WAVE 32
 #define K_GROUPS 2

@@ -58,7 +58,7 @@ def compress(rows: Matrix) -> tuple[Matrix, Matrix]:
 
 def has_instruction(target: str, element: str, sparse: bool) -> bool:
     if sparse:
-        return target.startswith("gfx12") and element != "i8"
+        return target.startswith(("gfx120", "gfx12-")) and element != "i8"
     return element != "fp8" or not target.startswith(("gfx11", "gfx90a"))
 
 

@@ -6,6 +6,7 @@
 #include "jit/lower/floats.h"
 #include "jit/lower/matrix.h"
 #include "jit/lower/memory.h"
+#include "jit/lower/progressions.h"
 
 namespace wavejit::jit {
 namespace {
@@ -126,6 +127,28 @@ class Lowering {
       frame_[i] = builder_.Select(condition, then_frame[i], frame_[i]);
     }
     return node.type == pcode::kVoid ? Value() : builder_.Select(condition, yes, no);
+  }
+
+  void Repeat(const Node& node) {
+    llvm::IRBuilder<>& ir = builder_.ir;
+    const Value wanted = ForWave(Evaluate(node.operands[0]));
+    llvm::Value* count = builder_.Scalar(builder_.Select(Reached(), wanted, Value::U32(0)));
+    if (builder_.progressions != nullptr) builder_.progressions->StopAssuming();
+    llvm::BasicBlock* before = ir.GetInsertBlock();
+    llvm::BasicBlock* body = builder_.NewBlock("repeat");
+    llvm::BasicBlock* done = builder_.NewBlock("repeated");
+    ir.CreateCondBr(ir.CreateIsNull(count), done, body);
+    ir.SetInsertPoint(body);
+    llvm::PHINode* counter = ir.CreatePHI(ir.getInt32Ty(), 2);
+    counter->addIncoming(ir.getInt32(0), before);
+    const Frame outer = frame_;
+    frame_[node.value] = builder_.Uniform(pcode::kU32, counter);
+    Evaluate(node.operands[1]);
+    frame_ = outer;
+    llvm::Value* next = ir.CreateAdd(counter, ir.getInt32(1));
+    counter->addIncoming(next, ir.GetInsertBlock());
+    ir.CreateCondBr(ir.CreateICmpEQ(next, count), done, body);
+    ir.SetInsertPoint(done);
   }
 
   Value Select(const Node& node) {
@@ -268,6 +291,12 @@ class Lowering {
         state_.WaitFor(kinds, Evaluate(node.operands[1]));
         break;
       }
+      case Op::kCountedBy:
+        state_.CountedBy(Evaluate(node.operands[0]));
+        break;
+      case Op::kRepeat:
+        Repeat(node);
+        break;
       case Op::kJump:
         AddExit(Stop::kContinue, ForWave(Evaluate(node.operands[0])));
         break;

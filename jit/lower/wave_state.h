@@ -39,6 +39,7 @@ class WaveState {
   // `swaps` for an atomic with two operands.
   virtual void NoteStore(bool /*swaps*/) {}
   virtual void WaitFor(const Value& /*kinds*/, const Value& /*count*/) {}
+  virtual void CountedBy(const Value& /*kind*/) {}
   // Turns a Placement's PC into an address.
   virtual Value Locate(const Value& pc) { return pc; }
   // Null if shapes are not kept between instructions.

@@ -37,6 +37,7 @@ class Recorder : public WaveState {
     effects_.stores = true;
     effects_.swaps = swaps;
   }
+  void CountedBy(const Value& kind) override { effects_.counter = kind.bits; }
   void WaitFor(const Value& kinds, const Value& count) override {
     effects_.waits.push_back(
         {static_cast<unsigned>(kinds.bits), static_cast<unsigned>(count.bits)});

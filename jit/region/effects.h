@@ -32,6 +32,7 @@ struct Effects {
   bool has_effect = false;
   bool unsupported = false;
   std::vector<Facts::Wait> waits;
+  unsigned counter = 0;
   std::vector<Exit> exits;
   std::optional<uint32_t> mode;  // Afterwards, unless it is computed.
   unsigned cost = 0;             // IR instructions.

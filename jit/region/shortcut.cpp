@@ -15,7 +15,7 @@ constexpr unsigned kMaxShortcutCost = 8'000;
 // The scheduler reads the last registers after each turn, and shares some between waves.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
   const Effects& effects = instruction.effects;
-  return !instruction.IsCalled() && effects.mode == instruction.placement.mode &&
+  return !instruction.IsCalled() && effects.mode &&
          llvm::all_of(effects.scalar_writes, [](unsigned n) { return n <= kSccRegister; }) &&
          llvm::all_of(effects.scalar_reads, [](unsigned n) { return n < kFirstGroupRegister; });
 }
@@ -44,6 +44,8 @@ class ShortcutLowering {
       const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
       ir_.SetInsertPoint(give_up);
       state_.StoreLive(Live::Everything());
+      ir_.CreateStore(ir_.getInt32(graph_.nodes[graph_.root].start().mode),
+                      state_.Member(offsetof(Wave, mode)));
       state_.Leave(Stop::kContinue, state_.base(), Value::U32(0));
     }
     for (const unsigned index : graph_.shortcut) {

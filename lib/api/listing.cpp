@@ -34,7 +34,7 @@ wavejit_fidelity PublicFidelity(Fidelity fidelity) {
 
 absl::StatusOr<unsigned> ChooseWaveSize(const Target& target, uint32_t wanted) {
   if (wanted == 0) return target.wave_size;
-  if (wanted == target.wave_size || wanted == 64) return wanted;
+  if (wanted == target.wave_size || wanted == target.widest_wave()) return wanted;
   return absl::InvalidArgumentError(absl::StrCat(target.name, " has no wave size ", wanted));
 }
 

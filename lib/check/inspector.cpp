@@ -62,11 +62,14 @@ class Inspector : public Observer, public Tap, public Findings {
     if (!options.trace_path.empty() && dispatch.kernel.find(filter.kernel) != std::string::npos) {
       trace_.emplace(options.trace_path, filter, dispatch);
     }
+    step_.target = &program.target();
     watches_each_ = twins_ || trace_ || options.profiles;
   }
 
   Stop Run(const Group& group, unsigned index) override {
-    step_ = {&group, index, group.members[index].wave};
+    step_.group = &group;
+    step_.index = index;
+    step_.wave = group.members[index].wave;
     if (std::exchange(group_number_, group.number) != group.number) {
       std::unique_ptr<Resident>& resident = residents_[group.number];
       if (resident == nullptr) resident = Admit(group);
@@ -143,7 +146,7 @@ class Inspector : public Observer, public Tap, public Findings {
   [[gnu::always_inline]] Stop RunCode(Wave& wave, const jit::Slot* slot) {
     if (!UsesMemory(step_.facts()))
       return twins_ ? Tap::Run(wave, slot) : jit::RunSlots(wave, slot);
-    traffic_ = {};
+    traffic_.Clear();
     const uint32_t polled = std::exchange(wave.polled, 0);
     const Stop stop = Tap::Run(wave, slot);
     wave.polled |= polled;
@@ -252,11 +255,11 @@ class Inspector : public Observer, public Tap, public Findings {
     if (!touch_.is_lds) return;
     if (options_.profiles) step_.instruction->counts.bank_conflicts += CountBankConflicts(touch_);
     if (resident_->waits) resident_->waits->CheckLds(step_, touch_);
-    if (touch_.access != Access::kStore || step_.facts().unit != Unit::kVmem) return;
-    ForEachLane(touch_.lanes, [&](unsigned lane) {
-      traffic_.lds_start = std::min(traffic_.lds_start, touch_.AddressOf(lane));
-      traffic_.lds_end = std::max(traffic_.lds_end, touch_.AddressOf(lane) + touch_.bytes);
-    });
+    if (touch_.access == Access::kAtomic) {
+      traffic_.signals = true;
+    } else if (step_.facts().unit == Unit::kVmem && !traffic_.is_flat && resident_->waits) {
+      traffic_.AddLds(touch_);
+    }
   }
 
   const uint8_t* FindScalar(Wave& wave, uint64_t address, uint64_t bytes, Site* site) override {

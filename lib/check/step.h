@@ -66,6 +66,7 @@ struct Step {
   Wave* wave = nullptr;
   Instruction* instruction = nullptr;
   uint64_t exec = 0;  // Before it.
+  const Target* target = nullptr;
 
   const jit::Facts& facts() const { return *instruction->facts; }
 };

@@ -95,8 +95,8 @@ void Trace::Add(const Step& step) {
   }
   for (const unsigned number : step.facts().vector_writes) {
     const uint32_t* row = step.wave->vgprs() + size_t{number} * lanes;
-    absl::StrAppendFormat(&pending_, "%s %c%d=", std::exchange(gap, ""),
-                          number < kFirstAgpr ? 'v' : 'a', number % kFirstAgpr);
+    absl::StrAppendFormat(&pending_, "%s %s=", std::exchange(gap, ""),
+                          step.target->VectorName(number));
     const bool is_uniform = std::count(row, row + lanes, row[0]) == lanes;
     for (unsigned lane = 0; lane < (is_uniform ? 1 : lanes); ++lane) {
       absl::StrAppendFormat(&pending_, "%s%x", lane == 0 ? "" : ",", row[lane]);

@@ -5,15 +5,17 @@
 #include "absl/strings/str_cat.h"
 
 namespace wavejit::check {
-namespace {
 
 using pcode::Unit;
 
-std::string VectorName(unsigned number) {
-  return absl::StrCat(number < kFirstAgpr ? "v" : "a", number % kFirstAgpr);
+void Waits::Traffic::AddLds(const Touch& touch) {
+  fills_lds = touch.access == Access::kStore;
+  ForEachLane(touch.lanes, [&](unsigned lane) {
+    const uint64_t start = touch.AddressOf(lane);
+    if (lds.empty() || lds.back().second != start) lds.emplace_back(start, start);
+    lds.back().second += touch.bytes;
+  });
 }
-
-}  // namespace
 
 bool Waits::HaveLanded(Counters& wave, const RegisterWord& word) {
   uint64_t& loaded = wave.loaded[word.index];
@@ -45,7 +47,9 @@ void Waits::Before(const Step& step) {
         "wait", "a register is used before the wait for its load",
         {{writes ? "write" : "read", step.instruction, step.group->id, step.index, lane},
          {"load", load.instruction, step.group->id, step.index, lane}},
-        [&] { return "in " + (is_vector ? VectorName(number) : absl::StrCat("s", number)); });
+        [&] {
+          return "in " + (is_vector ? step.target->VectorName(number) : absl::StrCat("s", number));
+        });
     return true;
   };
   const auto any = [&](const auto& numbers, bool is_vector, bool writes) {
@@ -57,26 +61,54 @@ void Waits::Before(const Step& step) {
                 any(facts.vector_writes, true, true) || any(facts.scalar_writes, false, true);
 }
 
-void Waits::CheckLoadsIntoLds(const Step& step, const Touch& touch) {
-  if (touch.access == Access::kStore && step.facts().unit == Unit::kVmem) return;
-  std::erase_if(lds_loads_,
-                [&](const LdsLoad& each) { return !waves_[each.wave].IsPending(each.load); });
-  for (const LdsLoad& pending : lds_loads_) {
+void Waits::CheckCopies(const Step& step, const Touch& touch) {
+  // Copies of one kind reach LDS in order.
+  const bool fills = touch.access == Access::kStore && step.facts().unit == Unit::kVmem;
+  std::erase_if(copies_,
+                [&](const LdsCopy& each) { return !waves_[each.wave].IsPending(each.load); });
+  for (const LdsCopy& copy : copies_) {
+    if (copy.fills ? fills : touch.access == Access::kLoad) continue;
+    if (copy.wave == step.index && copy.load.kind == kTensor &&
+        step.facts().counter == 1 << kTensor)
+      continue;
     ForEachLane(touch.lanes, [&](unsigned lane) {
       const uint64_t address = touch.AddressOf(lane);
-      if (address >= pending.end || address + touch.bytes <= pending.start) return;
-      findings_.Note("wait", "LDS is used before the wait for the load that fills it",
-                     {{"use", step.instruction, step.group->id, step.index, lane},
-                      {"load", pending.load.instruction, step.group->id, pending.wave, {}}},
-                     [&] { return findings_.Locate(true, address); });
+      const auto range = std::ranges::upper_bound(copy.ranges, address, {}, &Range::second);
+      if (range == copy.ranges.end() || address + touch.bytes <= range->first) return;
+      findings_.Note(
+          "wait",
+          copy.fills ? "LDS is used before the wait for the load that fills it"
+                     : "LDS is written before the wait for the store that reads it",
+          {{"use", step.instruction, step.group->id, step.index, lane},
+           {copy.fills ? "load" : "store", copy.load.instruction, step.group->id, copy.wave, {}}},
+          [&] { return findings_.Locate(true, address); });
     });
+  }
+}
+
+void Waits::NoteCopy(const Step& step, const Traffic& traffic, const Load& load) {
+  std::vector<Range> sorted = traffic.lds;
+  std::ranges::sort(sorted);
+  std::vector<Range>& ranges = copies_.emplace_back(load, step.index, traffic.fills_lds).ranges;
+  for (const Range& range : sorted) {
+    if (ranges.empty() || ranges.back().second < range.first) ranges.push_back(range);
+    ranges.back().second = std::max(ranges.back().second, range.second);
   }
 }
 
 void Waits::Issue(const Step& step, const Traffic& traffic) {
   Counters& wave = waves_[step.index];
   const jit::Facts& facts = step.facts();
-  const bool fills_lds = facts.unit == Unit::kVmem && !traffic.is_flat && traffic.lds_end != 0;
+  if (facts.counter != 0) {
+    const auto kind = static_cast<Kind>(std::countr_zero(facts.counter));
+    ++wave.issued[kind];
+    // Whoever sees a barrier in LDS signalled knows that the copies before it have landed.
+    if (traffic.signals) wave.done[kind] = wave.issued[kind];
+    if (!traffic.lds.empty())
+      NoteCopy(step, traffic, {step.instruction, 0, kind, wave.issued[kind]});
+    return;
+  }
+  const bool fills_lds = !traffic.lds.empty() && traffic.fills_lds;
   Kind kind = facts.unit == Unit::kSmem ? kScalar : kLds;
   if (facts.unit == Unit::kVmem) {
     const bool loads = !facts.vector_writes.empty() || fills_lds || !traffic.writes;
@@ -101,7 +133,7 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
     note(wave.vectors, number, kScalarRegisters + number);
   for (const unsigned number : facts.scalar_writes) note(wave.scalars, number, number);
   if (kind == kLoad && (fills_lds || !facts.vector_writes.empty())) wave.latest = load();
-  if (fills_lds) lds_loads_.push_back({load(), step.index, traffic.lds_start, traffic.lds_end});
+  if (fills_lds) NoteCopy(step, traffic, load());
 }
 
 // A counter that is down to n leaves at most the last n of an ordered kind outstanding. Scalar

@@ -13,15 +13,24 @@ namespace wavejit::check {
 // once; this tracks when hardware would guarantee it.
 class Waits {
  public:
+  using Range = std::pair<uint64_t, uint64_t>;
+
   // What an instruction did to memory.
   struct Traffic {
+    void Clear() {
+      any = is_flat = global = writes = signals = false;
+      lds.clear();
+    }
+    void AddLds(const Touch& touch);
+
     bool any = false;
     bool is_flat = false;
     bool global = false;
     bool writes = false;
-    // The bytes of LDS that it wrote.
-    uint64_t lds_start = UINT64_MAX;
-    uint64_t lds_end = 0;
+    bool signals = false;  // With an atomic on LDS.
+    // The bytes that a copy between global memory and LDS reached in LDS.
+    std::vector<Range> lds;
+    bool fills_lds = false;
   };
 
   explicit Waits(Findings& findings) : findings_(findings) {}
@@ -38,20 +47,22 @@ class Waits {
   bool AreAllReady(unsigned wave) const {
     const Counters& counters = waves_[wave];
     return counters.done[kLds] == counters.issued[kLds] &&
+           counters.done[kAsync] == counters.issued[kAsync] &&
+           counters.done[kTensor] == counters.issued[kTensor] &&
            counters.done[kScalar] == counters.issued[kScalar] &&
            !counters.IsPending(counters.latest);
   }
   void Before(const Step& step);
   void CheckLds(const Step& step, const Touch& touch) {
-    if (!lds_loads_.empty()) CheckLoadsIntoLds(step, touch);
+    if (!copies_.empty()) CheckCopies(step, touch);
   }
   void Issue(const Step& step, const Traffic& traffic);
   void Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits);
   void End(const Step& step);
 
  private:
-  // As specs/common/scalar_control.pcode numbers them. The last is loads and stores together.
-  enum Kind : uint8_t { kLoad, kStore, kLds, kScalar, kVector, kKinds };
+  // As the specs number them. The last is loads and stores together.
+  enum Kind : uint8_t { kLoad, kStore, kLds, kScalar, kAsync, kTensor, kVector, kKinds };
 
   struct Load {
     const Instruction* instruction = nullptr;
@@ -76,19 +87,20 @@ class Waits {
     std::array<uint64_t, (kScalarRegisters + kMaxVectorRegisters) / 64 + 1> loaded = {};
   };
 
-  struct LdsLoad {
+  struct LdsCopy {
     Load load;
     unsigned wave;
-    uint64_t start;
-    uint64_t end;
+    bool fills;
+    std::vector<Range> ranges;  // In order, and apart.
   };
 
-  void CheckLoadsIntoLds(const Step& step, const Touch& touch);
+  void NoteCopy(const Step& step, const Traffic& traffic, const Load& load);
+  void CheckCopies(const Step& step, const Touch& touch);
   static bool HaveLanded(Counters& wave, const RegisterWord& word);
 
   Findings& findings_;
   std::vector<Counters> waves_;
-  std::vector<LdsLoad> lds_loads_;
+  std::vector<LdsCopy> copies_;
 };
 
 }  // namespace wavejit::check

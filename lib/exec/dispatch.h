@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "lib/isa/target.h"
 #include "lib/machine/wave.h"
 
 namespace wavejit {
 
 inline constexpr uint32_t kMaxScratchBytes = 256 << 10;  // For each lane.
-inline constexpr unsigned kFirstAgpr = 256;
 
 // The registers that a wave finds at its first instruction. The rest are zero. Scalar registers
 // are numbered as operands are, so ttmp0 is 108.

@@ -80,11 +80,14 @@ uint32_t InitialMode(const Target& target, const KernelDescriptor& descriptor) {
 // On CDNA one allocation holds both kinds, with the AGPRs from accum_offset on.
 void CountVectorRegisters(const Target& target, const KernelDescriptor& descriptor,
                           EntryState& state) {
+  const uint32_t granules =
+      AMDHSA_BITS_GET(descriptor.rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1;
+  if (target.Has("vgpr_banks")) {
+    state.vector_registers = 16 * granules;
+    return;
+  }
   const bool has_agprs = target.vector_registers > kFirstAgpr;
-  const unsigned granule = has_agprs || descriptor.wave_size() == 32 ? 8 : 4;
-  const unsigned count =
-      granule *
-      (AMDHSA_BITS_GET(descriptor.rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1);
+  const unsigned count = granules * (has_agprs || descriptor.wave_size() == 32 ? 8 : 4);
   const unsigned accum_offset =
       4 * (AMDHSA_BITS_GET(descriptor.rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1);
   state.vector_registers = std::min(count, kFirstAgpr);
@@ -102,8 +105,9 @@ std::array<uint32_t, 4> ScratchResource(unsigned wave_size) {
   return {0, kSwizzle, UINT32_MAX, kSelectXyzw | index_stride | kAddLaneId};
 }
 
-absl::Status SetUserSgprs(const KernelDescriptor& descriptor, const DispatchPacket& packet,
-                          const DispatchContext& context, Dispatch& dispatch) {
+absl::Status SetUserSgprs(const Target& target, const KernelDescriptor& descriptor,
+                          const DispatchPacket& packet, const DispatchContext& context,
+                          Dispatch& dispatch) {
   EntryState& state = dispatch.state;
   const auto set = [&](UserSgpr which, const auto& value) {
     if (const auto first = descriptor.FindUserSgpr(which)) {
@@ -127,7 +131,7 @@ absl::Status SetUserSgprs(const KernelDescriptor& descriptor, const DispatchPack
                   ", which the arguments or the user SGPRs cannot hold");
   }
   std::memcpy(&state.sgprs[*first], &context.kernarg[4 * start], 4 * count);
-  dispatch.entry += kPreloadPrologueBytes;
+  if (!target.Has("no_preload_prologue")) dispatch.entry += kPreloadPrologueBytes;
   return absl::OkStatus();
 }
 
@@ -135,7 +139,10 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
                             Dispatch& dispatch) {
   EntryState& state = dispatch.state;
   const uint32_t rsrc2 = descriptor.rsrc2;
-  uint8_t next = AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
+  // The count gained a bit with the banks.
+  uint8_t next = target.Has("vgpr_banks")
+                     ? AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX125_USER_SGPR_COUNT)
+                     : AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
   // The command processor gives the wave only that many.
   std::fill(state.sgprs.begin() + next, state.sgprs.end(), 0);
 
@@ -175,6 +182,7 @@ absl::Status CheckShape(const Kernel& kernel, const LaunchShape& shape) {
                   Extent(shape.block));
   }
   WAVEJIT_RETURN_IF_ERROR(CheckWorkgroup(shape.block, kernel.max_workgroup_size));
+  if (kernel.has_clusters) return Refuse("wavejit does not run clusters of workgroups");
   if (shape.dimensions > 3) return Refuse("a grid has at most 3 dimensions");
   for (unsigned i = 0; i < 3; ++i) {
     if (shape.groups[i] == 0) return Refuse("a grid of ", Extent(shape.groups), " is empty");
@@ -358,7 +366,7 @@ absl::StatusOr<Dispatch> MakeDispatch(const Target& target, const KernelDescript
   CountVectorRegisters(target, descriptor, state);
   state.work_item_dimensions = std::min(
       3U, AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) + 1);
-  WAVEJIT_RETURN_IF_ERROR(SetUserSgprs(descriptor, packet, context, dispatch));
+  WAVEJIT_RETURN_IF_ERROR(SetUserSgprs(target, descriptor, packet, context, dispatch));
   WAVEJIT_RETURN_IF_ERROR(SetSystemSgprs(target, descriptor, dispatch));
   return dispatch;
 }

@@ -89,8 +89,8 @@ absl::Status CheckDispatch(const Target& target, const Dispatch& dispatch) {
     return absl::InvalidArgumentError("kernel " + dispatch.kernel + ": " + cause);
   };
   const EntryState& state = dispatch.state;
-  if (state.wave_size != 64 && state.wave_size != target.wave_size) {
-    return refuse(absl::StrFormat("%s has no wave%d", target.name, state.wave_size));
+  if (const absl::Status fits = target.CheckWaveSize(state.wave_size); !fits.ok()) {
+    return refuse(std::string(fits.message()));
   }
   if (state.vector_registers > target.vector_registers) {
     return refuse(absl::StrFormat("%d vector registers are more than %s's %d",

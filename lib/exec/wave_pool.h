@@ -73,6 +73,7 @@ class WavePool {
   [[gnu::always_inline]] void Reuse(Wave& wave, unsigned index) const {
     wave.sgprs[kWaveIndexRegister] = index;
     wave.vgprs()[0] = work_item_ids_[size_t{index} * lanes_];
+    wave.mode = first_.mode;
     wave.zeroed_scratch_dwords = 0;
     if (numbers_waves_) Number(wave, index);
   }

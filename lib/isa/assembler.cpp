@@ -220,6 +220,7 @@ absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
       !DirectiveOperand(source, ".amdhsa_wavefront_size32").consumeInteger(0, wave32)) {
     wave64 = wave32 == 0;
   }
+  if (wave64) WAVEJIT_RETURN_IF_ERROR(target->CheckWaveSize(64));
   std::string features = Features(target_id, wave64 || target->wave_size == 64);
   if (target->Has("true16") && NamesRegisterHalves(source)) features += ",+real-true16";
   return RunMc(source, options.file_name, *target, features);

@@ -79,10 +79,12 @@ std::optional<Disassembly> Disassembler::Decode(std::span<const uint8_t> code,
                                                 uint64_t address) const {
   std::array<uint8_t, kMaxInstructionBytes> padded = {};
   std::copy_n(code.begin(), std::min(code.size(), padded.size()), padded.begin());
-  // MC takes the 16-bit constant 0xff of v_fmaak_f16 and its like for an operand number, and crashes.
+  // MC takes the 16-bit constant 0xff of v_fmaak_f16 and its like for an operand number, and
+  // crashes.
   if (padded[3] < 0x80 && llvm::support::endian::read32le(&padded[4]) == 0xff) {
     padded[5] = 0xab;
-    std::optional<Disassembly> other = Decode(std::span(padded).first(std::min(code.size(), padded.size())), address);
+    std::optional<Disassembly> other =
+        Decode(std::span(padded).first(std::min(code.size(), padded.size())), address);
     if (other && absl::StrReplaceAll({{"0xabff", "0xff"}}, &other->text) != 0) return other;
     padded[5] = 0;
   }

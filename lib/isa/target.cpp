@@ -41,6 +41,16 @@ bool Target::Has(std::string_view feature) const {
   return std::ranges::find(features, feature) != features.end();
 }
 
+absl::Status Target::CheckWaveSize(unsigned lanes) const {
+  if (lanes == wave_size || lanes == widest_wave()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(name, " has no wave", lanes));
+}
+
+std::string Target::VectorName(unsigned number) const {
+  if (number < kFirstAgpr || Has("vgpr_banks")) return absl::StrCat("v", number);
+  return absl::StrCat("a", number - kFirstAgpr);
+}
+
 std::span<const Target> AllTargets() {
   static const auto* const targets = new std::vector<Target>(ReadTargets());
   return *targets;

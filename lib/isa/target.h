@@ -11,14 +11,20 @@
 namespace wavejit {
 
 // One row of specs/targets.json. Targets live as long as the process.
+inline constexpr unsigned kFirstAgpr = 256;
+
 struct Target {
   std::string name;
   std::string generation;     // Names its pcode.
-  unsigned wave_size;         // The default. A target with 32 also runs 64.
-  unsigned vector_registers;  // AGPRs are numbered from 256.
+  unsigned wave_size;         // The default.
+  unsigned vector_registers;  // AGPRs, if it has any, are numbered from 256.
   uint32_t lds_bytes;         // The most that one workgroup may use.
   std::vector<std::string> features;
 
+  unsigned widest_wave() const { return Has("wave32_only") ? 32 : 64; }
+  absl::Status CheckWaveSize(unsigned lanes) const;
+  // Such as v5 or a3.
+  std::string VectorName(unsigned number) const;
   bool Has(std::string_view feature) const;
 };
 

@@ -179,6 +179,10 @@ absl::StatusOr<CodeObject> ParseCodeObject(std::span<const uint8_t> elf,
   if (code.kernels.empty() && link.metadata.empty()) {
     AddBareKernel(link.lds_bytes, options.wave64, code);
   }
+  for (const Kernel& kernel : code.kernels) {
+    if (kernel.descriptor.wave_size() == 64)
+      WAVEJIT_RETURN_IF_ERROR(code.target->CheckWaveSize(64));
+  }
   AdoptLibclcArguments(code);
   code.lines = SourceLines::From(elf);
   return code;

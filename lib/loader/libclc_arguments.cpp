@@ -96,7 +96,8 @@ class UsageScan {
     const Operand result = writes ? operands[0] : Operand();
     std::optional<Origin> pointer =
         ReadSources(llvm::ArrayRef(operands).drop_front(writes ? 1 : 0));
-    if (name.contains("getpc")) pointer = {Base::kCode, next_pc};
+    const bool gets_pc = name.contains("getpc") || name.contains("get_pc");
+    if (gets_pc) pointer = {Base::kCode, next_pc};
 
     for (unsigned i = 0; i < result.count; ++i) origins_.erase(result.first + i);
     if (!pointer || result.count == 0) return;
@@ -104,7 +105,7 @@ class UsageScan {
       for (unsigned i = 0; i < result.count; ++i) {
         origins_[result.first + i] = {pointer->base, pointer->offset + (int64_t{4} * i), true};
       }
-    } else if (spill || name.contains("mov") || name.contains("add") || name.contains("getpc")) {
+    } else if (spill || name.contains("mov") || name.contains("add") || gets_pc) {
       origins_[result.first] = *pointer;
       if (pointer->base == Base::kCode) usage_.code_addresses.push_back(pointer->offset);
     }

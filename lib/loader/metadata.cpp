@@ -134,6 +134,9 @@ absl::StatusOr<KernelMetadata> ReadKernel(const json::Value& value) {
       size != nullptr && size->size() == 3 && Count(size->data()) > 0) {
     kernel.required_workgroup_size = {Count(size->data()), Count(&(*size)[1]), Count(&(*size)[2])};
   }
+  if (const json::Array* size = map->getArray(".cluster_dims")) {
+    kernel.has_clusters = llvm::any_of(*size, [](const json::Value& n) { return Count(&n) > 1; });
+  }
   kernel.sgpr_count = Count(map->get(".sgpr_count"));
   kernel.vgpr_count = Count(map->get(".vgpr_count"));
   return KernelMetadata{Text(*map, ".symbol"), std::move(kernel)};

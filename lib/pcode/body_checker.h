@@ -63,6 +63,7 @@ class BodyChecker {
   Term Sequence(const Nodes& statements, const Operand& result);
   Term Conditional(const Expr& expr);
   Term Loop(const Expr& expr);
+  Term Repeat(const Expr& expr, const Operand& count);
   Term Bind(const Expr& expr);
   Term Assign(const Expr& expr);
 

@@ -46,6 +46,7 @@ constexpr Primitive kPrimitives[] = {
     {"scalar_load", Op::kScalarLoad, "Tq", 'T'},
     {"poll", Op::kPoll, "", 'v'},
     {"wait_for", Op::kWaitFor, "ww", 'v'},
+    {"counted_by", Op::kCountedBy, "w", 'v'},
     {"clock", Op::kClock, "", 'q'},
     {"jump", Op::kJump, "q", 'v'},
     {"set_mode", Op::kSetMode, "w", 'v'},

@@ -23,7 +23,7 @@ int main() try {
       report(generation.status());
       continue;
     }
-    for (unsigned wave_size = target.wave_size; wave_size <= 64; wave_size *= 2) {
+    for (unsigned wave_size = target.wave_size; wave_size <= target.widest_wave(); wave_size *= 2) {
       wavejit::pcode::Checker checker(**generation, wave_size);
       for (const auto& [name, definition] : (*generation)->definitions()) {
         // A generation with no encoding for a unit has none of that unit's instructions.

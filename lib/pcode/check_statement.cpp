@@ -20,6 +20,14 @@ bool IsVoid(const Term& term) {
 
 bool IsEmpty(const Node* node) { return node->op == Op::kBlock && node->operands.empty(); }
 
+bool OnlyReachesMemory(const Node& node) {
+  const bool is_allowed = node.op <= Op::kRoundEven || node.op == Op::kLane ||
+                          node.op == Op::kLoad || node.op == Op::kStore || node.op == Op::kRepeat;
+  return is_allowed && (node.callee == nullptr || OnlyReachesMemory(*node.callee->body)) &&
+         std::ranges::all_of(node.operands,
+                             [](const Node* each) { return OnlyReachesMemory(*each); });
+}
+
 }  // namespace
 
 Term BodyChecker::Evaluate(const Expr& expr) {
@@ -121,7 +129,9 @@ Term BodyChecker::Conditional(const Expr& expr) {
 
 Term BodyChecker::Loop(const Expr& expr) {
   const unsigned from = AsCount(Check(expr.children[0]), kMaxLength);
-  const unsigned to = AsCount(Check(expr.children[1]), kMaxLength);
+  const Operand end = Check(expr.children[1]);
+  if (expr.kind == Expr::kFor && from == 0 && IsTyped(end.term)) return Repeat(expr, end);
+  const unsigned to = AsCount(end, kMaxLength);
   std::vector<Operand> rounds;
   for (unsigned i = from; i < to; ++i) {
     scope_.push_back({expr.text, Integer{i}});
@@ -132,6 +142,19 @@ Term BodyChecker::Loop(const Expr& expr) {
   Nodes statements;
   for (const Operand& round : rounds) statements.push_back(As(round, kVoid));
   return Make(Op::kBlock, kVoid, expr.where, std::move(statements));
+}
+
+Term BodyChecker::Repeat(const Expr& expr, const Operand& count) {
+  const std::vector<Variable> outer = scope_;
+  for (Variable& variable : scope_) variable.assignable = false;
+  const Node* counter = NewLocal(kU32, expr.where);
+  scope_.push_back({expr.text, counter});
+  const Node* body = As(Check(expr.children[2]), kVoid);
+  scope_ = outer;
+  if (!OnlyReachesMemory(*body)) {
+    throw Error(expr.where, "a loop with a run-time count can only compute and reach memory");
+  }
+  return Make(Op::kRepeat, kVoid, expr.where, {As(count, kU32), body}, counter->value);
 }
 
 Term BodyChecker::Bind(const Expr& expr) {

@@ -19,6 +19,8 @@ class ExpressionParser {
  protected:
   const Token& Peek() const { return tokens_[next_]; }
   const Token& Previous() const { return tokens_[next_ - 1]; }
+  size_t Place() const { return next_; }
+  void GoTo(size_t place) { next_ = place; }
   const Token& Take();
   bool Accept(std::string_view text);
   bool AcceptAcrossLines(std::string_view text);

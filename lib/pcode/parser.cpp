@@ -14,14 +14,20 @@ class FileParser : ExpressionParser {
   FileParser(const SpecFile& file, Syntax& syntax) : ExpressionParser(file), syntax_(syntax) {}
 
   void Run() {
-    GenerationDecl* generation = nullptr;
-    for (SkipSeparators(); Peek().kind != Token::kFileEnd; EndStatement()) {
-      if (Accept("generation")) {
-        generation = &Generation();
-      } else if (generation == nullptr) {
-        Fail("'generation'");
-      } else {
-        Declaration(*generation);
+    for (SkipSeparators(); Peek().kind != Token::kFileEnd;) {
+      if (!Accept("generation")) Fail("'generation'");
+      std::vector<std::string_view> names;
+      do {
+        names.push_back(Generation().name);
+      } while (Accept(","));
+      EndStatement();
+      const size_t first = Place();
+      for (const std::string_view name : names) {
+        GenerationDecl& generation = *std::ranges::find(syntax_, name, &GenerationDecl::name);
+        for (GoTo(first); Peek().kind != Token::kFileEnd && Peek().text != "generation";
+             EndStatement()) {
+          Declaration(generation);
+        }
       }
     }
   }

@@ -76,6 +76,8 @@ enum class Op : uint8_t {
   kScalarLoad,
   kPoll,
   kWaitFor,
+  kCountedBy,
+  kRepeat,  // count, body; `value` is the counter's slot.
 
   // Control.
   kPc,

@@ -77,6 +77,12 @@ def _specialize(name: str, value: Any, by_value: bool) -> tuple[str, list[Any], 
     return f"*{type_name}", attributes, memory
 
 
+def _source_type(function: Any) -> Any:
+    if getattr(function, "is_gluon", bool)():
+        return importlib.import_module("triton.experimental.gluon._runtime").GluonASTSource
+    return _compiler.ASTSource
+
+
 class Kernel:
     """A `@triton.jit` function for one target. An autotuner gives its first configuration."""
 
@@ -137,7 +143,7 @@ class Kernel:
                 passed.pop(name, None)
         key = repr((signature, constants, attributes, options))
         if key not in self._compiled:
-            source = _compiler.ASTSource(self._function, signature, constants, attributes)
+            source = _source_type(self._function)(self._function, signature, constants, attributes)
             self._compiled[key] = self._compile(source, options)
         kernel, metadata = self._compiled[key]
 

@@ -52,7 +52,7 @@ def mutants(lines, body, pattern):
             yield i, "\n".join([*lines[:i], *lines[i + 1 :]])
 
 
-@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx942"])
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx1250", "gfx942"])
 @pytest.mark.parametrize("name", ["gemm", "transpose"])
 def test_each_removed_barrier_is_caught(name, target):
     launch = make_launch(name, 2**-9)
@@ -62,7 +62,7 @@ def test_each_removed_barrier_is_caught(name, target):
         assert findings(wavejit.Device(target).assemble(text), launch, "race").findings, line
 
 
-@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx942"])
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx1250", "gfx942"])
 @pytest.mark.parametrize("name", ["saxpy", "spmv", "search"])
 def test_each_removed_wait_is_caught(name, target):
     launch = make_launch(name, 2**-9)

@@ -6,7 +6,7 @@ import wavejit
 
 from .support import findings, line_of, run_bug
 
-TARGETS = ["gfx1100", "gfx1201", "gfx942"]
+TARGETS = ["gfx1100", "gfx1201", "gfx1250", "gfx942"]
 
 
 def test_a_race_is_reported_with_both_accesses():

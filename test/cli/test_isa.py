@@ -15,7 +15,9 @@ def listed(target):
     return json.loads(wavejit("isa", "--target", target, "--json").stdout)
 
 
-@pytest.mark.parametrize("target", ["gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942", "gfx950"])
+@pytest.mark.parametrize(
+    "target", ["gfx1100", "gfx1151", "gfx1201", "gfx1250", "gfx90a", "gfx942", "gfx950"]
+)
 def test_only_graphics_and_the_listed_instructions_are_unsupported(target):
     report = listed(target)
     missing = {name for name, how in report["instructions"].items() if how == "unsupported"}

@@ -16,6 +16,8 @@ M, N, K = 130, 37, 168
         ("gfx1201", "fp8", False),
         ("gfx1201", "bf16", True),
         ("gfx1201", "fp8", True),
+        ("gfx1250", "bf16", False),
+        ("gfx1250", "fp8", False),
         ("gfx90a", "i8", False),
         ("gfx942", "bf16", False),
         ("gfx950", "f16", False),

@@ -12,12 +12,7 @@ from wavejit.triton import Kernel
 
 from examples.triton import kernels
 
-on_targets = pytest.mark.parametrize("target", ["gfx1201", "gfx942"])
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+on_targets = pytest.mark.parametrize("target", ["gfx1201", "gfx1250", "gfx942"])
 
 
 def random(*shape, dtype="f4"):
@@ -35,7 +30,7 @@ def softmax(x):
     return weights / weights.sum(-1, keepdims=True)
 
 
-@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx950"])
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx1250", "gfx950"])
 def test_matmul(target):
     a, b, c = random(70, 80, dtype="f2"), random(100, 80, dtype="f2"), np.zeros((70, 100), "f4")
     launch(kernels.matmul, target, (2, 2), a, b, c, 70, 100, 80, TILE=64, DEPTH=32)

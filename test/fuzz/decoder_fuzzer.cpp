@@ -5,8 +5,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size == 0) return 0;
   const std::span targets = wavejit::AllTargets();
   const wavejit::Target& target = targets[data[0] / 2 % targets.size()];
-  wavejit::jit::InstructionSet& set =
-      **wavejit::jit::InstructionSet::Get(target, data[0] % 2 == 0 ? target.wave_size : 64);
+  wavejit::jit::InstructionSet& set = **wavejit::jit::InstructionSet::Get(
+      target, data[0] % 2 == 0 ? target.wave_size : target.widest_wave());
   const auto decoded = set.decoder().Decode({data + 1, size - 1}, 0);
   if (!decoded || decoded->halves.empty()) return 0;
   std::vector<uint64_t> results;

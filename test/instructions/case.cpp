@@ -5,9 +5,11 @@
 #include <initializer_list>
 #include <regex>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "lib/isa/status_macros.h"
+#include "lib/isa/target.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
@@ -57,9 +59,12 @@ absl::StatusOr<uint32_t> Count(const Value& value) {
   return absl::InvalidArgumentError(absl::StrCat("'", value.key, "' is not a number"));
 }
 
-std::string Respelled(std::string assembly, const Value& rules) {
-  for (const Value& rule : rules.items) {
-    assembly = std::regex_replace(assembly, std::regex(rule.key), rule.text);
+std::string Respelled(std::string assembly, const Value& respell, const std::string& target) {
+  for (const Value& rules : respell.items) {
+    if (!absl::StrContains(rules.key, target)) continue;
+    for (const Value& rule : rules.items) {
+      assembly = std::regex_replace(assembly, std::regex(rule.key), rule.text);
+    }
   }
   return assembly;
 }
@@ -101,8 +106,10 @@ absl::Status AddCase(const Value& file, const Value& entry, std::vector<Case>& c
     WAVEJIT_ASSIGN_OR_RETURN(test.ulps, Count(*ulps));
   }
   for (const Value& target : targets.items) {
+    WAVEJIT_ASSIGN_OR_RETURN(const Target* found, FindTarget(target.text));
+    if (test.wave_size > found->widest_wave()) continue;
     test.target = target.text;
-    test.assembly = Respelled(Get(entry, "asm").text, Get(Get(file, "respell"), target.text));
+    test.assembly = Respelled(Get(entry, "asm").text, Get(file, "respell"), target.text);
     test.out = StateFor(out, target.text);
     cases.push_back(test);
   }

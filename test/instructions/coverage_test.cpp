@@ -43,7 +43,8 @@ std::set<Meaning> ExecutedByCases() {
 
 TEST_CASE("each instruction that LLVM knows has a case or is listed as unsupported", "[coverage]") {
   static const std::set<Meaning> executed = ExecutedByCases();
-  const char* name = GENERATE("gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942", "gfx950");
+  const char* name =
+      GENERATE("gfx1100", "gfx1151", "gfx1201", "gfx1250", "gfx90a", "gfx942", "gfx950");
   const Target& target = *ValueOf(FindTarget(name));
   const pcode::Generation& generation = *ValueOf(pcode::EmbeddedGeneration(target.generation));
   const std::set<std::string> matrix = ListedFor(target, "../matrix/instructions.txt");

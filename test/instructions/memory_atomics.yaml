@@ -1,12 +1,13 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     ' glc': ' th:TH_ATOMIC_RETURN'
     '(buffer_.* s\[\d+:\d+\]), 0\b': '$1, null'
 cases:
   - name: flat 32-bit atomics
+    not_on: [gfx1250]
     asm: |
       flat_atomic_add_u32 v2, v[0:1], v2 offset:0 glc
       flat_atomic_sub_u32 v3, v[0:1], v3 offset:4 glc
@@ -62,7 +63,7 @@ cases:
           v16-17: [1], v18-19: [1], v20-21: [1], v22-23: [1], v24-25: [12], v26-27: [12],
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5]}
   - name: flat float atomics
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       flat_atomic_min_f32 v2, v[0:1], v2 offset:0 glc
       flat_atomic_max_f32 v3, v[0:1], v3 offset:4 glc
@@ -76,6 +77,7 @@ cases:
     out: {global@0: [-1.5, -1.5, 2.0, 0.0, 7.0, nan, 3.5], v2: [2.0], v3: [nan], v4: [2.0],
           v5: [-0.0], v6: [-0.0], v8: [nan], v10: [1.5]}
   - name: global 32-bit atomics
+    not_on: [gfx1250]
     asm: |
       global_atomic_add_u32 v2, v0, v2, s[0:1] offset:0 glc
       global_atomic_sub_u32 v3, v0, v3, s[0:1] offset:4 glc
@@ -134,7 +136,7 @@ cases:
           v16-17: [1], v18-19: [1], v20-21: [1], v22-23: [1], v24-25: [12], v26-27: [12],
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5]}
   - name: global float atomics
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       global_atomic_min_f32 v2, v0, v2, s[0:1] offset:0 glc
       global_atomic_max_f32 v3, v0, v3, s[0:1] offset:4 glc
@@ -148,6 +150,7 @@ cases:
     out: {global@0: [-1.5, -1.5, 2.0, 0.0, 7.0, nan, 3.5], v2: [2.0], v3: [nan], v4: [2.0],
           v5: [-0.0], v6: [-0.0], v8: [nan], v10: [1.5]}
   - name: buffer 32-bit atomics
+    not_on: [gfx1250]
     asm: |
       buffer_atomic_add_u32 v2, off, s[0:3], 0 offset:0 glc
       buffer_atomic_sub_u32 v3, off, s[0:3], 0 offset:4 glc
@@ -177,6 +180,7 @@ cases:
           v12: [1], v13: [12], v14: [12], v15: [12], v16: [12], v17: [5], v19: [5], v21: [3],
           v22: [5]}
   - name: buffer 64-bit atomics
+    not_on: [gfx1250]
     asm: |
       buffer_atomic_add_u64 v[2:3], off, s[0:3], 0 offset:0 glc
       buffer_atomic_sub_u64 v[4:5], off, s[0:3], 0 offset:8 glc
@@ -206,7 +210,7 @@ cases:
           v16-17: [1], v18-19: [1], v20-21: [1], v22-23: [1], v24-25: [12], v26-27: [12],
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5]}
   - name: buffer float atomics
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       buffer_atomic_min_f32 v2, off, s[0:3], 0 offset:0 glc
       buffer_atomic_max_f32 v3, off, s[0:3], 0 offset:4 glc
@@ -250,7 +254,7 @@ cases:
           v12: [1], v13: [12], v14: [12], v15: [12], v16: [12], v17: [5], v19: [5], v21: [2],
           v22: [15]}
   - name: ds_wrap_rtn_b32
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: ds_wrap_rtn_b32 v1, v0, v2, v3
     in: {exec: 3, v0: [0, 4], v2: 3, v3: 10, lds@0: [5, 2]}
     out: {lds@0: [2, 12], v1: [5, 2]}
@@ -287,7 +291,7 @@ cases:
           v28-29: [12], v30-31: [12], v32-33: [0xffffffff], v34-35: [5], v38-39: [5], v42-43: [2],
           v44-45: [15]}
   - name: ds f32 atomics that return
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       ds_min_rtn_f32 v2, v0, v2 offset:0
       ds_max_rtn_f32 v3, v0, v3 offset:4
@@ -301,7 +305,7 @@ cases:
     out: {lds@0: [-1.5, -1.5, 2.0, 0.0, 7.0, nan, 3.5], v2: [2.0], v3: [nan], v4: [2.0], v5: [-0.0],
           v6: [-0.0], v8: [nan], v10: [1.5]}
   - name: ds f64 atomics that return
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       ds_min_rtn_f64 v[2:3], v0, v[2:3] offset:0
       ds_max_rtn_f64 v[4:5], v0, v[4:5] offset:8
@@ -366,7 +370,7 @@ cases:
          v42-43: [6], v44-45: [16]}
     out: {lds@0.u64: [2, -1, 0, 3, 3, 3, 2, -1, 1, 1, -1, 8, 14, 6, 0x100000000, 7, 5, 5, 25]}
   - name: ds f32 atomics that return nothing
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       ds_min_f32 v0, v2 offset:0
       ds_max_f32 v0, v3 offset:4
@@ -379,7 +383,7 @@ cases:
          v5: [0.0], v6: [7.0], v7: [0.0], v8: [7.0], v9: [nan], v10: [2.0]}
     out: {lds@0: [-1.5, -1.5, 2.0, 0.0, 7.0, nan, 3.5]}
   - name: ds f64 atomics that return nothing
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       ds_min_f64 v0, v[2:3] offset:0
       ds_max_f64 v0, v[4:5] offset:8
@@ -395,6 +399,7 @@ cases:
     in: {s0-1: 0x200000000, v0: 9, v2: lane, global@0: 4}
     out: {global@0: 500}
   - name: buffer_atomic_add_u32 without glc keeps its data
+    not_on: [gfx1250]
     asm: buffer_atomic_add_u32 v1, off, s[0:3], 0
     in: {s0-3: [0, 2, 4096, 0x31016fac], v1: 2, global@0: 4}
     out: {global@0: 68}
@@ -415,7 +420,7 @@ cases:
     in: {mode: 0x300, exec: 1, v1: 1, lds@0: 1}
     out: {lds@0: 0}
   - name: ds_min_f32 quiets a signaling NaN in any MODE
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: ds_min_f32 v0, v1
     in: {mode: 0x0f0, exec: 3, v0: [0, 4], v1: [0x7f800001, 1.0], lds@0: [1.0, 0x7f800002]}
     out: {lds@0: [0x7fc00001, 0x7fc00002]}

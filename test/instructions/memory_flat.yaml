@@ -1,12 +1,13 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     '(_atomic_.*) glc': '$1 th:TH_ATOMIC_RETURN'
     ' glc': ' scope:SCOPE_DEV'
 cases:
   - name: flat loads
+    not_on: [gfx1250]
     asm: |
       flat_load_u8 v2, v[0:1] offset:1
       flat_load_i8 v3, v[0:1] offset:1
@@ -20,6 +21,7 @@ cases:
     out: {v2-8: [[0x80], [-128], [0x8281], [0xffff8281], [2], [3], [4]], v9-15: [[2], [3], [4],
           [0x8281807f], [2], [3], [4]]}
   - name: flat half loads keep the other half
+    not_on: [gfx1250]
     asm: |
       flat_load_d16_u8 v2, v[0:1] offset:2
       flat_load_d16_i8 v3, v[0:1] offset:2
@@ -32,6 +34,7 @@ cases:
     out: {v2-7: [[0x11110081], [0x1111ff81], [0x11118281], [0x00812222], [0xff812222],
           [0x82812222]]}
   - name: flat stores
+    not_on: [gfx1250]
     asm: |
       flat_store_b8 v[0:1], v2 offset:0
       flat_store_d16_hi_b8 v[0:1], v2 offset:2
@@ -44,6 +47,7 @@ cases:
     in: {exec: 1, v0-1: 0x200000000, v2-6: [0x44332211, 1, 2, 3, 4]}
     out: {global@0: [0x330011, 0x2211, 0x44330000, 0x44332211, 1, 2, 0, 0, 1, 2, 3, 0, 1, 2, 3, 4]}
   - name: global loads
+    not_on: [gfx1250]
     asm: |
       global_load_u8 v2, v0, s[0:1] offset:1
       global_load_i8 v3, v0, s[0:1] offset:1
@@ -57,6 +61,7 @@ cases:
     out: {v2-8: [[0x80], [-128], [0x8281], [0xffff8281], [2], [3], [4]], v9-15: [[2], [3], [4],
           [0x8281807f], [2], [3], [4]]}
   - name: global half loads keep the other half
+    not_on: [gfx1250]
     asm: |
       global_load_d16_u8 v2, v0, s[0:1] offset:2
       global_load_d16_i8 v3, v0, s[0:1] offset:2
@@ -69,6 +74,7 @@ cases:
     out: {v2-7: [[0x11110081], [0x1111ff81], [0x11118281], [0x00812222], [0xff812222],
           [0x82812222]]}
   - name: global stores
+    not_on: [gfx1250]
     asm: |
       global_store_b8 v0, v2, s[0:1] offset:0
       global_store_d16_hi_b8 v0, v2, s[0:1] offset:2
@@ -81,6 +87,7 @@ cases:
     in: {exec: 1, s0-1: 0x200000000, v2-6: [0x44332211, 1, 2, 3, 4]}
     out: {global@0: [0x330011, 0x2211, 0x44330000, 0x44332211, 1, 2, 0, 0, 1, 2, 3, 0, 1, 2, 3, 4]}
   - name: scratch loads
+    not_on: [gfx1250]
     asm: |
       scratch_store_b128 v0, v[20:23], off offset:0
       scratch_load_u8 v2, v0, off offset:1
@@ -95,6 +102,7 @@ cases:
     out: {v2-8: [[0x80], [-128], [0x8281], [0xffff8281], [2], [3], [4]], v9-15: [[2], [3], [4],
           [0x8281807f], [2], [3], [4]]}
   - name: scratch half loads keep the other half
+    not_on: [gfx1250]
     asm: |
       scratch_store_b128 v0, v[20:23], off offset:0
       scratch_load_d16_u8 v2, v0, off offset:2
@@ -108,6 +116,7 @@ cases:
     out: {v2-7: [[0x11110081], [0x1111ff81], [0x11118281], [0x00812222], [0xff812222],
           [0x82812222]]}
   - name: scratch stores
+    not_on: [gfx1250]
     asm: |
       scratch_store_b8 v0, v2, off offset:0
       scratch_store_d16_hi_b8 v0, v2, off offset:2
@@ -133,6 +142,7 @@ cases:
     in: {v0-1: lane * 4 + 0x200001000, global@0: lane ^ 5}
     out: {v0: lane ^ 5}
   - name: global_load_b32 does not extend the sign of the lane's offset
+    not_on: [gfx1250]
     asm: global_load_b32 v1, v0, s[0:1]
     in: {s0-1: 0x100000004, v0: -4, global@0: 7}
     out: {v1: 7}

@@ -1,8 +1,9 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 cases:
   - name: ds loads
+    not_on: [gfx1250]
     asm: |
       ds_load_u8 v2, v0 offset:1
       ds_load_i8 v3, v0 offset:1
@@ -16,6 +17,7 @@ cases:
     out: {v2-8: [[0x80], [-128], [0x8281], [0xffff8281], [2], [3], [4]], v9-15: [[2], [3], [4],
           [0x8281807f], [2], [3], [4]]}
   - name: ds half loads keep the other half
+    not_on: [gfx1250]
     asm: |
       ds_load_u8_d16 v2, v0 offset:2
       ds_load_i8_d16 v3, v0 offset:2
@@ -28,6 +30,7 @@ cases:
     out: {v2-7: [[0x11110081], [0x1111ff81], [0x11118281], [0x00812222], [0xff812222],
           [0x82812222]]}
   - name: ds stores
+    not_on: [gfx1250]
     asm: |
       ds_store_b8 v0, v2 offset:0
       ds_store_b8_d16_hi v0, v2 offset:2
@@ -83,7 +86,7 @@ cases:
     fault: memory
     asm: ds_store_b32 v0, v1 offset:0x8000
   - name: GDS is unsupported
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     fault: unsupported
     asm: ds_store_b32 v0, v1 gds
   - name: addtid forms start at M0
@@ -109,7 +112,7 @@ cases:
     in: {exec: 0b11, v0: [8, 0], v1: lane + 100, v2: 9}
     out: {v2: [0, 100]}
   - name: ds_bpermute_b32 stays within each half of wave64
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     wave: 64
     asm: ds_bpermute_b32 v2, v0, v1
     in: {v0: lane ^ 33 * 4, v1: lane}
@@ -123,7 +126,7 @@ cases:
     in: {exec: 0b111, v0: 4, v1: lane + 100, v2: 9}
     out: {v2: [0, 102, 0]}
   - name: ds_permute_b32 stays within each half of wave64
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     wave: 64
     asm: ds_permute_b32 v2, v0, v1
     in: {v0: lane ^ 33 * 4, v1: lane}

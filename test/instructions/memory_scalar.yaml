@@ -1,8 +1,8 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     ' glc': ' scope:SCOPE_DEV'
 cases:
   - name: every width
@@ -36,6 +36,7 @@ cases:
     asm: s_load_b32 s2, s[0:1], 4096
     in: {s0-1: 0x200000000}
   - name: buffer loads give zero past the end
+    not_on: [gfx1250]
     asm: |
       s_buffer_load_b32 s4, s[0:3], 4
       s_buffer_load_b64 s[6:7], s[0:3], 8
@@ -45,11 +46,12 @@ cases:
     in: {s0-3: [0, 2, 12, 0], s7: 9, s47: 9, global@0: lane + 1}
     out: {s4: 2, s6-9: [3, 0, 2, 3], s16-18: [1, 2, 3], s47: 0}
   - name: s_buffer_load_b64 counts records of the stride
+    not_on: [gfx1250]
     asm: s_buffer_load_b64 s[4:5], s[0:3], m0
     in: {s0-3: [0, 0x80002, 2, 0], m0: 12, global@0: lane + 1}
     out: {s4: 4}
   - name: cache controls change nothing
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       s_gl1_inv
       s_dcache_inv

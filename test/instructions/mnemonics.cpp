@@ -1,5 +1,6 @@
 #include "test/instructions/mnemonics.h"
 
+#include <bit>
 #include <vector>
 
 namespace wavejit {
@@ -8,14 +9,20 @@ namespace {
 using pcode::Encoding;
 using pcode::Words;
 
-// The opcode is among the bits of the first dword that are neither fixed nor in a field, or else
-// in a small field that the encoding inherits and does not use.
+// The opcode is up to ten neighbours among the bits of the first dword that are neither fixed nor
+// in a field, or else in a small field that the encoding inherits and does not use.
 std::vector<uint32_t> OpcodePlaces(const Encoding& encoding) {
-  std::vector<uint32_t> places = {~encoding.mask[0]};
+  std::vector<uint32_t> places;
+  uint32_t free = ~encoding.mask[0];
   for (const auto& [name, bits] : encoding.fields) {
     if (bits.low >= 32) continue;
-    places[0] &= ~pcode::MaskOf(bits);
+    free &= ~pcode::MaskOf(bits);
     if (bits.width == 8) places.push_back(pcode::MaskOf(bits));
+  }
+  if (std::popcount(free) <= 11) {
+    places.push_back(free);
+  } else {
+    for (uint32_t window = 0x3ff; window < 1U << 31; window <<= 1) places.push_back(free & window);
   }
   return places;
 }

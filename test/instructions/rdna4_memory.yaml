@@ -1,8 +1,9 @@
 version: 1
 source: worked from AMD's pcode and ISA manual for RDNA4
-targets: [gfx1201]
+targets: [gfx1201, gfx1250]
 cases:
   - name: narrow and three-dword scalar loads
+    not_on: [gfx1250]
     asm: |
       s_load_u8 s4, s[0:1], 1
       s_load_i8 s5, s[0:1], 1
@@ -19,6 +20,7 @@ cases:
     out: {s4-10: [0x80, -128, 0x8281, 0xffff8281, 2, 3, 4],
           s12-19: [0x80, -128, 0x8281, 0xffff8281, 2, 3, 0, 0]}
   - name: offsets have 24 bits
+    not_on: [gfx1250]
     asm: |
       s_load_b32 s8, s[0:1], 0x7ffffc
       global_load_b32 v4, v0, s[0:1] offset:0x7ffffc
@@ -56,6 +58,7 @@ cases:
       s_mov_b32 s0, 1
     out: {s0: 1}
   - name: the descriptor scales its stride by 4, 8 or 32
+    not_on: [gfx1250]
     asm: |
       buffer_load_b32 v1, v0, s[0:3], null idxen
       s_xor_b32 s3, s3, 0xc0000
@@ -247,6 +250,7 @@ cases:
       v2-13: [[3], [5], [3], [5], [2.0], [0x7f800001], [2.0], [-0.0], [nan], [1.5], [0x40003c01],
               [0x40003f81]]
   - name: buffer atomics
+    not_on: [gfx1250]
     asm: |
       buffer_atomic_sub_clamp_u32 v2, off, s[0:3], null offset:0 th:TH_ATOMIC_RETURN
       buffer_atomic_sub_clamp_u32 v3, off, s[0:3], null offset:4 th:TH_ATOMIC_RETURN

@@ -1,6 +1,6 @@
 version: 1
 source: worked from AMD's pcode and ISA manual for RDNA4
-targets: [gfx1201]
+targets: [gfx1201, gfx1250]
 cases:
   - name: 64-bit arithmetic wraps and leaves SCC alone
     asm: |
@@ -28,6 +28,7 @@ cases:
     in: {s10: -0.0, s11: nan}
     out: {s0-6: [-0.0, 2.0, nan, 0x7fc00001, -1.0h, 2.0h, 0xfe01]}
   - name: each counter's wait changes nothing
+    not_on: [gfx1250]
     asm: |
       s_wait_alu 0
       s_wait_loadcnt 0

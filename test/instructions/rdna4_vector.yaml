@@ -1,6 +1,6 @@
 version: 1
 source: worked from AMD's pcode and ISA manual for RDNA4
-targets: [gfx1201]
+targets: [gfx1201, gfx1250]
 cases:
   - name: the num forms prefer a number to any NaN, whatever MODE says
     asm: |
@@ -179,6 +179,7 @@ cases:
       v0: [0x11113f11, 0x11114011, 0x11110111, 0x11110211]
       v1: [0x113f1111, 0x11401111, 0x11011111, 0x11021111]
   - name: dot products of 8-bit floats
+    not_on: [gfx1250]
     asm: |
       v_dot4_f32_fp8_fp8 v0, v10, v11, 0.5
       v_dot4_f32_fp8_bf8 v1, v10, v11, 0.5

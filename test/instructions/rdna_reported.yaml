@@ -1,7 +1,7 @@
 # Inputs that other emulators got wrong, each followed by more of its kind.
 version: 1
 source: worked from the ISA's rule
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 cases:
   - name: clamp stops an unsigned difference at zero
     asm: |
@@ -58,6 +58,7 @@ cases:
     in: {v0-2: [0x1234, 0x40000000, 0x3c00]}
     out: {v0: 0x42001234}
   - name: a half load from LDS keeps the other half
+    not_on: [gfx1250]
     asm: ds_load_u16_d16_hi v0, v1
     in: {v0: -1, lds@0: 0x1234}
     out: {v0: 0x1234ffff}
@@ -81,12 +82,12 @@ cases:
     in: {v2: 0xffffffff, v4-5: 0x200000000}
     out: {v0-1: 1, vcc: -1}
   - name: op_sel picks the half that holds two 8-bit floats
-    targets: [gfx1201]
+    targets: [gfx1201, gfx1250]
     asm: v_cvt_pk_f32_bf8_e64 v[0:1], v2 op_sel:[1,0]
     in: {v2: 0x403c0000}
     out: {v0: 1.0, v1: 2.0}
   - name: a conditional difference keeps memory and a clamped one zeroes it
-    targets: [gfx1201]
+    targets: [gfx1201, gfx1250]
     asm: |
       ds_cond_sub_u32 v0, v1
       ds_load_b32 v2, v0
@@ -94,6 +95,7 @@ cases:
     in: {exec: 1, v1: 5, lds@0: 3}
     out: {v2: [3], lds@0: 0}
   - name: float dot products ignore clamp
+    not_on: [gfx1250]
     source: the RDNA3 and RDNA4 manuals, 7.2.3.1
     asm: |
       v_dot2_f32_f16 v0, v4, v4, 1.0 clamp
@@ -101,7 +103,7 @@ cases:
     in: {v4: 0x40003c00, v5: 0x40003f80}
     out: {v0: 6.0, v1: 6.0}
   - name: DPP takes a scalar as its second source
-    targets: [gfx1151, gfx1201]
+    targets: [gfx1151, gfx1201, gfx1250]
     asm: |
       v_sub_nc_u32_e64_dpp v1, v0, s0 quad_perm:[1,0,3,2]
       v_add3_u32_e64_dpp v2, v0, s0, 1 dpp8:[7,6,5,4,3,2,1,0]

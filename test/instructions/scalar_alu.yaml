@@ -1,8 +1,8 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201, gfx90a, gfx942, gfx950]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250, gfx90a, gfx942, gfx950]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     # RDNA4 has no s_cmpk.
     's_cmpk(_.._i32 s0), 0xffff': 's_cmp$1, -1'
     's_cmpk': 's_cmp'
@@ -125,6 +125,7 @@ cases:
       s_mov_b64 s[4:5], 0.15915494309189532
     out: {s0-1: -0.5, s2-3: 4.0, s4-5: 0x3fc45f306dc9c882}
   - name: a literal extends by the operand's type
+    not_on: [gfx1250]
     asm: |
       s_mov_b64 s[0:1], 0x80000000
       s_ashr_i64 s[2:3], 0x80000000, 4

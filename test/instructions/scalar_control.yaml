@@ -1,8 +1,8 @@
 version: 1
 source: worked from the rule in the RDNA3 ISA manual
-targets: [gfx1100, gfx1151, gfx1201, gfx90a, gfx942, gfx950]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250, gfx90a, gfx942, gfx950]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     's_barrier': "s_barrier_signal -1\ns_barrier_wait -1"
     's_waitcnt_.*cnt null, 0|s_set_inst_prefetch_distance 1': ''
     'HW_REG_TRAPSTS': 'HW_REG_EXCP_FLAG_USER'
@@ -57,7 +57,7 @@ cases:
     in: {vcc_hi: 1, exec: 0x100000000, scc: 1}
     out: {s0-5: [1, 0, 1, 0, 1, 0]}
   - name: debugger branches are not taken
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       s_cbranch_cdbgsys end
       s_cbranch_cdbguser end
@@ -105,7 +105,7 @@ cases:
       s_mov_b32 s0, 1
     out: {s0: 1}
   - name: waits and hints change nothing
-    not_on: [gfx90a, gfx942, gfx950]
+    not_on: [gfx90a, gfx942, gfx950, gfx1250]
     asm: |
       s_nop 3
       s_version 6
@@ -170,7 +170,7 @@ cases:
     asm: s_setreg_imm32_b32 hwreg(HW_REG_MODE, 9, 1), 0
     out: {mode: 0x1f0}
   - name: s_getreg_b32 reads STATUS and the apertures
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       s_getreg_b32 s0, hwreg(HW_REG_STATUS, 0, 11)
       s_getreg_b32 s1, hwreg(HW_REG_SH_MEM_BASES)

@@ -1,6 +1,6 @@
 version: 1
 source: worked from AMD's pcode for RDNA4, which has the same scalar floats as RDNA3.5
-targets: [gfx1151, gfx1201]
+targets: [gfx1151, gfx1201, gfx1250]
 cases:
   - name: f32 arithmetic leaves SCC alone
     asm: |
@@ -68,7 +68,7 @@ cases:
     asm: |
       s_min_f32 s0, 0x7f800001, 2.0
       s_max_f16 s1, 2.0, 0x7c01
-    out: {gfx1151: {s0-1: [0x7fc00001, 0x7e01]}, gfx1201: {s0-1: [2.0, 2.0h]}}
+    out: {s0-1: [2.0, 2.0h], gfx1151: {s0-1: [0x7fc00001, 0x7e01]}}
   - name: rounding f32 to whole numbers
     asm: |
       s_floor_f32 s0, s10

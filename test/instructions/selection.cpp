@@ -60,6 +60,10 @@ std::set<Meaning> MeaningsAt(const PreparedCase& test, const std::set<uint64_t>&
 std::vector<Case> Select(std::vector<Case> targets) {
   const std::string matrix = Matrix();
   if (matrix == "full") return targets;
+  if (matrix.starts_with("gfx")) {
+    std::erase_if(targets, [&](const Case& test) { return test.target != matrix; });
+    return targets;
+  }
   // Different cases start from different targets.
   const std::string& name = targets.front().name;
   const size_t salt = std::accumulate(name.begin(), name.end(), matrix.size());

@@ -1,8 +1,8 @@
 version: 1
 source: the ISA's rule, worked in exact arithmetic or by NumPy
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     # RDNA4 has no compares with a constant result.
     'v_cmp_f_\w+ (s\d+).*': 's_mov_b32 $1, 0'
     'v_cmp_t_\w+ (s\d+).*': 's_mov_b32 $1, exec_lo'

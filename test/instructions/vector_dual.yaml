@@ -1,8 +1,8 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     'v_dual_(min|max)': 'v_dual_$1_num'
 cases:
   - name: v_dual_add_f32 with v_dual_mul_f32
@@ -83,6 +83,7 @@ cases:
     out: {v0: [0x12345, 0x12345], v1: [4, 8]}
 
   - name: v_dual_cndmask_b32 with v_dual_and_b32
+    not_on: [gfx1250]
     asm: |
       v_dual_cndmask_b32 v0, v4, v6 :: v_dual_and_b32 v1, 6, v7
     in: {exec: 3, vcc: 2, v4: [1, 2], v6: [3, 4], v7: [-1, 3]}

@@ -1,6 +1,6 @@
 version: 1
 source: the ISA's rule, worked in exact arithmetic or by NumPy
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 cases:
   - name: v_add_f16
     asm: v_add_f16 v0.l, v4.l, v6.l
@@ -456,7 +456,7 @@ cases:
     out: {v0: [0x43d35381, 0xe6024819, 0xff800000, 0x3fc020f7, 0x7ee6e842, 0x7f800000]}
 
   - name: v_fmac_dx9_zero_f32
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: v_fmac_dx9_zero_f32 v0, v4, v6
     in:
       exec: 0x3f

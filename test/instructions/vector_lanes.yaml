@@ -1,6 +1,6 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 cases:
   - name: v_readfirstlane_b32
     asm: |
@@ -131,6 +131,7 @@ cases:
     out: {v1: 9}
 
   - name: v_interp of f32
+    not_on: [gfx1250]
     asm: |
       v_interp_p10_f32 v4, v1, v2, v1
       v_interp_p2_f32 v5, v1, v2, -v3
@@ -138,6 +139,7 @@ cases:
     out: {v4: [110.0, 120.0, 130.0, 140.0], v5: [1.5, 3.5, 5.5, 7.5]}
 
   - name: v_interp of f16
+    not_on: [gfx1250]
     asm: |
       v_interp_p10_f16_f32 v4, v1.l, v2, v1.l
       v_interp_p2_f16_f32 v5.l, v1.l, v2, v3
@@ -145,6 +147,7 @@ cases:
     out: {v4: [110.0, 120.0, 130.0, 140.0], v5: [1027.0h, 1029.0h, 1031.0h, 1033.0h]}
 
   - name: v_interp of f16 toward zero
+    not_on: [gfx1250]
     asm: |
       v_interp_p10_rtz_f16_f32 v4, v1.l, v2, v1.l
       v_interp_p2_rtz_f16_f32 v5.l, v1.l, v2, v3

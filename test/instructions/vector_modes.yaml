@@ -1,6 +1,6 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 cases:
   - name: f16 arithmetic rounds up
     asm: |
@@ -351,7 +351,7 @@ cases:
     also_on: [gfx90a, gfx942, gfx950]
 
   - name: min and max pass on a signaling NaN in IEEE mode
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: |
       v_min_f32 v0, v4, v5
       v_max_f32 v1, v4, v5
@@ -400,6 +400,7 @@ cases:
     out: {v0: [0x7bff, 0xfbff, 0x7c00], v1: [0x7bff, 0xfbff, 0x7c00]}
 
   - name: 16-bit dot products round to nearest, and bf16 flushes
+    not_on: [gfx1250]
     asm: |
       v_dot2_f16_f16 v0.l, v4, v4, 1.0
       v_dot2_bf16_bf16 v1.l, v5, v6, 0

@@ -1,8 +1,8 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     # RDNA4 has this only as half of a pair.
     'v_dot2acc_f32_f16 (v\d+)(.*)': 'v_dual_dot2acc_f32_f16 $1$2 :: v_dual_mov_b32 v99, v99'
 cases:
@@ -52,7 +52,7 @@ cases:
       v4-5: [0.0, 0.5, 1.0, 1.0, 0.0]
 
   - name: clamp keeps a NaN without DX10_CLAMP
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: v_mul_f32 v0, v1, 1.0 clamp
     in: {exec: 3, mode: 0x2f0, v1: [nan, 2.0]}
     out: {v0: [nan, 1.0]}
@@ -81,14 +81,14 @@ cases:
     out: {v0: 6.0h, v2-3: 1.5, v1: 12.0}
 
   - name: omod is ignored in IEEE mode
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: v_add_f32 v0, 1.0, 2.0 mul:2
     in: {mode: 0x3c0}
     out: {v0: 3.0}
     also_on: [gfx90a, gfx942, gfx950]
 
   - name: omod is ignored when denormals are kept
-    not_on: [gfx1201]
+    not_on: [gfx1201, gfx1250]
     asm: v_add_f32 v0, 1.0, 2.0 mul:2
     in: {mode: 0x1f0}
     out: {v0: 3.0}
@@ -131,6 +131,7 @@ cases:
     also_on: [gfx90a, gfx942, gfx950]
 
   - name: float dot products
+    not_on: [gfx1250]
     asm: |
       v_dot2_f32_f16 v0, v4, v5, v8
       v_dot2_f32_f16 v1, v4, v5, v8 neg_lo:[1,0,1]
@@ -140,6 +141,7 @@ cases:
     out: {v0-2: [72.5, 55.5, 72.5], v8: 72.5}
 
   - name: 16-bit dot products
+    not_on: [gfx1250]
     asm: |
       v_dot2_f16_f16 v0.h, v4, v5, v4.h
       v_dot2_bf16_bf16 v1.l, v6, v7, v6.h

@@ -1,8 +1,8 @@
 version: 1
 source: worked out from the ISA's rule
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 respell:
-  gfx1201:
+  gfx1201 gfx1250:
     # RDNA4 has this only as half of a pair.
     'v_dot2acc_f32_f16 (v\d+)(.*)': 'v_dual_dot2acc_f32_f16 $1$2 :: v_dual_mov_b32 v99, v99'
 cases:
@@ -100,6 +100,7 @@ cases:
     out: {v255: lane + 5, v252-253: 3.0}
 
   - name: a 64-bit result may overlap its sources
+    not_on: [gfx1250]
     asm: |
       v_lshlrev_b64 v[1:2], 4, v[0:1]
       v_mad_u64_u32 v[4:5], null, v4, v5, v[4:5]
@@ -161,6 +162,7 @@ cases:
     out: {v0: 0x60009, v1: 0x250017}
 
   - name: dot products repeat an inline constant
+    not_on: [gfx1250]
     asm: |
       v_dot2acc_f32_f16 v0, 2.0, v4
       v_dot2_f16_f16 v1.l, 2.0, v4, 1.0

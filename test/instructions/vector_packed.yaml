@@ -1,6 +1,6 @@
 version: 1
 source: the ISA's rule, worked in exact arithmetic or by NumPy
-targets: [gfx1100, gfx1151, gfx1201]
+targets: [gfx1100, gfx1151, gfx1201, gfx1250]
 cases:
   - name: v_pk_add_i16
     asm: v_pk_add_i16 v0, v4, v6

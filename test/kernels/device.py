@@ -1,7 +1,7 @@
 """The ways to compile and run a kernel, and the references it is held to.
 
 Every combination would take too long, so each test takes a few, and different tests take
-different ones. WAVEJIT_TEST_MATRIX=full runs them all.
+different ones. WAVEJIT_TEST_MATRIX=full runs them all, and WAVEJIT_TEST_TARGET names a target.
 """
 
 import itertools
@@ -44,7 +44,13 @@ class Device:
 
 
 def devices_for(salt, count=None):
-    count = count or len(TARGETS)
+    if name := os.environ.get("WAVEJIT_TEST_TARGET"):
+        (target,) = (each for each in TARGETS if each.name == name)
+        return [replace(each, target=target) for each in _spread(salt, min(count or 2, 2))]
+    return _spread(salt, count or len(TARGETS))
+
+
+def _spread(salt, count):
     if os.environ.get("WAVEJIT_TEST_MATRIX") == "full":
         return [Device(*choice) for choice in itertools.product(TARGETS, range(4), ENGINES)]
     # -O0 code is unlike that of the other levels, so every second target takes it.

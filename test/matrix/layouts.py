@@ -1,7 +1,7 @@
 """Where each element of a matrix lives, as (lane, element of the lane).
 
-The rules are those that AMD's matrix instruction calculator prints. They go from a matrix's
-coordinates to registers, the opposite way to the specs.
+The rules are those that AMD's matrix instruction calculator prints, and for gfx1250 those of
+AMD's rocjitsu. They go from a matrix's coordinates to registers, the opposite way to the specs.
 """
 
 import re
@@ -44,11 +44,15 @@ class Shape:
     wave: int
 
     def __post_init__(self):
-        pattern = r"v_(\w+)_([a-z]+\d+)_(\d+)x\d+x(\d+)_?(?:\d+b_)?(\w+?)(?:_1k)?"
-        self.family, self.result, size, depth, inputs = re.fullmatch(pattern, self.name).groups()
-        self.size, self.depth = int(size), int(depth)
+        pattern = r"v_(\w+)_([a-z]+\d+)(f32)?_(\d+)x(\d+)x(\d+)_?(?:\d+b_)?(\w+?)(?:_1k)?"
+        self.family, self.result, wider_c, *sizes, inputs = re.fullmatch(
+            pattern, self.name
+        ).groups()
+        self.rows, self.size, self.depth = map(int, sizes)
+        self.addend = wider_c or self.result
+        self.scaled = "scale" in self.family
         self.mixed = inputs == "f8f6f4"
-        names = ["fp8"] if self.mixed else inputs.split("_")
+        names = ["fp8"] if self.mixed else inputs.replace("f4", "fp4").split("_")
         if self.target == "gfx942":
             names = [f"fnuz_{name}" if name in ("fp8", "bf8") else name for name in names]
         self.a, self.b = names[0], names[-1]
@@ -79,6 +83,9 @@ class Shape:
                 half, k = divmod(k, depth // 2)
                 return k // (each // 2) * lanes + i, half * each // 2 + k % (each // 2)
             return k // each * lanes + block * self.size + i, k % each
+        if self.target == "gfx1250":
+            run = {32: 2, 16: 8, 8: 16}.get(bits, 32)
+            return k // run % 2 * 16 + i % 16, k // (2 * run) * run + k % run + i // 16 * depth // 2
         if bits == 16:
             run = depth // 4
             if self.wave == 32:
@@ -94,7 +101,7 @@ class Shape:
             return i % (self.wave // 16) * 16 + j, i // (self.wave // 16)
         if not self.cdna:
             if self.wave == 32:
-                return i // 8 * 16 + j, i % 8
+                return i // 8 % 2 * 16 + j, i // 16 * 8 + i % 8
             return i // 4 % 2 * 32 + i // 8 * 16 + j, i % 4
         if self.result == "f64":
             return i % 4 * 16 + block * 4 + j, i // 4

@@ -7,7 +7,7 @@ import numpy as np
 from .layouts import FLOATS, pack, width
 from .running import launch, span, step
 
-A, B, C, D, INDEX, SCALE_A, SCALE_B = 8, 16, 32, 64, 4, 5, 6
+INDEX, SCALE_A, SCALE_B, A, B, C, D = 2, 4, 6, 8, 24, 40, 72
 
 
 def encode(values, element):
@@ -32,11 +32,11 @@ class Product:
     def __init__(self, shape, signed=(True, True)):
         self.shape = shape
         self.random = random = np.random.default_rng(7)
-        rows = (shape.blocks, shape.size)
+        rows, columns = (shape.blocks, shape.rows), (shape.blocks, shape.size)
         kept = shape.depth // 2 if shape.sparse else shape.depth
         self.a = random_values(random, shape.a, (*rows, kept), signed[0])
-        self.b = random_values(random, shape.b, (*rows, shape.depth), signed[1])
-        self.c = random_values(random, shape.result, (*rows, shape.size))
+        self.b = random_values(random, shape.b, (*columns, shape.depth), signed[1])
+        self.c = random_values(random, shape.addend, (*rows, shape.size))
         order = random.random((*rows, max(kept // 2, 1), 4)).argsort()
         self.indices = np.sort(order[..., :2]).reshape(*rows, -1)
         self.index_set = 0
@@ -62,9 +62,10 @@ class Product:
     def index_bits(self):
         return 2 * len(self.input_registers("a")) * 32 // width(self.shape.a)
 
-    def output_registers(self, values):
+    def output_registers(self, values, element=None):
         shape = self.shape
-        codes, bits = encode(values, shape.result), width(shape.result)
+        element = element or shape.result
+        codes, bits = encode(values, element), width(element)
         if shape.replicated and bits == 16:
             codes, bits = codes.astype(np.uint32) << 16 * self.high_half, 32
         return pack(codes, shape.output_place, bits, shape.wave)
@@ -72,9 +73,11 @@ class Product:
     def text(self, modifiers="", constant=None, files="vvv", d=D):
         shape = self.shape
         count = len(self.output_registers(self.c))
-        third = f"v{INDEX}" if shape.sparse else constant or span(files[2], C, count)
-        if shape.family == "mfma_scale":
-            third += f", v{SCALE_A}, v{SCALE_B}"
+        addend = span(files[2], C, len(self.output_registers(self.c, shape.addend)))
+        third = f"v{INDEX}" if shape.sparse else constant or addend
+        if shape.scaled:
+            words = 2 if shape.family == "wmma_scale16" else 1
+            third += f", {span('v', SCALE_A, words)}, {span('v', SCALE_B, words)}"
         a = span(files[0], A, len(self.input_registers("a")))
         b = span(files[1], B, len(self.input_registers("b")))
         return f"{shape.name} {span(files[2], d, count)}, {a}, {b}, {third} {modifiers}"
@@ -86,10 +89,10 @@ class Product:
         registers = {
             a + A: self.input_registers("a"),
             b + B: self.input_registers("b"),
-            c + (d if shape.sparse else C): self.output_registers(self.c),
+            c + (d if shape.sparse else C): self.output_registers(self.c, shape.addend),
         }
-        if shape.family == "mfma_scale":
-            registers[SCALE_A] = np.full((2, shape.wave), 127)
+        if shape.scaled:
+            registers[SCALE_A] = np.full((4, shape.wave), 0x7F7F7F7F)
         if shape.sparse:
             words = pack(self.indices, partial(shape.input_place, "a"), 2, shape.wave)
             registers[INDEX] = words << self.index_set * self.index_bits()

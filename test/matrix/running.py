@@ -26,6 +26,8 @@ def assemble(target, wave, body, accum_offset=128):
         ".amdhsa_float_denorm_mode_32 3",
         setting,
     ]
+    if target == "gfx1250":
+        directives.pop()
     source = kernel_source(f"{body}\ns_endpgm", directives)
     return device(target).assemble(source, wave_size=64 if wave == 64 else None).kernel()
 

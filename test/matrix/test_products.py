@@ -13,7 +13,7 @@ from .running import assemble, step
 SHAPES = [
     Shape(target, name, wave)
     for target, name in listed()
-    for wave in ([64] if target.startswith("gfx9") else [32, 64])
+    for wave in ([64] if target.startswith("gfx9") else [32] if target == "gfx1250" else [32, 64])
 ]
 
 
@@ -31,7 +31,7 @@ def is_small(shape):
     return shape.size < 32 and shape.target != "gfx950"
 
 
-@over(lambda s: True)
+@over(lambda s: s.cdna or not s.scaled)
 def test_product(shape):
     p = Product(shape)
     p.check(p.dot() + p.c, signs(shape))
@@ -109,7 +109,11 @@ def fill_with_every_code(values, element):
         yield
 
 
-@over(lambda s: s.size == 16 and not s.sparse and s.name.endswith(("fp8_bf8", "bf8_fp8")))
+@over(
+    lambda s: (
+        s.size == 16 and s.depth < 64 and not s.sparse and s.name.endswith(("fp8_bf8", "bf8_fp8"))
+    )
+)
 def test_every_byte_value(shape):
     p = Product(shape)
     p.c[:] = 0
@@ -175,7 +179,7 @@ def test_xf32_drops_13_bits(shape):
     p.check(expected)
 
 
-@over(lambda s: s.mixed)
+@over(lambda s: s.mixed and s.cdna)
 @pytest.mark.parametrize(("a", "b"), [(0, 4), (1, 2), (2, 3), (3, 0), (4, 1)])
 def test_mixed_formats_and_scales(shape, a, b):
     shape = Shape(shape.target, shape.name, 64)
@@ -197,6 +201,34 @@ def test_mixed_formats_and_scales(shape, a, b):
     scales[0, 3, :32] = np.nan
     expected = p.dot(p.a * scales[0], p.b * scales[1]) + p.c
     p.check(expected, f"op_sel:[1,0,0] op_sel_hi:[0,1,0] {modifiers}")
+
+
+FORMAT_NAMES = "matrix_a_fmt:MATRIX_FMT_{} matrix_b_fmt:MATRIX_FMT_{}"
+
+
+@over(lambda s: s.target == "gfx1250" and s.family == "wmma" and s.mixed)
+@pytest.mark.parametrize(("a", "b"), [(0, 4), (1, 2), (2, 3), (3, 0), (4, 1)])
+def test_wmma_mixes_formats(shape, a, b):
+    shape = Shape(shape.target, shape.name, 32)
+    shape.a, shape.b = F8F6F4[a], F8F6F4[b]
+    p = Product(shape)
+    p.check(p.dot() + p.c, FORMAT_NAMES.format(shape.a.upper(), shape.b.upper()))
+
+
+@over(lambda s: s.target == "gfx1250" and s.scaled)
+def test_wmma_scales_each_block(shape):
+    """A's scales are E8M0, and B's are E4M3 in the second half of the wave."""
+    shape = Shape(shape.target, shape.name, 32)
+    shape.a = shape.b = "fp4"
+    p, block = Product(shape), 16 if shape.family.endswith("16") else 32
+    exponents = p.random.integers(126, 129, (32, 128 // block), np.uint8)
+    factors = p.random.choice([0.5, 1.5, 2], exponents.shape).astype(FLOATS["fp8"])
+    p.more = {SCALE_A: exponents.view(np.uint32).T, SCALE_B: factors.view(np.uint32).T}
+    a = p.a * (2.0 ** (exponents[: shape.rows] - 127.0)).repeat(block, axis=1)
+    b = p.b * factors[16:].astype(np.float64).repeat(block, axis=1)
+    formats = FORMAT_NAMES.format("FP4", "FP4") if shape.mixed else ""
+    scales = "matrix_b_scale:MATRIX_SCALE_ROW1 matrix_b_scale_fmt:MATRIX_SCALE_FMT_E4M3"
+    p.check(p.dot(a, b) + p.c, f"{formats} {scales}")
 
 
 def test_4x4_blocks_leave_the_vector_registers_alone():

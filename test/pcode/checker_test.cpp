@@ -76,5 +76,10 @@ TEST_CASE("Endless recursion is an error") {
   CHECK_THAT(Specs(Instruction("d = C") + "const C = C").Mistake(), HasText("too deeply"));
 }
 
+TEST_CASE("A run-time loop cannot write registers") {
+  CheckMistake(kPreamble + "valu v() { @for i in 0..sgpr(u32, 0) { set_vgpr(vdst, i) } }",
+               "can only compute and reach memory");
+}
+
 }  // namespace
 }  // namespace wavejit::pcode

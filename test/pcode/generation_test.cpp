@@ -30,6 +30,18 @@ TEST_CASE("A family declares every combination") {
                                                       "v_mov2_x"});
 }
 
+TEST_CASE("A file may belong to several generations") {
+  const Specs specs(kPreamble + R"(
+    generation left extends g
+    generation right extends g
+    generation left, right
+    valu v_shared(a: u32) -> (d: u32) = a
+  )");
+  CHECK(NamesIn(ValueOf(specs.Resolve("g"))).empty());
+  CHECK(NamesIn(ValueOf(specs.Resolve("left"))) == Names{"v_shared"});
+  CHECK(NamesIn(ValueOf(specs.Resolve("right"))) == Names{"v_shared"});
+}
+
 TEST_CASE("Mistakes in declarations have a place") {
   CheckMistake(kPreamble + "valu v_a() {}\nvalu @v_{x}() for x in [a] {}",
                "'v_a' is declared twice");

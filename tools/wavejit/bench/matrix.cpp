@@ -70,7 +70,7 @@ std::string Ones(const std::string& type, uint32_t first, uint32_t width) {
       {"bf16", "0x3f803f80"}, {"fp8", "0x38383838 + HAS_FNUZ * 0x08080808"},
       {"i8", "0x01010101"},   {"bf8", "0x3c3c3c3c + HAS_FNUZ * 0x04040404"},
       {"iu8", "0x01010101"},  {"f8f6f4", "0x38383838"},
-      {"iu4", "0x11111111"}};
+      {"iu4", "0x11111111"},  {"f4", "0x22222222"}};
   const auto word = words.find(type);
   if (word == words.end()) throw std::invalid_argument("the benchmark has no ones of type " + type);
   std::string text;

@@ -1,0 +1,56 @@
+"""gfx1250's launch state and high registers."""
+
+import numpy as np
+import pytest
+import wavejit
+
+MANY_REGISTERS = """
+kernel __attribute__((reqd_work_group_size(32, 1, 1))) void rotate(global uint* x) {
+  uint held[300];
+  x += get_local_id(0) * 300;
+  #pragma unroll
+  for (int i = 0; i < 300; ++i) held[i] = x[i];
+  #pragma unroll
+  for (int i = 0; i < 300; ++i) __asm__ volatile("" : "+v"(held[i]) : : "memory");
+  #pragma unroll
+  for (int i = 0; i < 300; ++i) x[i] = held[299 - i] * 3 + held[i];
+}
+"""
+
+
+def test_compiled_code_uses_high_registers():
+    x = np.arange(32 * 300, dtype="u4").reshape(32, 300)
+    expected = x[:, ::-1] * 3 + x
+    rotate = wavejit.Device("gfx1250").compile(MANY_REGISTERS)["rotate"]
+    checker = wavejit.Checker("wait", profile=True)
+    rotate(x, groups=1, block=32, checker=checker)
+    np.testing.assert_array_equal(x, expected)
+    assert not checker.findings
+    assert any("s_set_vgpr_msb" in row["instruction"] for row in checker.profile)
+
+
+CLUSTERED = """
+.text
+.globl k
+.p2align 8
+.type k,@function
+k: s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 8
+.amdhsa_next_free_sgpr 8
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - {.name: k, .symbol: k.kd, .cluster_dims: [2, 1, 1], .kernarg_segment_size: 0,
+     .kernarg_segment_align: 4, .group_segment_fixed_size: 0, .private_segment_fixed_size: 0,
+     .wavefront_size: 32, .sgpr_count: 8, .vgpr_count: 8, .max_flat_workgroup_size: 32}
+.end_amdgpu_metadata
+"""
+
+
+def test_clusters_are_refused():
+    with pytest.raises(wavejit.Error, match="does not run clusters"):
+        wavejit.Device("gfx1250").assemble(CLUSTERED)["k"](groups=2, block=32)
