@@ -28,7 +28,7 @@ struct Usage {
   std::vector<uint64_t> code_addresses;  // Those of its callees are among them.
 };
 
-enum class Base : uint8_t { kPacket, kHidden, kCode };
+enum class Base : uint8_t { kPacket, kHidden, kCode, kZero };
 
 // What a register holds: the low half of a pointer, or a word loaded through one.
 struct Origin {
@@ -47,6 +47,7 @@ Operand ParseOperand(llvm::StringRef text) {
   Operand operand;
   text.consume_front("offset:");
   if (int64_t number = 0; !text.getAsInteger(0, number)) return {.number = number};
+  if (uint64_t bits = 0; !text.getAsInteger(0, bits)) return {.number = static_cast<int64_t>(bits)};
   const bool vector = text.consume_front("v");
   if (!vector && !text.consume_front("s")) return {};
   text.consume_front("[");
@@ -100,6 +101,9 @@ class UsageScan {
     if (gets_pc) pointer = {Base::kCode, next_pc};
 
     for (unsigned i = 0; i < result.count; ++i) origins_.erase(result.first + i);
+    // At -O0, a constant that is added to a pointer may first be put in registers.
+    if (name == "s_mov_b64" && operands[1].number)
+      origins_[result.first] = {Base::kZero, *operands[1].number};
     if (!pointer || result.count == 0) return;
     if (name.contains("load")) {
       for (unsigned i = 0; i < result.count; ++i) {
@@ -122,6 +126,8 @@ class UsageScan {
         if (origin == origins_.end()) continue;
         if (origin->second.loaded) {
           Use(origin->second);
+        } else if (origin->second.base == Base::kZero) {
+          constant += origin->second.offset;
         } else if (i == 0) {
           pointer = origin->second;
         }
