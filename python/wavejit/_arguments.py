@@ -78,7 +78,7 @@ class _Pointer:
         self._element = NumberType.parse(type_name.replace("*", "", 1))
         self._device = device
         # Of the last writable array that passed the checks, which its like need not repeat.
-        self._array_type: type | None = None
+        self._array_type: object = None
         self._dtype: object = None
 
     def bind(self, value: Any, keep: list[object]) -> bytes:

@@ -95,11 +95,13 @@ class _Plan:
     """A launch's options, packed. The next launch can use them if it gives the same objects."""
 
     def __init__(self, shape: tuple[Any, ...]) -> None:
-        *sizes, control, timeout, checker = self.shape = shape
+        groups, block, lds, threads, tier, limit, control, timeout, checker = self.shape = shape
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
         self.watch = Watch(timeout)
-        self.options = _options(*sizes, control=control, watch=self.watch, checker=checker)
+        self.options = _options(
+            groups, block, lds, threads, tier, limit, control, self.watch, checker
+        )
         self.result = _ResultWords(ctypes.sizeof(_ResultWords))
         self.is_reusable = timeout is None and _is_constant(shape)
 
