@@ -7,7 +7,8 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set_target_properties(wavejit_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 # Dependencies outside the system's folders, such as conda's, stay where the build found them.
-set_target_properties(wavejit_command ${libraries} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(wavejit_command wavejit_compiler ${libraries} PROPERTIES
+  INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(SKBUILD)
   # A wheel holds no symbolic links, so a versioned name would be a second copy.
@@ -18,7 +19,7 @@ endif()
 set_target_properties(wavejit_command PROPERTIES EXPORT_NAME command)
 install(TARGETS wavejit_command ${libraries} EXPORT wavejit
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS wavejit_shim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS wavejit_shim wavejit_compiler LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/wavejit TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -42,6 +42,7 @@ function(wavejit_test_on_avx2 name)
 endfunction()
 
 wavejit_test(jit SOURCES jit/avx512_test.cpp DEPENDS wavejit_jit)
+wavejit_test(compiler SOURCES compiler/selection_test.cpp DEPENDS wavejit_compiler_stages)
 
 add_subdirectory(api)
 add_subdirectory(exec)

@@ -96,11 +96,24 @@ absl::StatusOr<std::string> FindDeviceLibraries() {
 
 }  // namespace
 
+absl::StatusOr<std::string> FindLibclc() {
+  return FindTool("WAVEJIT_LIBCLC", WAVEJIT_LIBCLC, "libclc-22");
+}
+
+absl::StatusOr<std::vector<uint8_t>> LinkWithClang(std::span<const uint8_t> object,
+                                                   const std::string& target) {
+  const Workspace workspace;
+  WAVEJIT_ASSIGN_OR_RETURN(
+      const std::string path,
+      workspace.Write("kernel.o", llvm::toStringRef({object.data(), object.size()})));
+  return RunClang(path, "none", {"--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-nogpulib"}, "",
+                  {});
+}
+
 absl::StatusOr<std::vector<uint8_t>> CompileOpenCl(const std::string& path,
                                                    const SourceOptions& options) {
   WAVEJIT_ASSIGN_OR_RETURN(const std::string target, TargetOf(options));
-  WAVEJIT_ASSIGN_OR_RETURN(const auto libclc,
-                           FindTool("WAVEJIT_LIBCLC", WAVEJIT_LIBCLC, "libclc-22"));
+  WAVEJIT_ASSIGN_OR_RETURN(const auto libclc, FindLibclc());
   return RunClang(path, "cl",
                   {"--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-nogpulib", "-cl-std=CL1.2",
                    "-cl-kernel-arg-info", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libclc},

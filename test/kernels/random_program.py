@@ -44,7 +44,8 @@ FLOAT_FORMS = [
 
 
 class _Generator:
-    def __init__(self, seed):
+    def __init__(self, seed, doubles):
+        self.types = [t for t in TYPES if doubles or t != "double"]
         self.random = random.Random(seed)
         self.functions = []  # (name, result type, parameter types)
         self.variables = {}  # name: type
@@ -69,7 +70,7 @@ class _Generator:
         return self.converted(name, self.variables[name], t)
 
     def condition(self, depth):
-        t = self.random.choice(TYPES)
+        t = self.random.choice(self.types)
         if self.random.random() < 0.4:
             return f"({self.expression('uint', depth)} & {1 << self.random.randrange(4)})"
         relation = self.random.choice(["<", "<=", ">", ">=", "!="])
@@ -139,7 +140,7 @@ class _Generator:
         return [f"{name} {'^=' if t in INTEGERS else '+='} {self.expression(t, 2)};"]
 
     def declare(self, count):
-        self.variables = {f"v{n}": self.random.choice(TYPES) for n in range(count)}
+        self.variables = {f"v{n}": self.random.choice(self.types) for n in range(count)}
 
     def array(self):
         first = self.converted("v0", self.variables["v0"], "uint")
@@ -150,7 +151,7 @@ class _Generator:
 
     def function(self, name):
         self.declare(3)
-        result = self.random.choice(TYPES)
+        result = self.random.choice(self.types)
         parameters = ", ".join(f"{t} {variable}" for variable, t in self.variables.items())
         inlining = self.random.choice(["", "__attribute__((noinline)) "])
         lines = [f"{inlining}static {result} {name}(uint uniform, {parameters}) {{"]
@@ -185,8 +186,8 @@ class _Generator:
         return [*lines, f"  out[i * {OUTPUTS} + {VARIABLES}] = {self.element()};", "}"]
 
 
-def generate(seed):
+def generate(seed, doubles=True):
     """Returns the source of the kernel `generated`, for workgroups of BLOCK work-items."""
-    generator = _Generator(seed)
+    generator = _Generator(seed, doubles)
     lines = [*generator.function("f0"), *generator.function("f1"), *generator.kernel()]
     return PROLOGUE + "\n".join(lines) + "\n"

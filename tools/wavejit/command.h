@@ -44,6 +44,7 @@ std::unique_ptr<Command> NewDisasmCommand();
 std::unique_ptr<Command> NewExtractCommand();
 std::unique_ptr<Command> NewDoctorCommand();
 std::unique_ptr<Command> NewIsaCommand();
+std::unique_ptr<Command> NewCompileCommand();
 std::unique_ptr<Command> NewCacheCommand();
 std::unique_ptr<Command> NewBenchCommand();
 std::unique_ptr<Command> NewLockstepCommand();

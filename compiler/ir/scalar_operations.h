@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/support.h"
+
+namespace wavejit::compiler {
+
+// One element of an operation that treats its elements alike, on parts (see parts.h). Null if the
+// instruction is of another kind.
+Value* OnParts(Builder& b, const Instruction& operation, Values parts);
+
+}  // namespace wavejit::compiler
