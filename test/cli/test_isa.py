@@ -22,6 +22,8 @@ def test_only_graphics_and_the_listed_instructions_are_unsupported(target):
     report = listed(target)
     missing = {name for name, how in report["instructions"].items() if how == "unsupported"}
     known = {word for line in UNSUPPORTED if target in line.split() for word in line.split()}
+    if target == "gfx1250":  # Sparse products, and the shapes of RDNA4 that LLVM still decodes.
+        known |= {name for name in missing if re.match(r"v_swmmac|v_wmma.*x16_|v_wmma.*iu4", name)}
     assert {name for name in missing - known if not re.fullmatch(GRAPHICS, name)} == set()
     assert report["counts"]["unsupported"] == len(missing) > 0
     assert report["instructions"]["v_fma_f32"] == "exact"

@@ -84,7 +84,7 @@ def test_repeat_restores_buffers_and_globals(kernels):
 
 
 def test_assembly_and_its_report():
-    flags = ("--json", "report.json", "--repeat", 2)
+    flags = ("--json", "report.json", "--repeat", 2, "--tier", 1)
     run(HERE / "store.s", None, "out:u32:64:out.npy", groups=1, block=64, flags=flags)
     assert np.load("out.npy").tolist() == list(range(100, 164))
     report = json.loads(Path("report.json").read_text())
