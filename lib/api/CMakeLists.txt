@@ -8,7 +8,7 @@ add_custom_target(wavejit_commit
 add_library(wavejit SHARED
   address_plan.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp fork.cpp launch.cpp
   listing.cpp logging.cpp module.cpp staged_launch.cpp wave.cpp
-  bundle.cpp cache.cpp checker.cpp driver.cpp functions.cpp
+  bundle.cpp cache.cpp checker.cpp driver.cpp exit.cpp functions.cpp
   bare_code.cpp bare_run.cpp lockstep.cpp peer.cpp ${commit_source})
 add_library(wavejit::wavejit ALIAS wavejit)
 wavejit_use_precompiled(wavejit standard)
@@ -25,7 +25,7 @@ target_link_libraries(wavejit PRIVATE
 # nodelete: host threads and generated code outlive a dlclose.
 target_link_options(wavejit PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
-  "LINKER:--gc-sections,--as-needed,-z,nodelete")
+  "LINKER:--gc-sections,--as-needed,-z,nodelete,--wrap=__cxa_atexit")
 # A sanitizer's runtime is in the program.
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize)
   target_link_options(wavejit PRIVATE LINKER:--no-undefined)

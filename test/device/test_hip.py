@@ -39,6 +39,10 @@ def test_the_programs_own_handler_and_status():
     assert "handled" in under_exec(features(), "own_handler", "leave", status=42).stdout
 
 
+def test_exit_while_a_kernel_still_needs_compiling(tmp_path):
+    under_exec(features(), "leave", status=42, env={"WAVEJIT_CACHE_DIR": str(tmp_path)})
+
+
 @pytest.mark.parametrize(
     ("part", "ours", "theirs"),
     [
