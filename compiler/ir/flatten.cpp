@@ -61,8 +61,9 @@ class Flattener {
       for (const Part& part : parts) result.push_back(llvm::Constant::getNullValue(part.type));
     } else if (constant->getType()->isFloatTy()) {
       result.push_back(constant);
-    } else if (constant->getType()->isIntegerTy()) {
-      result.push_back(b_.CreateZExt(constant, parts[0].type));
+    } else if (constant->getType()->isIntegerTy() || constant->getType()->isFloatingPointTy()) {
+      result.push_back(
+          b_.CreateZExt(b_.CreateBitCast(constant, b_.getIntNTy(parts[0].bits)), parts[0].type));
     } else {
       for (unsigned i = 0; llvm::Constant* each = constant->getAggregateElement(i); ++i) {
         llvm::append_range(result, Parts(each));
@@ -293,6 +294,7 @@ class Flattener {
       case Intrinsic::expect:
         return Parts(call.getOperand(0));
       case Intrinsic::frexp: {
+        RequireSingles(call.getOperand(0)->getType());
         const Values numbers = Parts(call.getOperand(0));
         if (call.getType()->getStructElementType(1)->getScalarSizeInBits() != 32) throw Refusal();
         Values parts;

@@ -36,9 +36,10 @@ void AddParts(Type* type, uint64_t offset, const llvm::DataLayout& layout,
     }
   } else if (type->isFloatTy()) {
     parts.push_back({type, 32, offset});
-  } else if (type->isPointerTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 64)) {
+  } else if (type->isPointerTy() ||
+             (type->isSingleValueType() && type->getScalarSizeInBits() - 1 < 64)) {
     const unsigned bits =
-        type->isPointerTy() ? PointerBits(type, layout) : type->getIntegerBitWidth();
+        type->isPointerTy() ? PointerBits(type, layout) : type->getScalarSizeInBits();
     const unsigned container = bits == 1 ? 1 : bits <= 32 ? 32 : 64;
     parts.push_back({Type::getIntNTy(type->getContext(), container), bits, offset});
   } else {

@@ -1,5 +1,5 @@
-// A value as its scalar parts. A part is an i1, i32, i64 or float. A pointer is an integer, and an
-// integer of another width fills the next of these with zeros.
+// A value as its scalar parts. A part is an i1, i32, i64 or float. A pointer, half or double is
+// an integer of its bits, and an integer of another width fills the next of these with zeros.
 #pragma once
 
 #include "compiler/support.h"

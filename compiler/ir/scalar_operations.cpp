@@ -89,7 +89,18 @@ Value* OfAnyKind(Builder& b, const Instruction& operation, Values in) {
 
 }  // namespace
 
+void RequireSingles(const Type* type) {
+  type = type->getScalarType();
+  if (type->isFloatingPointTy() && !type->isFloatTy())
+    throw Refusal("it computes with the type ", TypeName(type));
+}
+
 Value* OnParts(Builder& b, const Instruction& operation, Values parts) {
+  // A half or a double can be moved, but no more.
+  if (!llvm::isa<llvm::SelectInst, llvm::FreezeInst>(operation)) {
+    RequireSingles(operation.getType());
+    for (const Value* input : InputsOf(operation)) RequireSingles(input->getType());
+  }
   // These say how accurate a float operation must be.
   const Builder::FastMathFlagGuard guard(b);
   if (llvm::isa<llvm::FPMathOperator>(operation)) {

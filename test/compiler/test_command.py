@@ -76,7 +76,7 @@ def test_llvm_ir(flags):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ("out[0] = sqrt((double)out[1]);", "double"),
+        ("global double* x = (global double*)out; x[0] = x[1] / x[2];", "fdiv (double)"),
         ('printf("%d", out[0]);', "printf"),
         (
             "int held[300];\n#pragma unroll\nfor (int i = 0; i < 300; ++i) held[i] = out[i];"

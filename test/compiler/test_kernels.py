@@ -98,6 +98,7 @@ def test_integers_memory_and_atomics(outputs):
         "as_int((float)upsample(x, (uint)y))",
         "(long)(x * 1024.5f) >> 9",
         "as_int(as_uchar4(x).wzyx + as_uchar4(y))",
+        "as_int2(x > y ? as_double((int2)(x, y)) : 2.5).y",
         '"a constant table"[x & 15]',
         "(vstore3((int3)(x, y, 1), i, xs + 1024), vload3(i, xs + 1024).y)",
         "atomic_max(xs + i, y) - atomic_cmpxchg(xs + i, y, 5) + xs[i]",
