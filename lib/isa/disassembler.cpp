@@ -26,6 +26,21 @@ struct RoomForALiteral : llvm::MCAsmInfo {
   RoomForALiteral() { MaxInstLength = kMaxInstructionBytes; }
 };
 
+// Words that are no instruction, and on which MC crashes instead of saying so.
+bool CrashesMc(const Target& target, uint32_t first, uint32_t second) {
+  if (target.Has("split_barrier")) {
+    // A barrier's number cannot be a literal. 0x53 is s_alloc_vgpr.
+    const uint32_t opcode = first >> 8 & 0xff;
+    return first >> 23 == 0x17d && opcode >= 0x4e && opcode <= 0x57 && opcode != 0x53 &&
+           (first & 0xfe) == 0xfe;
+  }
+  // SDWA has no selector 7.
+  if (target.Has("true16") || (first & 0x800001ff) != 0xf9) return false;
+  const bool compares = first >> 25 == 0x3e;
+  const auto is_seven = [&](unsigned low) { return (second >> low & 7) == 7; };
+  return is_seven(16) || is_seven(24) || (!compares && (is_seven(8) || (second >> 11 & 3) == 3));
+}
+
 }  // namespace
 
 void InitializeAmdgpuMc() {
@@ -64,8 +79,9 @@ McLayer::McLayer(const Target& target, unsigned wave_size) {
 }
 
 struct Disassembler::Mc : McLayer {
-  using McLayer::McLayer;
+  Mc(const Target& target, unsigned wave_size) : McLayer(target, wave_size), target(target) {}
 
+  const Target& target;
   std::unique_ptr<llvm::MCInstPrinter> printer{
       amdgpu->createMCInstPrinter(triple, 0, *asm_info, *instructions, *registers)};
 };
@@ -78,13 +94,16 @@ Disassembler::~Disassembler() = default;
 std::optional<Disassembly> Disassembler::Decode(std::span<const uint8_t> code,
                                                 uint64_t address) const {
   std::array<uint8_t, kMaxInstructionBytes> padded = {};
-  std::copy_n(code.begin(), std::min(code.size(), padded.size()), padded.begin());
+  code = code.first(std::min(code.size() / 4 * 4, padded.size()));
+  std::ranges::copy(code, padded.begin());
+  const uint32_t second = llvm::support::endian::read32le(&padded[4]);
+  if (CrashesMc(mc_->target, llvm::support::endian::read32le(padded.data()), second))
+    return std::nullopt;
   // MC takes the 16-bit constant 0xff of v_fmaak_f16 and its like for an operand number, and
   // crashes.
-  if (padded[3] < 0x80 && llvm::support::endian::read32le(&padded[4]) == 0xff) {
+  if (padded[3] < 0x80 && second == 0xff) {
     padded[5] = 0xab;
-    std::optional<Disassembly> other =
-        Decode(std::span(padded).first(std::min(code.size(), padded.size())), address);
+    std::optional<Disassembly> other = Decode(std::span(padded).first(code.size()), address);
     if (other && absl::StrReplaceAll({{"0xabff", "0xff"}}, &other->text) != 0) return other;
     padded[5] = 0;
   }

@@ -120,5 +120,24 @@ TEST_CASE("every field of every RDNA3 encoding lies where LLVM MC puts it") {
   }
 }
 
+TEST_CASE("A stray byte after an instruction is not read") {
+  const std::array<uint8_t, 5> code = {0x00, 0x00, 0x00, 0x7e, 0xff};
+  const auto decoded = Disassembler(*ValueOf(FindTarget("gfx1100")), 32).Decode(code, 0);
+  REQUIRE(decoded.has_value());
+  CHECK(decoded->text == "v_nop");
+}
+
+TEST_CASE("Words on which MC crashes are no instruction") {
+  const auto decodes = [](const char* target, uint64_t words) {
+    const Target& found = *ValueOf(FindTarget(target));
+    return Disassembler(found, found.wave_size)
+        .Decode(std::bit_cast<std::array<uint8_t, 8>>(words), 0)
+        .has_value();
+  };
+  CHECK_FALSE(decodes("gfx942", 0x0000ff00'160000f9));   // v_max_f32_sdwa with dst_sel 7
+  CHECK_FALSE(decodes("gfx942", 0x00078000'7cae00f9));   // A compare with src0_sel 7
+  CHECK_FALSE(decodes("gfx1201", 0x00000002'be804eff));  // s_barrier_signal of a literal
+}
+
 }  // namespace
 }  // namespace wavejit::pcode
