@@ -10,7 +10,7 @@ wavejit_layer(compiler_stages
           machine/assembly.cpp machine/control_flow.cpp machine/cover.cpp
           machine/emit_primitives.cpp machine/emitter.cpp machine/metadata.cpp
           machine/registers.cpp machine/waits.cpp
-  DEPENDS wavejit_loader wavejit_pcode)
+  DEPENDS wavejit_loader wavejit_machine wavejit_pcode)
 
 add_library(wavejit_compiler MODULE plugin.cpp)
 wavejit_use_precompiled(wavejit_compiler llvm)

@@ -1,16 +1,13 @@
 #include "compiler/patterns/trace.h"
 
 #include "compiler/patterns/arithmetic.h"
+#include "lib/machine/wave.h"
 
 namespace wavejit::compiler {
 namespace {
 
 using pcode::Node;
 using pcode::Op;
-
-constexpr uint32_t kUsualMode = 0x3f0;  // Round to nearest even, keep denormals, IEEE.
-constexpr unsigned kExecRegister = 126;
-constexpr unsigned kSccRegister = 128;
 
 class Tracer {
  public:
@@ -56,7 +53,7 @@ class Tracer {
       case Op::kField:
         return llvm::ConstantInt::get(type, pcode::Extract(words_, node.field()));
       case Op::kMode:
-        return b_.getInt32(kUsualMode);
+        return b_.getInt32(kDefaultMode);
       case Op::kLocal:
         return locals_[node.value];
       case Op::kSetLocal:
