@@ -227,8 +227,11 @@ class Flattener {
 
   // For an instruction whose parts are those of its operands, in another order.
   std::optional<Values> Rearrange(Instruction& instruction) {
-    if (instruction.getNumOperands() == 0 || llvm::isa<llvm::CallBase>(instruction))
+    if (!llvm::isa<llvm::BitCastInst, llvm::ExtractElementInst, llvm::InsertElementInst,
+                   llvm::ShuffleVectorInst, llvm::ExtractValueInst, llvm::InsertValueInst>(
+            instruction)) {
       return std::nullopt;
+    }
     Type* first_type = instruction.getOperand(0)->getType();
     Values parts = Parts(instruction.getOperand(0));
     const auto is_chosen = [&](size_t i) {
@@ -252,12 +255,11 @@ class Flattener {
     } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
       result = Values(llvm::ArrayRef(parts).slice(PartsBefore(first_type, extract->getIndices()),
                                                   PartsOf(extract->getType(), layout_).size()));
-    } else if (const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&instruction)) {
+    } else {
+      const auto* insert = llvm::cast<llvm::InsertValueInst>(&instruction);
       result = parts;
       llvm::copy(Parts(insert->getOperand(1)),
                  result.begin() + PartsBefore(first_type, insert->getIndices()));
-    } else {
-      return std::nullopt;
     }
     return result;
   }
