@@ -8,6 +8,16 @@
 
 namespace wavejit::cli {
 
+std::vector<Option> WithClangFlags(std::vector<Option> own, std::vector<std::string>& clang) {
+  own.insert(
+      own.end(),
+      {{"-D", "NAME[=VALUE]", "Define a macro", StoreEach(clang, "-D"), Occurs::kAnyNumber},
+       {"-I", "FOLDER", "Look there for headers", StoreEach(clang, "-I"), Occurs::kAnyNumber},
+       {"--clang", "OPTION", "Pass an option on, as in --clang=-cl-std=CL2.0", StoreEach(clang),
+        Occurs::kAnyNumber}});
+  return own;
+}
+
 std::vector<Option> CodeFlags::Around(std::vector<Option> own, Occurs file_occurs) {
   own.insert(own.begin(),
              {{"FILE", "PATH", "A code object, a HIP program or library, or source (.s, .cl, .hip)",
@@ -15,16 +25,11 @@ std::vector<Option> CodeFlags::Around(std::vector<Option> own, Occurs file_occur
               {"--target", "T", "The GPU, such as gfx1100. Default: the one that FILE names",
                StoreText(options.target)},
               {"--kernel", "NAME", "Which of FILE's kernels", StoreText(kernel)}});
-  std::vector<std::string>& clang = options.clang_options;
-  own.insert(
-      own.end(),
-      {{"--wave64", "", "Build source for waves of 64 lanes", StoreWave64(options.wave_size)},
-       {"-D", "NAME[=VALUE]", "Define a macro", StoreEach(clang, "-D"), Occurs::kAnyNumber},
-       {"-I", "FOLDER", "Look there for headers", StoreEach(clang, "-I"), Occurs::kAnyNumber},
-       {"-O", "LEVEL", "Optimise source at this level. Default: 3", StoreEach(clang, "-O")},
-       {"--clang", "OPTION", "Pass an option on, as in --clang=-cl-std=CL2.0", StoreEach(clang),
-        Occurs::kAnyNumber}});
-  return own;
+  own.insert(own.end(), {{"--wave64", "", "Build source for waves of 64 lanes",
+                          StoreWave64(options.wave_size)},
+                         {"-O", "LEVEL", "Optimise source at this level. Default: 3",
+                          StoreEach(options.clang_options, "-O")}});
+  return WithClangFlags(std::move(own), options.clang_options);
 }
 
 Code CodeFlags::Load() const {

@@ -8,6 +8,9 @@
 
 namespace wavejit::cli {
 
+// Adds the options whose values go to clang.
+std::vector<Option> WithClangFlags(std::vector<Option> own, std::vector<std::string>& clang);
+
 // The options that say which code a subcommand works on.
 struct CodeFlags {
   // FILE, then the subcommand's own options, then those for source files.

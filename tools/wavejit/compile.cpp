@@ -1,3 +1,4 @@
+#include "tools/wavejit/code_flags.h"
 #include "tools/wavejit/command.h"
 #include "tools/wavejit/compiler_plugin.h"
 #include "tools/wavejit/output_files.h"
@@ -14,23 +15,17 @@ Exit status: 0 done, 2 bad input or a kernel outside the subset.)";
 class CompileCommand : public Command {
  public:
   Usage Declare() override {
-    std::vector<std::string>& clang = request_.clang_options;
-    return {
-        "compile",
-        "Compile OpenCL C or LLVM IR with instructions selected from the specs",
-        {{"FILE", "PATH", "OpenCL C (.cl), or LLVM IR as text or bitcode", StoreText(request_.path),
-          Occurs::kOnce},
-         {"--target", "T", "An RDNA GPU, such as gfx1100 or gfx1201", StoreText(request_.target),
-          Occurs::kOnce},
-         {"--kernel", "NAME", "Only this kernel. Default: all", StoreText(request_.kernel)},
-         {"-S", "", "Write assembly instead of a code object", StoreFlag(request_.wants_assembly)},
-         {"-o,--output", "PATH", "Where to write; - is standard output", StoreText(output_),
-          Occurs::kOnce},
-         {"-D", "NAME[=VALUE]", "Define a macro", StoreEach(clang, "-D"), Occurs::kAnyNumber},
-         {"-I", "FOLDER", "Look there for headers", StoreEach(clang, "-I"), Occurs::kAnyNumber},
-         {"--clang", "OPTION", "Pass an option on, as in --clang=-cl-std=CL2.0", StoreEach(clang),
-          Occurs::kAnyNumber}},
-        kCompileNotes};
+    std::vector<Option> own = {
+        {"FILE", "PATH", "OpenCL C (.cl), or LLVM IR as text or bitcode", StoreText(request_.path),
+         Occurs::kOnce},
+        {"--target", "T", "An RDNA GPU, such as gfx1100 or gfx1201", StoreText(request_.target),
+         Occurs::kOnce},
+        {"--kernel", "NAME", "Only this kernel. Default: all", StoreText(request_.kernel)},
+        {"-S", "", "Write assembly instead of a code object", StoreFlag(request_.wants_assembly)},
+        {"-o,--output", "PATH", "Where to write; - is standard output", StoreText(output_),
+         Occurs::kOnce}};
+    return {"compile", "Compile OpenCL C or LLVM IR with instructions selected from the specs",
+            WithClangFlags(std::move(own), request_.clang_options), kCompileNotes};
   }
 
   absl::Status Execute() override {
