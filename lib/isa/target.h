@@ -10,9 +10,9 @@
 
 namespace wavejit {
 
-// One row of specs/targets.json. Targets live as long as the process.
 inline constexpr unsigned kFirstAgpr = 256;
 
+// One row of specs/targets.json. Targets live as long as the process.
 struct Target {
   std::string name;
   std::string generation;     // Names its pcode.
