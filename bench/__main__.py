@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench import figures
 from bench.figure import Figure, Settings, Table
+from bench.figures.tinygrad import TEST_TINY
 from bench.harness import pocl
 from bench.harness.paths import WAVEJIT
 from bench.harness.targets import TARGETS
@@ -32,11 +33,16 @@ def _parse_arguments() -> argparse.Namespace:
         parser.add_argument(option, action="append", choices=choices, metavar="NAME", help=text)
     parser.add_argument("--quick", action="store_true", help="an eighth of the work, one round")
     parser.add_argument("--json", type=Path, metavar="PATH", help="also write the results here")
+    parser.add_argument(
+        "--tinygrad", metavar="PATH", help="a tinygrad checkout, for its test_tiny"
+    )
     arguments = parser.parse_args()
     if not WAVEJIT.exists():
         parser.error(f"{WAVEJIT} does not exist; run ./dev build")
     if arguments.json and not arguments.json.parent.is_dir():
         parser.error(f"--json: {arguments.json.parent} is not a folder")
+    if arguments.tinygrad and not Path(arguments.tinygrad, TEST_TINY).is_file():
+        parser.error(f"--tinygrad: {arguments.tinygrad} has no {TEST_TINY}")
     return arguments
 
 
@@ -56,6 +62,7 @@ def main() -> None:
         kernels=list(dict.fromkeys(arguments.kernel or WORKLOADS)),
         scale=1 / 8 if arguments.quick else 1,
         rounds=1 if arguments.quick else 3,
+        tinygrad=arguments.tinygrad,
     )
     tables: list[Table] = []
     measured: list[Figure] = []

@@ -13,6 +13,7 @@ class Settings:
     kernels: list[str]
     scale: float
     rounds: int
+    tinygrad: str | None = None
 
 
 @dataclass(frozen=True)
