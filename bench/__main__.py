@@ -33,9 +33,7 @@ def _parse_arguments() -> argparse.Namespace:
         parser.add_argument(option, action="append", choices=choices, metavar="NAME", help=text)
     parser.add_argument("--quick", action="store_true", help="an eighth of the work, one round")
     parser.add_argument("--json", type=Path, metavar="PATH", help="also write the results here")
-    parser.add_argument(
-        "--tinygrad", metavar="PATH", help="a tinygrad checkout, for its test_tiny"
-    )
+    parser.add_argument("--tinygrad", metavar="PATH", help="a tinygrad checkout, for its test_tiny")
     arguments = parser.parse_args()
     if not WAVEJIT.exists():
         parser.error(f"{WAVEJIT} does not exist; run ./dev build")

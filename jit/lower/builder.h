@@ -10,6 +10,7 @@
 namespace wavejit::jit {
 
 class Progressions;
+class WaveLoop;
 
 struct Geometry {
   unsigned wave_size;
@@ -88,7 +89,9 @@ class Builder {
 
   llvm::IRBuilder<> ir;
   const Geometry geometry;
-  Progressions* progressions = nullptr;  // Set in a shortcut.
+  // Both are set in a shortcut. Without the second, nothing is assumed about a value.
+  WaveLoop* loop = nullptr;
+  Progressions* progressions = nullptr;
 
  private:
   // Nothing unless every operand is known or a field.

@@ -1,6 +1,7 @@
 #include "jit/lower/builder.h"
 #include "jit/lower/progressions.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace wavejit::jit {
 namespace {
@@ -138,6 +139,8 @@ std::optional<Value> Builder::ByHalves(Op op, const Value& a, const Value& b) {
 
 Value Builder::Apply(Op op, const Value& a, const Value& b) {
   if (op == Op::kMultiplyHigh) {
+    // Its operand is usually a reciprocal, too large for a progression.
+    const llvm::SaveAndRestore<Progressions*> plainly(progressions, nullptr);
     const Type wide = IsSigned(a.type) ? pcode::kI64 : pcode::kU64;
     return Resize(Half(Apply(Op::kMultiply, Resize(a, wide), Resize(b, wide)), 1), a.type);
   }

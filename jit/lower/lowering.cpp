@@ -6,7 +6,7 @@
 #include "jit/lower/floats.h"
 #include "jit/lower/matrix.h"
 #include "jit/lower/memory.h"
-#include "jit/lower/progressions.h"
+#include "jit/lower/wave_loop.h"
 
 namespace wavejit::jit {
 namespace {
@@ -133,7 +133,7 @@ class Lowering {
     llvm::IRBuilder<>& ir = builder_.ir;
     const Value wanted = ForWave(Evaluate(node.operands[0]));
     llvm::Value* count = builder_.Scalar(builder_.Select(Reached(), wanted, Value::U32(0)));
-    if (builder_.progressions != nullptr) builder_.progressions->StopAssuming();
+    if (builder_.loop != nullptr) builder_.loop->NoteWrite();  // A later round may follow one.
     llvm::BasicBlock* before = ir.GetInsertBlock();
     llvm::BasicBlock* body = builder_.NewBlock("repeat");
     llvm::BasicBlock* done = builder_.NewBlock("repeated");
@@ -283,6 +283,7 @@ class Lowering {
         break;
       case Op::kPoll:
         outcome_.has_effect = true;
+        if (builder_.loop != nullptr) builder_.loop->NoteWrite();  // By another wave.
         ir.CreateStore(ir.getInt32(1), state_.Member(offsetof(Wave, polled)));
         ir.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
         break;

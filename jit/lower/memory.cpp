@@ -4,37 +4,52 @@
 
 #include "jit/lower/branch.h"
 #include "jit/lower/direct_access.h"
-#include "jit/lower/progressions.h"
 #include "jit/lower/scattered_access.h"
+#include "jit/lower/strided_access.h"
 #include "lib/machine/services.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace wavejit::jit {
 namespace {
 
 // Wider data moves faster by whole lanes.
 bool Scatters(const LaneAddresses& where, unsigned bytes) {
-  return bytes == 4 && where.address.kind == Value::kVarying;
+  return bytes <= 4 && where.address.kind == Value::kVarying;
 }
 
 }  // namespace
 
-bool MemoryLowering::CanAssume() const {
-  return builder_.progressions != nullptr && builder_.progressions->CanAssume();
-}
-
 void MemoryLowering::NoteWrite(bool swaps) {
   state_.NoteStore(swaps);
-  if (builder_.progressions != nullptr) builder_.progressions->StopAssuming();
+  if (builder_.loop != nullptr) builder_.loop->NoteWrite();
 }
 
 llvm::Value* MemoryLowering::SiteOf(Access access) {
-  const Value dword = builder_.Apply(Op::kShiftRight, builder_.Resize(pc_, pcode::kU32), 2);
+  const Value number = state_.SiteNumber(pc_);
   const Value index =
-      builder_.Apply(Op::kAdd, builder_.Apply(Op::kAnd, dword, kSitesPerDirection - 1),
+      builder_.Apply(Op::kAdd, builder_.Apply(Op::kAnd, number, kSitesPerDirection - 1),
                      access == Access::kLoad ? 0 : kSitesPerDirection);
   llvm::Value* offset = builder_.Scalar(builder_.Apply(Op::kMultiply, index, sizeof(Site)));
   return ir_.CreatePtrAdd(state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, port))),
                           ir_.CreateZExt(offset, ir_.getInt64Ty()));
+}
+
+HostSpan MemoryLowering::SpanOf(Space space, Access access) {
+  llvm::Type* i64 = ir_.getInt64Ty();
+  if (space == Space::kLds) {
+    llvm::Value* size =
+        state_.LoadFixed(ir_.getInt32Ty(), state_.Member(offsetof(Wave, lds_bytes)));
+    return {.size = ir_.CreateZExt(size, i64),
+            .host = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, lds)))};
+  }
+  // A site may be aimed elsewhere during the loop, but its mapping lasts.
+  std::optional<WaveLoop::InPrologue> in_prologue;
+  if (builder_.loop != nullptr) in_prologue.emplace(*builder_.loop);
+  llvm::Value* site = SiteOf(access);
+  return {.site = site,
+          .address = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, address))),
+          .size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, size))),
+          .host = ir_.CreateLoad(ir_.getPtrTy(), builder_.At(site, offsetof(Site, host)))};
 }
 
 llvm::Value* MemoryLowering::Service(size_t offset) {
@@ -76,23 +91,25 @@ void MemoryLowering::Move(const LaneAddresses& where, Access access, unsigned by
        ir_.CreateZExt(builder_.Scalar(where.offset), i64), SiteOf(access)}));
 }
 
-Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
-  const unsigned bytes = type.width() / 8;
-  const auto by_service = [&] {
-    Move(where, Access::kLoad, bytes);
-    std::vector<Value> dwords;
-    for (unsigned i = 0; i * 4 < bytes; ++i) dwords.push_back(builder_.LoadRow(DataRow(i)));
-    return Value::Array(std::move(dwords));
-  };
-  if (!DirectAccess::Suits(where.space, bytes))
-    return builder_.FromDwords(type, *by_service().elements);
+std::vector<Value> MemoryLowering::LoadByService(const LaneAddresses& where, unsigned bytes) {
+  Move(where, Access::kLoad, bytes);
+  std::vector<Value> dwords;
+  for (unsigned i = 0; i * 4 < bytes; ++i) dwords.push_back(builder_.LoadRow(DataRow(i)));
+  return dwords;
+}
 
-  llvm::Value* site = where.space == Space::kLds ? nullptr : SiteOf(Access::kLoad);
-  DirectAccess direct(builder_, state_, where.address, where.offset, bytes, site);
-  if (direct.SeemsConsecutive() && CanAssume()) {
-    builder_.progressions->Assume(direct.IsConsecutive());
-    return builder_.FromDwords(type, direct.LoadConsecutive());
-  }
+void MemoryLowering::StoreByService(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
+                                    unsigned bytes) {
+  for (unsigned i = 0; i < dwords.size(); ++i) builder_.StoreRow(dwords[i], DataRow(i));
+  Move(where, Access::kStore, bytes);
+}
+
+std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, const HostSpan& span,
+                                               unsigned bytes) {
+  if (!DirectAccess::Suits(bytes)) return LoadByService(where, bytes);
+  const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
+  const auto by_service = [&] { return Value::Array(LoadByService(where, bytes)); };
+  DirectAccess direct(builder_, state_, span, where.address, where.offset, bytes);
   Branch if_consecutive(builder_, builder_.Uniform(pcode::kBool, direct.IsConsecutive()));
   const Value consecutive = Value::Array(direct.LoadConsecutive());
   if_consecutive.Otherwise();
@@ -102,7 +119,7 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   if_uniform.Otherwise();
   const Value scattered = [&] {
     if (!Scatters(where, bytes)) return by_service();
-    ScatteredAccess access(builder_, state_, where.address, where.offset, where.lanes, site);
+    ScatteredAccess access(builder_, span, where.address, where.offset, where.lanes, bytes);
     Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
     const Value gathered = Value::Array({access.Load()});
     if_inside.Otherwise();
@@ -113,54 +130,69 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   if_uniform.Join();
   const Value other = if_uniform.Merge(uniform, scattered);
   if_consecutive.Join();
-  return builder_.FromDwords(type, *if_consecutive.Merge(consecutive, other).elements);
+  return *if_consecutive.Merge(consecutive, other).elements;
+}
+
+void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& span,
+                                  llvm::ArrayRef<Value> dwords, unsigned bytes) {
+  if (!DirectAccess::Suits(bytes)) {
+    StoreByService(where, dwords, bytes);
+    return;
+  }
+  const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
+  DirectAccess direct(builder_, state_, span, where.address, where.offset, bytes);
+  // AVX2 masks by writing the old bytes back, which only memory of this thread's own can bear.
+  const bool masks = bytes == 4 && (span.is_lds() || builder_.HasMaskRegisters());
+  Value plain = builder_.Uniform(pcode::kBool, direct.IsConsecutive());
+  if (!masks)
+    plain = builder_.Apply(Op::kAnd, plain, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX));
+  Branch if_plain(builder_, plain, /*likely=*/true);
+  direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
+  if_plain.Otherwise();
+  if (Scatters(where, bytes) && bytes == 4 && builder_.HasMaskRegisters()) {
+    ScatteredAccess access(builder_, span, where.address, where.offset, where.lanes, bytes);
+    Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
+    access.Store(dwords[0]);
+    if_inside.Otherwise();
+    StoreByService(where, dwords, bytes);
+    if_inside.Join();
+  } else {
+    StoreByService(where, dwords, bytes);
+  }
+  if_plain.Join();
+}
+
+Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
+  const unsigned bytes = type.width() / 8;
+  if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
+  const HostSpan span = SpanOf(where.space, Access::kLoad);
+  std::optional<StridedAccess> strided =
+      StridedAccess::Try(builder_, span, where.address, where.offset, bytes, /*stores=*/false);
+  return builder_.FromDwords(type, strided ? strided->Load() : LoadByShape(where, span, bytes));
 }
 
 void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   const unsigned bytes = value.type.width() / 8;
   const std::vector<Value> dwords = builder_.Dwords(value);
-  const auto by_service = [&] {
-    for (unsigned i = 0; i < dwords.size(); ++i) builder_.StoreRow(dwords[i], DataRow(i));
-    Move(where, Access::kStore, bytes);
-  };
-  if (!DirectAccess::Suits(where.space, bytes)) {
-    NoteWrite();
-    by_service();
-    return;
-  }
-
-  const bool is_lds = where.space == Space::kLds;
-  llvm::Value* site = is_lds ? nullptr : SiteOf(Access::kStore);
-  DirectAccess direct(builder_, state_, where.address, where.offset, bytes, site);
-  // AVX2 masks by writing the old bytes back, which only memory of this thread's own can bear.
-  const bool masks = bytes == 4 && (is_lds || builder_.HasMaskRegisters());
-  Value plain = builder_.Uniform(pcode::kBool, direct.IsConsecutive());
-  if (!masks)
-    plain = builder_.Apply(Op::kAnd, plain, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX));
-  const auto store_plainly = [&] {
-    direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
-  };
-  const bool assumed = direct.SeemsConsecutive() && CanAssume();
-  if (assumed) builder_.progressions->Assume(builder_.Scalar(plain));
   NoteWrite();
-  if (assumed) {
-    store_plainly();
+  if (where.space == Space::kScratch) {
+    StoreByService(where, dwords, bytes);
     return;
   }
-  Branch if_plain(builder_, plain, /*likely=*/true);
-  store_plainly();
-  if_plain.Otherwise();
-  if (Scatters(where, bytes) && builder_.HasMaskRegisters()) {
-    ScatteredAccess access(builder_, state_, where.address, where.offset, where.lanes, site);
-    Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
-    access.Store(dwords[0]);
-    if_inside.Otherwise();
-    by_service();
-    if_inside.Join();
+  const HostSpan span = SpanOf(where.space, Access::kStore);
+  std::optional<StridedAccess> strided =
+      StridedAccess::Try(builder_, span, where.address, where.offset, bytes, /*stores=*/true);
+  if (!strided) {
+    StoreByShape(where, span, dwords, bytes);
+  } else if (where.lanes.IsAllOnes() || strided->CanMask()) {
+    strided->Store(dwords, builder_.LaneBit(where.lanes));
   } else {
-    by_service();
+    Branch if_full(builder_, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX), /*likely=*/true);
+    strided->Store(dwords, Value::Bool(true));
+    if_full.Otherwise();
+    StoreByService(where, dwords, bytes);
+    if_full.Join();
   }
-  if_plain.Join();
 }
 
 Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const Value& y,
@@ -240,30 +272,31 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   llvm::Type* pointer = ir_.getPtrTy();
   llvm::Type* i64 = ir_.getInt64Ty();
   llvm::Value* bytes = ir_.getInt64(type.width() / 8);
-  llvm::Value* site = SiteOf(Access::kLoad);
-  const auto member = [&](llvm::Type* of, size_t offset) {
-    return ir_.CreateLoad(of, builder_.At(site, offset));
-  };
+  const HostSpan span = SpanOf(Space::kGlobal, Access::kLoad);
+  WaveLoop* loop = builder_.loop;
+  std::optional<WaveLoop::InPrologue> in_prologue;
+  if (loop != nullptr && !loop->has_written() && loop->Hoist(address) && loop->Hoist(wanted)) {
+    in_prologue.emplace(*loop);
+  }
   llvm::Value* start = builder_.Scalar(address);
-  llvm::Value* into = ir_.CreateSub(start, member(i64, offsetof(Site, address)));
-  llvm::Value* hit = ir_.CreatePtrAdd(member(pointer, offsetof(Site, host)), into);
-  llvm::Value* hits = ir_.CreateAnd(
-      ir_.CreateIsNotNeg(into),
-      ir_.CreateICmpULE(ir_.CreateAdd(into, bytes), member(i64, offsetof(Site, size))));
+  llvm::Value* into = ir_.CreateSub(start, span.address);
+  llvm::Value* hit = ir_.CreatePtrAdd(span.host, into);
+  llvm::Value* hits = ir_.CreateAnd(ir_.CreateIsNotNeg(into),
+                                    ir_.CreateICmpULE(ir_.CreateAdd(into, bytes), span.size));
   if (!wanted.Is(1)) {
     hit = ir_.CreateSelect(builder_.Scalar(wanted), hit, state_.wave());
     hits = ir_.CreateOr(ir_.CreateNot(builder_.Scalar(wanted)), hits);
   }
   llvm::Value* host = hit;
-  if (CanAssume()) {
-    builder_.progressions->Assume(hits);
+  if (in_prologue) {
+    loop->Assume(builder_.Uniform(pcode::kBool, hits));
   } else {
     Branch if_hit(builder_, builder_.Uniform(pcode::kBool, hits), /*likely=*/true);
     llvm::BasicBlock* direct = ir_.GetInsertBlock();
     if_hit.Otherwise();
     llvm::Value* looked_up = ir_.CreateCall(
         llvm::FunctionType::get(pointer, {pointer, i64, i64, pointer}, false),
-        Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, site});
+        Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, span.site});
     FaultUnless(ir_.CreateIsNotNull(looked_up));
     llvm::BasicBlock* served = ir_.GetInsertBlock();
     if_hit.Join();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jit/lower/host_span.h"
 #include "jit/lower/wave_state.h"
 #include "lib/machine/memory_port.h"
 
@@ -34,9 +35,15 @@ class MemoryLowering {
   Value Clock();
 
  private:
-  bool CanAssume() const;
+  // These two test the addresses at run time.
+  std::vector<Value> LoadByShape(const LaneAddresses& where, const HostSpan& span, unsigned bytes);
+  void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
+                    unsigned bytes);
+  std::vector<Value> LoadByService(const LaneAddresses& where, unsigned bytes);
+  void StoreByService(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
   void NoteWrite(bool swaps = false);
   llvm::Value* SiteOf(Access access);
+  HostSpan SpanOf(Space space, Access access);
   llvm::Value* Service(size_t offset);
   llvm::Value* DataRow(unsigned dword);
   void Move(const LaneAddresses& where, Access access, unsigned bytes);

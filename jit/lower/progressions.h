@@ -1,50 +1,39 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
-#include "jit/lower/builder.h"
+#include "jit/lower/progression_rules.h"
 
 namespace wavejit::jit {
 
-// A 32-bit value whose lanes are first, first + step, first + 2 * step and so on.
-struct Progression {
-  Value first;
-  uint32_t step = 0;
-};
-
-// Does arithmetic on progressions with scalars, as most addresses allow. Some of it holds only
-// while no carry falls between two lanes. That is tested, and the code goes to `give_up` otherwise.
+// Follows which vectors are progressions, as most addresses are. The vectors are still computed,
+// and are dropped later if only their progressions get used.
 class Progressions {
  public:
-  Progressions(Builder& builder, llvm::BasicBlock* give_up)
-      : builder_(builder), give_up_(give_up) {}
+  Progressions(Builder& builder, WaveLoop& loop) : builder_(builder), loop_(loop) {}
 
-  Value Make(const Progression& progression);
-  // A uniform value has a step of 0.
-  std::optional<Progression> Find(const Value& value) const;
+  // What v0 starts as.
+  Value PackedIds();
+  // A uniform value is a progression if it can be hoisted.
+  std::optional<Progression> Find(const Value& value);
+  // Nothing if the result is to be computed as usual.
   std::optional<Value> Apply(Op op, const Value& a, const Value& b);
-
-  // Giving up starts the wave again, so it ends with the first write to memory.
-  bool CanAssume() const { return give_up_ != nullptr; }
-  void StopAssuming() { give_up_ = nullptr; }
-  void Assume(llvm::Value* condition);
 
  private:
   struct Entry {
+    Value::Parts parts;
     Progression progression;
     std::vector<Value> addends;
   };
 
-  uint64_t Span(const Progression& progression) const;
-  // Assumes that all lanes agree above their low `bits`. False if they cannot.
-  bool AssumeWithin(const Progression& progression, unsigned bits);
-  std::optional<Value> Carry(const Value& sum, const Value& addend);
-  std::optional<Value> WithUniform(Op op, const Progression& a, const Value& b);
+  std::optional<Value> Carry(const Value& a, const Value& b);
   std::optional<Value> MultiplyWide(const Value& a, const Value& b);
 
   Builder& builder_;
-  llvm::BasicBlock* give_up_;
+  WaveLoop& loop_;
   llvm::DenseMap<llvm::Value*, Entry> entries_;  // By their first chunks.
+  std::array<Value, 2> last_subtraction_;
 };
 
 }  // namespace wavejit::jit

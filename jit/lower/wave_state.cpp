@@ -27,8 +27,7 @@ Value WaveState::ReadScalar(const Value& number, unsigned dword) {
   llvm::LoadInst* load =
       builder_.ir.CreateLoad(builder_.ir.getInt32Ty(), ScalarAddress(number, dword));
   // One wide load would stall behind two narrow stores, so keep LLVM from merging them.
-  if (dword % 2 == 1 && builder_.progressions == nullptr)
-    load->setAtomic(llvm::AtomicOrdering::Unordered);
+  if (dword % 2 == 1 && builder_.loop == nullptr) load->setAtomic(llvm::AtomicOrdering::Unordered);
   return builder_.Uniform(pcode::kU32, load);
 }
 
@@ -66,6 +65,10 @@ void WaveState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, c
   write(builder_.LaneBit(lanes));
   ir.CreateBr(written);
   ir.SetInsertPoint(written);
+}
+
+Value WaveState::SiteNumber(const Value& pc) {
+  return builder_.Apply(Op::kShiftRight, builder_.Resize(pc, pcode::kU32), 2);
 }
 
 Value WaveState::Ballot(const Value& condition, const Value& lanes) {

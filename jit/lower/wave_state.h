@@ -42,6 +42,8 @@ class WaveState {
   virtual void CountedBy(const Value& /*kind*/) {}
   // Turns a Placement's PC into an address.
   virtual Value Locate(const Value& pc) { return pc; }
+  // A u32 that tells the instruction at `pc` from others that reach memory.
+  virtual Value SiteNumber(const Value& pc);
   // Null if shapes are not kept between instructions.
   virtual AddressShapes* shapes() { return nullptr; }
 

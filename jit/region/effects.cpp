@@ -37,6 +37,10 @@ class Recorder : public WaveState {
     effects_.stores = true;
     effects_.swaps = swaps;
   }
+  Value SiteNumber(const Value& pc) override {
+    effects_.site = 0;
+    return WaveState::SiteNumber(pc);
+  }
   void CountedBy(const Value& kind) override { effects_.counter = kind.bits; }
   void WaitFor(const Value& kinds, const Value& count) override {
     effects_.waits.push_back(

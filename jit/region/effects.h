@@ -33,6 +33,7 @@ struct Effects {
   bool unsupported = false;
   std::vector<Facts::Wait> waits;
   unsigned counter = 0;
+  std::optional<uint32_t> site;  // Its number, if it reaches memory. The region chooses that.
   std::vector<Exit> exits;
   std::optional<uint32_t> mode;  // Afterwards, unless it is computed.
   unsigned cost = 0;             // IR instructions.

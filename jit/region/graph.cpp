@@ -170,6 +170,17 @@ void Partition(RegionGraph& graph) {
   }
 }
 
+// A shortcut gives up if two accesses share a site. The start varies, to keep regions apart.
+void NumberSites(RegionGraph& graph) {
+  uint32_t next = 0;
+  for (const Node& node : graph.nodes) next += node.instructions.size();
+  for (Node& node : graph.nodes) {
+    for (Instruction& instruction : node.instructions) {
+      if (instruction.effects.site) instruction.effects.site = next++;
+    }
+  }
+}
+
 void FindLiveness(RegionGraph& graph, bool observed) {
   const auto live_at = [&](const RegionGraph::Edge& edge) {
     return edge ? graph.nodes[*edge].live_in : Live::Everything();
@@ -213,6 +224,7 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
       if (edge) graph.nodes[*edge].is_entry = true;
     }
   }
+  NumberSites(graph);
   Partition(graph);
   FindLiveness(graph, observed);
   return graph;

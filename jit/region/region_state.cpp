@@ -1,6 +1,5 @@
 #include "jit/region/region_state.h"
 
-#include "jit/lower/progressions.h"
 #include "jit/region/native_region.h"
 #include "lib/machine/memory_port.h"
 
@@ -63,10 +62,6 @@ RegionGraph::Edge RegionState::EdgeOf(const RegionGraph::Node& node, const Exit&
 void RegionState::StoreLive(const Live& live) {
   for (auto [number, vector] : known_.vectors) {
     if (vector.in_memory || (!live.active[number] && !live.inactive[number])) continue;
-    // Made again here, its lanes need not be computed on the path that stays.
-    if (const std::optional<Progression> regular = builder_.progressions->Find(*vector.value)) {
-      vector.value = builder_.progressions->Make(*regular);
-    }
     Complete(number, vector);
     Store(number, vector);
   }

@@ -64,6 +64,7 @@ class RegionState : public WaveState {
   void WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, const Value& lanes) override;
   Value Ballot(const Value& condition, const Value& lanes) override;
   Value LaneBit(const Value& mask) override;
+  Value SiteNumber(const Value& /*pc*/) override { return Value::U32(effects_->site.value_or(0)); }
   AddressShapes* shapes() override { return &known_.shapes; }
 
  private:

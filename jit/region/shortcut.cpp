@@ -26,34 +26,36 @@ class ShortcutLowering {
       : graph_(graph),
         builder_(function.getContext(), graph.geometry),
         ir_(builder_.ir),
-        state_(builder_, function) {}
+        state_(builder_, function),
+        loop_(builder_, state_),
+        progressions_(builder_, loop_) {
+    builder_.loop = &loop_;
+    builder_.progressions = &progressions_;
+  }
 
   void Run() {
-    llvm::BasicBlock* give_up = builder_.NewBlock("give_up");
-    Progressions progressions(builder_, give_up);
-    builder_.progressions = &progressions;
-    const Value first_id = builder_.Uniform(
-        pcode::kU32, ir_.CreateLoad(ir_.getInt32Ty(), state_.Member(sizeof(Wave))));
-    RegionState::Knowledge known;
-    known.vectors[0] = {progressions.Make({first_id, 1}), /*in_memory=*/false};
-    for (unsigned i = 0; i < graph_.geometry.wave_size / 32; ++i) {
-      known.scalars[kExecRegister + i] = {Value::U32(UINT32_MAX), /*in_memory=*/true};
-    }
-    state_.BeginNode(std::move(known));
-    {
-      const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-      ir_.SetInsertPoint(give_up);
-      state_.StoreLive(Live::Everything());
-      ir_.CreateStore(ir_.getInt32(graph_.nodes[graph_.root].start().mode),
-                      state_.Member(offsetof(Wave, mode)));
-      state_.Leave(Stop::kContinue, state_.base(), Value::U32(0));
-    }
+    state_.BeginNode(KnownAtStart());
     for (const unsigned index : graph_.shortcut) {
       if (!LowerNode(graph_.nodes[index])) break;
     }
   }
 
  private:
+  RegionState::Knowledge KnownAtStart() {
+    RegionState::Knowledge known;
+    known.vectors[0] = {progressions_.PackedIds(), /*in_memory=*/false};
+    // Only a wave that leaves the loop stores registers.
+    const WaveLoop::InPrologue in_prologue(loop_);
+    for (unsigned number = 0; number < kFirstGroupRegister; ++number) {
+      known.scalars[number] = {state_.ReadScalar(Value::U32(number), 0), /*in_memory=*/true};
+    }
+    known.scalars[kWaveIndexRegister].value = loop_.wave_index();
+    for (unsigned i = 0; i < graph_.geometry.wave_size / 32; ++i) {
+      known.scalars[kExecRegister + i].value = Value::U32(UINT32_MAX);
+    }
+    return known;
+  }
+
   // Gives whether a wave can go on to the next node.
   bool LowerNode(const Node& node) {
     state_.NoteApproximations(node);
@@ -77,7 +79,9 @@ class ShortcutLowering {
         builder_.BranchUnlikely(builder_.Scalar(exit.condition), taken, not_taken);
         ir_.SetInsertPoint(taken);
       }
-      if (exit.why != Stop::kEnd) {
+      if (exit.why == Stop::kEnd) {
+        loop_.Close(std::exchange(count_, 0), graph_.nodes[graph_.root].start().mode);
+      } else {
         const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
         state_.StoreLive(edge ? graph_.nodes[*edge].live_in : Live::Everything());
       }
@@ -92,6 +96,8 @@ class ShortcutLowering {
   Builder builder_;
   llvm::IRBuilder<>& ir_;
   RegionState state_;
+  WaveLoop loop_;
+  Progressions progressions_;
   unsigned count_ = 0;
 };
 

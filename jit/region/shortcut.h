@@ -14,9 +14,9 @@ namespace wavejit::jit {
 // loops, waits or is long, since a shortcut only saves what it costs to start a wave.
 std::vector<unsigned> FindShortcut(const RegionGraph& graph);
 
-// Lowers the graph's shortcut for a full wave whose v0 counts up from its lane 0, which alone is
-// set. If the wave ends there, its registers are untouched and can serve the next. Otherwise it is
-// given back at a branch's target, or at its start if its addresses are not as regular as assumed.
+// Lowers the graph's shortcut for a regular workgroup. It takes a wave that is at its start, and
+// then each later wave in the same memory, until one takes a branch or the last ends. That one is
+// given back. If the addresses are not as regular as assumed, it is the first, still at its start.
 void LowerShortcut(const RegionGraph& graph, llvm::Function& function);
 
 }  // namespace wavejit::jit

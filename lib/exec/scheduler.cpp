@@ -23,7 +23,6 @@ constexpr size_t kMaxResidentWaves = 1 << 14;
 
 // Neighbouring workgroups touch neighbouring memory, so a thread claims several.
 constexpr uint64_t kMaxClaim = 64;
-constexpr unsigned kMaxShortcutPause = 1023;
 
 // One wide load would wait for the narrow stores before it, and so for every store of the wave's
 // that has missed the cache.
@@ -162,31 +161,18 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
 
 [[gnu::target("avx2,bmi2")]] Stop Scheduler::RunShortcuts(Group& group, unsigned& index,
                                                           const jit::LiveIn& live_in) {
-  const jit::Slot* shortcut = live_in.shortcut;
-  const auto count = static_cast<unsigned>(group.members.size());
   Wave& wave = *waves_.Start(index, group.lds.data(), &live_in);
   wave.fuel = 0;
-  Stop stop = Stop::kEnd;
-  const unsigned first = index;
-  unsigned last = first;
+  const Stop stop = jit::RunSlots(wave, live_in.shortcut);
   // The last wave is left for the caller to retire.
-  while ((stop = shortcut->function(&wave, shortcut)) == Stop::kEnd && last + 1 < count) {
-    waves_.Reuse(wave, ++last);
-  }
-  asm volatile("vzeroupper");
+  const unsigned first = index;
+  const unsigned last = wave.sgprs[kWaveIndexRegister];
   std::fill(&group.members[first], &group.members[last],
             Member{nullptr, Member::kEnded, Member::kEnded});
   group.registers[kEndedWavesRegister - kFirstGroupRegister] += last - first;
   group.members[last].wave = &wave;
   instructions_ -= wave.fuel;
   index = last;
-  if (last != first) next_shortcut_pause_ = 0;
-  if (stop == Stop::kContinue && wave.pc == job_->dispatch.entry) {
-    shortcut_pause_ = next_shortcut_pause_;
-    next_shortcut_pause_ = std::min(2 * next_shortcut_pause_ + 1, kMaxShortcutPause);
-  } else {
-    next_shortcut_pause_ = 0;
-  }
   return stop;
 }
 
@@ -202,14 +188,14 @@ template <bool kCareful>
   const uint32_t passed = count == 1 ? Member::kEnded - 1 : group.arrivals;
   uint32_t arrivals = Member::kEnded;
   bool ran = false;
-  const bool has_shortcut = live_in != nullptr && live_in->shortcut != nullptr &&
-                            waves_.HasRegularWaves() && !job_->options.max_instructions;
+  bool has_shortcut = live_in != nullptr && live_in->shortcut != nullptr &&
+                      waves_.SuitsShortcut(*live_in) && !job_->options.max_instructions;
   for (unsigned i = 0; i < count; ++i) {
     Stop stop = Stop::kContinue;
-    if (has_shortcut && shortcut_pause_ == 0) {
+    if (has_shortcut) {
+      const unsigned first = i;
       stop = RunShortcuts(group, i, *live_in);
-    } else if (has_shortcut) {
-      --shortcut_pause_;
+      has_shortcut = i != first;  // If it ended no wave, it is unlikely to end the next.
     }
     Member& member = group.members[i];
     if (member.waits <= passed) {
@@ -279,7 +265,6 @@ void Scheduler::Work(Job& job) {
   careful_ = job.options.max_instructions || job.options.observer != nullptr ||
              target.Has("split_barrier");
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = 0;
-  shortcut_pause_ = next_shortcut_pause_ = 0;
   runner_.Use(job.program.translator(job.dispatch.state.wave_size), job.dispatch, job.options.tier,
               /*observed=*/false);
   waves_.Begin(target, job.dispatch, port_);

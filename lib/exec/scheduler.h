@@ -59,9 +59,6 @@ class Scheduler {
   uint64_t next_poll_ = 0;  // In instructions, which are cheaper to count than time.
   bool progressed_ = false;
   unsigned impatience_ = 0;
-  // A shortcut that gives up is left alone for a number of waves, which grows until it succeeds.
-  unsigned shortcut_pause_ = 0;
-  unsigned next_shortcut_pause_ = 0;
 };
 
 }  // namespace wavejit

@@ -26,7 +26,8 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .services = &ServicesFor(state.wave_size),
             .port = &port,
             .lds_bytes = dispatch.lds_bytes,
-            .scratch_bytes = dispatch.scratch_bytes};
+            .scratch_bytes = dispatch.scratch_bytes,
+            .work_item_ids = ids_.get()};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
   const size_t row_bytes = size_t{4} * state.wave_size;
@@ -48,20 +49,29 @@ void WavePool::Shape(const GroupId& group) {
         static_cast<uint32_t>(std::min(block, dispatch_->grid[i] - group[i] * block));
     same &= std::exchange(shape_[i], length) == length;
   }
-  regular_ = (shape_[0] & (lanes_ - 1)) == 0;
+  work_items_ = shape_[0] * shape_[1] * shape_[2];
+  regular_ = shape_[0] % WorkItemIds::kRun == 0 && (work_items_ & (lanes_ - 1)) == 0;
   if (same) return;
   id_dimensions_ = dimensions;
-  work_item_ids_.clear();
-  for (uint32_t z = 0; z < shape_[2]; ++z) {
-    for (uint32_t y = 0; y < shape_[1]; ++y) {
-      for (uint32_t x = 0; x < shape_[0]; ++x) {
-        work_item_ids_.push_back(x | (dimensions > 1 ? y << 10 : 0) |
-                                 (dimensions > 2 ? z << 20 : 0));
-      }
-    }
+  auto& [packed, xs, ys, zs] = ids_->rows;
+  for (unsigned i = 0; i < work_items_; ++i) {
+    xs[i] = i % shape_[0];
+    ys[i] = dimensions > 1 ? i / shape_[0] % shape_[1] : 0;
+    zs[i] = dimensions > 2 ? i / shape_[0] / shape_[1] : 0;
+    packed[i] = xs[i] | ys[i] << WorkItemIds::kFieldBits | zs[i] << 2 * WorkItemIds::kFieldBits;
   }
-  work_items_ = work_item_ids_.size();
-  work_item_ids_.resize(work_items_ + kMaxLanes);
+  std::fill_n(&packed[work_items_], kMaxLanes, 0);
+  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
+    ids_->highest[row] = ids_->rows[row][work_items_ - 1];
+  }
+}
+
+bool WavePool::ReadsWaveNumber(const jit::LiveIn& live) const {
+  const EntryState& state = dispatch_->state;
+  return state.first_wave_sgpr ||
+         std::ranges::any_of(state.wave_indices, [&](const EntryState::WaveIndex& id) {
+           return id.sgpr < jit::LiveIn::kFirst || std::ranges::count(live.scalars, id.sgpr) != 0;
+         });
 }
 
 unsigned WavePool::Enter(const GroupId& group) {

@@ -13,6 +13,7 @@
 #include "lib/isa/target.h"
 #include "lib/machine/memory_port.h"
 #include "lib/machine/wave.h"
+#include "lib/machine/work_item_ids.h"
 
 namespace wavejit {
 
@@ -63,19 +64,13 @@ class WavePool {
     const uint64_t exec = UINT64_MAX >> (64 - std::min(lanes_, work_items_ - first_item));
     std::memcpy(&wave.sgprs[kExecRegister], &exec, sizeof exec);
     if (numbers_waves_) Number(wave, index);
-    CopyRow(wave, 0, &work_item_ids_[first_item]);
+    CopyRow(wave, 0, &ids_->rows[WorkItemIds::kPacked][first_item]);
     return &wave;
   }
 
-  // Whether each wave of the workgroup is full, and has ids that count up from its first lane's.
-  bool HasRegularWaves() const { return regular_; }
-  // Makes a wave that a shortcut has ended into another of its workgroup, for a shortcut.
-  [[gnu::always_inline]] void Reuse(Wave& wave, unsigned index) const {
-    wave.sgprs[kWaveIndexRegister] = index;
-    wave.vgprs()[0] = work_item_ids_[size_t{index} * lanes_];
-    wave.mode = first_.mode;
-    wave.zeroed_scratch_dwords = 0;
-    if (numbers_waves_) Number(wave, index);
+  // Whether the workgroup is regular, and its waves start alike but for v0 and their index.
+  bool SuitsShortcut(const jit::LiveIn& live) const {
+    return regular_ && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
   void Free(Wave* wave) {
@@ -87,6 +82,7 @@ class WavePool {
   static constexpr std::array<uint32_t, kMaxLanes> kZeros = {};
 
   void Shape(const GroupId& group);
+  bool ReadsWaveNumber(const jit::LiveIn& live) const;
   Wave& Take();
   void Clear(Wave& wave) const;
   void Number(Wave& wave, unsigned index) const;
@@ -111,7 +107,7 @@ class WavePool {
   unsigned id_dimensions_ = 0;
   unsigned work_items_ = 0;
   bool regular_ = false;
-  std::vector<uint32_t> work_item_ids_;  // For `shape_`, padded with zeros.
+  std::unique_ptr<WorkItemIds> ids_ = std::make_unique<WorkItemIds>();  // For `shape_`.
 };
 
 }  // namespace wavejit

@@ -17,6 +17,7 @@ struct Site {
   uint64_t address = 0;
   uint64_t size = 0;
   uint8_t* host = nullptr;
+  uintptr_t fetched = 0;  // How far gathers have prefetched.
 
   bool Holds(uint64_t start, uint64_t bytes) const {
     return start - address < size && bytes <= size - (start - address);
@@ -24,7 +25,7 @@ struct Site {
   uint8_t* HostOf(uint64_t start) const { return host + (start - address); }
 };
 
-// Instructions whose addresses agree modulo this many dwords share a site.
+// Instructions whose site numbers agree modulo this share a site.
 inline constexpr unsigned kSitesPerDirection = 128;
 
 inline constexpr unsigned kMaxApproximations = 256;

@@ -7,6 +7,7 @@ namespace wavejit {
 
 class MemoryPort;
 struct Services;
+struct WorkItemIds;
 
 // Scalar registers. Those below 128 have their operand numbers; specs/common/registers.pcode names
 // the same ones.
@@ -55,8 +56,9 @@ struct alignas(64) Wave {
   uint8_t* lds;
   uint32_t* scratch;  // As [dword][lane].
   uint32_t lds_bytes;
-  uint32_t scratch_bytes;          // For each lane.
-  uint32_t zeroed_scratch_dwords;  // The rest is zeroed when first reached.
+  uint32_t scratch_bytes;            // For each lane.
+  uint32_t zeroed_scratch_dwords;    // The rest is zeroed when first reached.
+  const WorkItemIds* work_item_ids;  // Of the workgroup that was entered last.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }
 };

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "jit/lower/builder.h"
+
+namespace wavejit::jit {
+
+// The memory in which an access is tried first: its site's mapping, or LDS.
+struct HostSpan {
+  llvm::Value* site;  // Null for LDS, and so is `address`.
+  llvm::Value* address;
+  llvm::Value* size;  // An i64 below 2^63.
+  llvm::Value* host;
+
+  bool is_lds() const { return site == nullptr; }
+};
+
+// A wave is too short for the host to overlap its misses with the next one's, and a tile has more
+// rows than the host's prefetcher follows. The next workgroups mostly go on along each row.
+inline constexpr int kPrefetchDistance = 1024;
+
+// Fetches the cache lines of `bytes` bytes, `distance` from `start`. They need not be mapped.
+inline void Prefetch(llvm::IRBuilder<>& ir, llvm::Value* start, int distance, unsigned bytes) {
+  for (int64_t line = 0; line < bytes; line += 64) {
+    ir.CreateIntrinsic(llvm::Intrinsic::prefetch, {ir.getPtrTy()},
+                       {ir.CreatePtrAdd(start, ir.getInt64(distance + line)), ir.getInt32(0),
+                        ir.getInt32(3), ir.getInt32(1)});
+  }
+}
+
+}  // namespace wavejit::jit

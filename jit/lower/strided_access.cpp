@@ -1,0 +1,204 @@
+#include "jit/lower/strided_access.h"
+
+#include <bit>
+#include <numeric>
+
+#include "jit/lower/lane_layout.h"
+#include "llvm/Analysis/VectorUtils.h"
+
+namespace wavejit::jit {
+namespace {
+
+// Up to this stride, it is quicker to move all the memory that a chunk spans and to shuffle it.
+constexpr uint64_t kMaxWindowStride = 16;
+constexpr uint64_t kMaxPrefetchedStride = 64;
+
+}  // namespace
+
+std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan& span,
+                                                const Value& address, const Value& offset,
+                                                unsigned bytes, bool stores) {
+  if (builder.progressions == nullptr || span.is_lds()) return std::nullopt;
+  WaveLoop& loop = *builder.loop;
+  const Value high = builder.Half(address, 1);
+  const std::optional<Progression> low = builder.progressions->Find(builder.Half(address, 0));
+  const std::optional<int32_t> step = low ? low->LaneStep() : std::nullopt;
+  if (!low || !step || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
+  const bool overlaps = std::abs(int64_t{*step}) < bytes;
+  ProgressionRules rules(builder, loop);
+  if ((stores && overlaps) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
+
+  using pcode::kI64;
+  using pcode::kU64;
+  const Value first = builder.Apply(Op::kAdd, builder.Pair(kI64, low->first, high), offset);
+  const Value into = builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
+  const Spread spread = rules.SpreadOf(*low);
+  const Value end = builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes));
+  loop.Assume(builder.Apply(Op::kLessOrEqual, spread.below, into));
+  loop.Assume(
+      builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
+  return StridedAccess(builder, *low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)),
+                       *step, bytes);
+}
+
+llvm::Value* StridedAccess::Start(unsigned chunk) {
+  const unsigned lane = chunk * lanes_ + (descends_ ? lanes_ - 1 : 0);
+  const unsigned in_run = lane % WorkItemIds::kRun;
+  const uint64_t ahead = in_run * stride_;
+  Value distance = builder_.Zero(pcode::kI64);
+  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
+    if (low_.factors[row].Is(0)) continue;
+    const Value id = builder_.Uniform(
+        pcode::kU32,
+        ir_.CreateLoad(ir_.getInt32Ty(), builder_.loop->IdAddress(row, lane - in_run)));
+    distance = builder_.Apply(Op::kAdd, distance,
+                              builder_.Apply(Op::kMultiply, builder_.Resize(id, pcode::kI64),
+                                             builder_.Resize(low_.factors[row], pcode::kI64)));
+  }
+  llvm::Value* start = ir_.CreatePtrAdd(ir_.CreatePtrAdd(first_, builder_.Scalar(distance)),
+                                        ir_.getInt64(descends_ ? -ahead : ahead));
+  if (stride_ <= kMaxPrefetchedStride) {
+    Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, stride_ * lanes_);
+  }
+  return start;
+}
+
+llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
+  if (!descends_) return chunk;
+  llvm::SmallVector<int, 16> backwards(lanes_);
+  std::iota(backwards.rbegin(), backwards.rend(), 0);
+  return ir_.CreateShuffleVector(chunk, backwards);
+}
+
+// The stride must be a multiple of the pieces' size, so that none straddles two dwords of a load.
+llvm::Value* StridedAccess::LoadPieces(llvm::Value* start, unsigned piece_bytes) {
+  if (stride_ == piece_bytes) {
+    return DealToRows(builder_, ir_.CreateAlignedLoad(MemoryType(builder_, piece_bytes), start,
+                                                      llvm::Align()))[0];
+  }
+  const uint64_t window = stride_ * (lanes_ - 1) + piece_bytes;
+  const uint64_t load_bytes = std::min<uint64_t>(std::bit_floor(window), uint64_t{4} * lanes_);
+  const unsigned load_dwords = load_bytes / 4;
+  llvm::Value* pieces = llvm::PoisonValue::get(builder_.ChunkType());
+  llvm::SmallVector<uint32_t, 16> shifts;
+  for (uint64_t next = 0; next < window; next += load_bytes) {
+    // The last load overlaps the one before, so as to end with the window.
+    const uint64_t at = std::min(next, window - load_bytes);
+    llvm::Value* loaded =
+        ir_.CreateAlignedLoad(llvm::FixedVectorType::get(ir_.getInt32Ty(), load_dwords),
+                              builder_.At(start, at), llvm::Align());
+    loaded = ir_.CreateShuffleVector(
+        loaded, llvm::createSequentialMask(0, load_dwords, lanes_ - load_dwords));
+    llvm::SmallVector<int, 16> mask = llvm::createSequentialMask(0, lanes_, 0);
+    for (size_t lane = shifts.size(); lane < lanes_ && lane * stride_ < at + load_bytes; ++lane) {
+      mask[lane] = static_cast<int>(lanes_ + (lane * stride_ - at) / 4);
+      shifts.push_back((lane * stride_ - at) % 4 * 8);
+    }
+    pieces = ir_.CreateShuffleVector(pieces, loaded, mask);
+  }
+  if (piece_bytes == 4) return pieces;
+  return ir_.CreateAnd(
+      ir_.CreateLShr(pieces, llvm::ConstantDataVector::get(ir_.getContext(), shifts)),
+      LowBits(8 * piece_bytes));
+}
+
+llvm::Value* StridedAccess::LoadFromWindow(llvm::Value* start) {
+  const unsigned piece_bytes = std::gcd(stride_, bytes_);
+  llvm::Value* row = LoadPieces(start, piece_bytes);
+  for (uint64_t at = piece_bytes; at < bytes_; at += piece_bytes) {
+    row = ir_.CreateOr(row, ir_.CreateShl(LoadPieces(builder_.At(start, at), piece_bytes), 8 * at));
+  }
+  return row;
+}
+
+// Gives the lanes one after another, each padded to a power of two.
+llvm::Value* StridedAccess::LoadEachLane(llvm::Value* start) {
+  const unsigned dwords = (bytes_ + 3) / 4;
+  llvm::Type* type = llvm::FixedVectorType::get(ir_.getIntNTy(8 * bytes_ / dwords), dwords);
+  const auto padded = llvm::createSequentialMask(0, dwords, std::bit_ceil(dwords) - dwords);
+  llvm::SmallVector<llvm::Value*, 16> lanes;
+  for (unsigned lane = 0; lane < lanes_; ++lane) {
+    lanes.push_back(ir_.CreateShuffleVector(
+        ir_.CreateAlignedLoad(type, builder_.At(start, lane * stride_), llvm::Align()), padded));
+  }
+  return llvm::concatenateVectors(ir_, lanes);
+}
+
+Value::Parts StridedAccess::LoadRows(llvm::Value* start) {
+  if (stride_ == bytes_ && bytes_ != 12) {
+    return DealToRows(builder_,
+                      ir_.CreateAlignedLoad(MemoryType(builder_, bytes_), start, llvm::Align()));
+  }
+  if (stride_ > kMaxWindowStride) return DealToRows(builder_, LoadEachLane(start));
+  if (stride_ != 0 && bytes_ <= 4) return {LoadFromWindow(start)};
+  if (stride_ % 4 != 0) return DealToRows(builder_, LoadEachLane(start));
+  Value::Parts rows;
+  for (unsigned at = 0; at < bytes_; at += 4) {
+    if (stride_ != 0) {
+      rows.push_back(LoadPieces(builder_.At(start, at), 4));
+      continue;
+    }
+    llvm::Value* piece = ir_.CreateAlignedLoad(ir_.getIntNTy(8 * std::min(bytes_, 4U)),
+                                               builder_.At(start, at), llvm::Align());
+    rows.push_back(ir_.CreateVectorSplat(lanes_, ir_.CreateZExt(piece, ir_.getInt32Ty())));
+  }
+  return rows;
+}
+
+std::vector<Value> StridedAccess::Load() {
+  std::vector<Value> dwords((bytes_ + 3) / 4, {.type = pcode::kU32, .kind = Value::kVarying});
+  for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    const Value::Parts rows = LoadRows(Start(chunk));
+    for (unsigned i = 0; i < dwords.size(); ++i) dwords[i].parts.push_back(Reorder(rows[i]));
+  }
+  return dwords;
+}
+
+void StridedAccess::StoreToWindow(llvm::Value* row, llvm::Value* start) {
+  const uint64_t gap = stride_ / 4;
+  for (uint64_t first = 0; first < gap * lanes_; first += lanes_) {
+    llvm::SmallVector<int, 16> sources;
+    llvm::SmallVector<llvm::Constant*, 16> stored;
+    for (uint64_t dword = first; dword < first + lanes_; ++dword) {
+      sources.push_back(static_cast<int>(dword / gap));
+      stored.push_back(ir_.getInt1(dword % gap == 0));
+    }
+    ir_.CreateMaskedStore(ir_.CreateShuffleVector(row, sources), builder_.At(start, 4 * first),
+                          llvm::Align(), llvm::ConstantVector::get(stored));
+  }
+}
+
+void StridedAccess::StoreEachLane(Value::Parts rows, llvm::Value* start) {
+  const unsigned dwords = rows.size();
+  rows.resize(std::bit_ceil(dwords), rows.back());
+  llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
+  for (unsigned lane = 0; lane < lanes_; ++lane) {
+    ir_.CreateAlignedStore(
+        ir_.CreateShuffleVector(memory, llvm::createSequentialMask(lane * rows.size(), dwords, 0)),
+        builder_.At(start, lane * stride_), llvm::Align());
+  }
+}
+
+void StridedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& active) {
+  llvm::SmallVector<Value::Parts, 4> chunks;
+  for (const Value& dword : dwords) chunks.push_back(builder_.Chunks(dword));
+  const Value::Parts bools = builder_.Chunks(active);
+  for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    llvm::Value* start = Start(chunk);
+    Value::Parts rows;
+    for (const Value::Parts& parts : chunks) rows.push_back(Reorder(parts[chunk]));
+    if (!active.Is(1)) {
+      ir_.CreateMaskedStore(CollectFromRows(builder_, rows, bytes_), start, llvm::Align(),
+                            Reorder(bools[chunk]));
+    } else if (stride_ == bytes_ && bytes_ != 12) {
+      ir_.CreateAlignedStore(CollectFromRows(builder_, rows, bytes_), start, llvm::Align());
+    } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ % 4 == 0 &&
+               stride_ <= kMaxWindowStride) {
+      for (size_t i = 0; i < rows.size(); ++i) StoreToWindow(rows[i], builder_.At(start, 4 * i));
+    } else {
+      StoreEachLane(rows, start);
+    }
+  }
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+
+#include "jit/lower/host_span.h"
+#include "jit/lower/progressions.h"
+
+namespace wavejit::jit {
+
+// Plain host loads and stores for addresses that are a progression, so that lanes lie a known step
+// apart. The bounds are checked once for the whole workgroup, inactive lanes included.
+class StridedAccess {
+ public:
+  // Nothing unless the builder is in a WaveLoop and the addresses are so. `span` must be hoisted.
+  static std::optional<StridedAccess> Try(Builder& builder, const HostSpan& span,
+                                          const Value& address, const Value& offset, unsigned bytes,
+                                          bool stores);
+
+  std::vector<Value> Load();
+  bool CanMask() const { return builder_.HasMaskRegisters() && bytes_ <= 4 && stride_ == bytes_; }
+  // Unless CanMask, every lane must be active.
+  void Store(llvm::ArrayRef<Value> dwords, const Value& active);
+
+ private:
+  StridedAccess(Builder& builder, Progression low, llvm::Value* first, int32_t step, unsigned bytes)
+      : builder_(builder),
+        ir_(builder.ir),
+        low_(std::move(low)),
+        first_(first),
+        lanes_(builder.geometry.chunk_lanes),
+        bytes_(bytes),
+        stride_(std::abs(step)),
+        descends_(step < 0) {}
+
+  // The lowest address of a chunk. The functions that take it have lanes in the order of addresses.
+  llvm::Value* Start(unsigned chunk);
+  llvm::Value* Reorder(llvm::Value* chunk);
+  llvm::Value* LoadPieces(llvm::Value* start, unsigned piece_bytes);
+  llvm::Value* LoadFromWindow(llvm::Value* start);
+  llvm::Value* LoadEachLane(llvm::Value* start);
+  Value::Parts LoadRows(llvm::Value* start);
+  void StoreToWindow(llvm::Value* row, llvm::Value* start);
+  void StoreEachLane(Value::Parts rows, llvm::Value* start);
+
+  Builder& builder_;
+  llvm::IRBuilder<>& ir_;
+  Progression low_;
+  llvm::Value* first_;  // The first work-item's place in the host's memory.
+  unsigned lanes_;
+  unsigned bytes_;
+  uint64_t stride_;
+  bool descends_;
+};
+
+}  // namespace wavejit::jit

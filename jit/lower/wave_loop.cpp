@@ -1,0 +1,105 @@
+#include "jit/lower/wave_loop.h"
+
+#include "lib/machine/work_item_ids.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+namespace wavejit::jit {
+namespace {
+
+size_t ScalarOffset(unsigned number) { return offsetof(Wave, sgprs) + sizeof(uint32_t) * number; }
+
+bool DependsOnOperandsAlone(const llvm::Instruction& instruction) {
+  if (instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load)) return true;
+  return !instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects() &&
+         (llvm::isa<llvm::CallInst>(instruction) ||
+          llvm::isSafeToSpeculativelyExecute(&instruction));
+}
+
+}  // namespace
+
+WaveLoop::WaveLoop(Builder& builder, WaveState& state)
+    : builder_(builder),
+      ir_(builder.ir),
+      state_(state),
+      prologue_(builder.NewBlock("prologue")),
+      give_up_(builder.NewBlock("give_up")),
+      before_loop_{ir_.GetInsertBlock(), prologue_} {
+  llvm::Type* i32 = ir_.getInt32Ty();
+  llvm::Value* first = ir_.CreateLoad(i32, state.Member(ScalarOffset(kWaveIndexRegister)));
+  waves_ = state.LoadFixed(i32, state.Member(ScalarOffset(kWavesInGroupRegister)));
+  llvm::Value* ids = state.LoadFixed(ir_.getPtrTy(), state.Member(offsetof(Wave, work_item_ids)));
+  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
+    llvm::Value* highest = builder.At(ids, offsetof(WorkItemIds, highest) + sizeof(uint32_t) * row);
+    highest_ids_.push_back(builder.Uniform(pcode::kU32, state.LoadFixed(i32, highest)));
+  }
+  ir_.CreateBr(prologue_);
+
+  ir_.SetInsertPoint(give_up_);
+  ir_.CreateRet(ir_.getInt8(static_cast<uint8_t>(Stop::kContinue)));
+  llvm::BasicBlock* body = builder.NewBlock("wave");
+  ir_.SetInsertPoint(prologue_);
+  ir_.CreateBr(body);
+
+  ir_.SetInsertPoint(body);
+  llvm::PHINode* index = ir_.CreatePHI(i32, 2);
+  index->addIncoming(first, prologue_);
+  wave_index_ = builder.Uniform(pcode::kU32, index);
+  wave_ids_ = ir_.CreateGEP(llvm::ArrayType::get(i32, builder.geometry.wave_size), ids,
+                            ir_.CreateZExt(index, ir_.getInt64Ty()));
+}
+
+void WaveLoop::Close(unsigned count, uint32_t first_mode) {
+  auto* index = llvm::cast<llvm::PHINode>(builder_.Scalar(wave_index_));
+  llvm::BasicBlock* again = builder_.NewBlock("next_wave");
+  llvm::BasicBlock* done = builder_.NewBlock("last_wave");
+  state_.Burn(Value::U32(count));
+  llvm::Value* next = ir_.CreateAdd(index, ir_.getInt32(1));
+  ir_.CreateCondBr(ir_.CreateICmpULT(next, waves_), again, done);
+
+  ir_.SetInsertPoint(again);
+  ir_.CreateStore(next, state_.Member(ScalarOffset(kWaveIndexRegister)));
+  ir_.CreateStore(ir_.getInt32(first_mode), state_.Member(offsetof(Wave, mode)));
+  ir_.CreateStore(ir_.getInt32(0), state_.Member(offsetof(Wave, zeroed_scratch_dwords)));
+  index->addIncoming(next, again);
+  ir_.CreateBr(index->getParent());
+  ir_.SetInsertPoint(done);
+}
+
+bool WaveLoop::Hoist(const Value& value) {
+  return value.kind == Value::kKnown || (value.kind == Value::kUniform && Hoist(value.parts[0]));
+}
+
+bool WaveLoop::Hoist(llvm::Value* value) {
+  auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  if (instruction == nullptr || before_loop_.contains(instruction->getParent())) return true;
+  if (unhoistable_.contains(value) || !DependsOnOperandsAlone(*instruction) ||
+      !llvm::all_of(instruction->operand_values(), [&](llvm::Value* x) { return Hoist(x); })) {
+    unhoistable_.insert(value);
+    return false;
+  }
+  instruction->moveBefore(prologue_->getTerminator()->getIterator());
+  return true;
+}
+
+void WaveLoop::Assume(const Value& condition) {
+  if (condition.Is(1)) return;
+  // As separate branches, the parts are cheaper, and repeats of them are removed.
+  auto* both = llvm::dyn_cast<llvm::BinaryOperator>(builder_.Scalar(condition));
+  if (both != nullptr && both->getOpcode() == llvm::Instruction::And) {
+    for (llvm::Value* part : both->operand_values()) Assume(builder_.Uniform(pcode::kBool, part));
+    return;
+  }
+  llvm::BasicBlock* test = prologue_->splitBasicBlockBefore(prologue_->getTerminator());
+  before_loop_.insert(test);
+  test->getTerminator()->eraseFromParent();
+  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+  ir_.SetInsertPoint(test);
+  builder_.BranchUnlikely(ir_.CreateNot(builder_.Scalar(condition)), give_up_, prologue_);
+}
+
+llvm::Value* WaveLoop::IdAddress(unsigned row, unsigned lane) {
+  return builder_.At(wave_ids_, offsetof(WorkItemIds, rows) + sizeof(WorkItemIds::rows[0]) * row +
+                                    sizeof(uint32_t) * lane);
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "jit/lower/wave_state.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace wavejit::jit {
+
+// A host loop over the remaining waves of a regular workgroup, which share one Wave. What is the
+// same for all of them is computed and tested once, in a prologue.
+class WaveLoop {
+ public:
+  // Sends code to the prologue while it lives. Its operands must be hoisted.
+  class InPrologue : llvm::IRBuilderBase::InsertPointGuard {
+   public:
+    explicit InPrologue(WaveLoop& loop) : InsertPointGuard(loop.ir_) {
+      loop.ir_.SetInsertPoint(loop.prologue_->getTerminator());
+    }
+  };
+
+  // Ends the entry block. Code then goes to the loop's body.
+  WaveLoop(Builder& builder, WaveState& state);
+  // Ends the body for a wave that ran `count` instructions. Code then follows the last wave.
+  void Close(unsigned count, uint32_t first_mode);
+
+  // Moves a value's computation to the prologue. False if waves may differ in it.
+  bool Hoist(const Value& value);
+  // Unless the hoisted condition holds, the function returns kContinue before any wave has run.
+  void Assume(const Value& condition);
+
+  // A wave must see its own writes, so loads are not hoisted past one.
+  void NoteWrite() { has_written_ = true; }
+  bool has_written() const { return has_written_; }
+
+  const Value& wave_index() const { return wave_index_; }
+  // Where the current wave's `lane` has its id, in a row of WorkItemIds.
+  llvm::Value* IdAddress(unsigned row, unsigned lane);
+  const Value& HighestId(unsigned row) const { return highest_ids_[row]; }
+
+ private:
+  bool Hoist(llvm::Value* value);
+
+  Builder& builder_;
+  llvm::IRBuilder<>& ir_;
+  WaveState& state_;
+  llvm::BasicBlock* prologue_;  // Its last block.
+  llvm::BasicBlock* give_up_;
+  llvm::SmallPtrSet<llvm::BasicBlock*, 32> before_loop_;
+  llvm::SmallPtrSet<llvm::Value*, 32> unhoistable_;
+  Value wave_index_;
+  llvm::Value* waves_;
+  llvm::Value* wave_ids_;
+  std::vector<Value> highest_ids_;
+  bool has_written_ = false;
+};
+
+}  // namespace wavejit::jit

@@ -1,0 +1,177 @@
+"""Short kernels whose addresses follow the ids, against NumPy. Tier 2 gives them a shortcut.
+
+WAVEJIT_RANDOM_PROGRAMS raises the number of seeds.
+"""
+
+import os
+import random
+
+import numpy as np
+import pytest
+
+from bench.harness import command
+from bench.harness.clang import compile_program
+from bench.harness.command import Engine
+from bench.harness.compare import check_outputs
+from bench.harness.launch import In, InOut, Launch, Out
+from bench.harness.targets import TARGETS
+
+SEEDS = range(max(24, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
+HOSTS = ("native", "avx2", "native", "avx2x2", "native")
+SHAPES = [((5, 1, 1), (256, 1, 1)), ((3, 4, 1), (16, 16, 1)), ((2, 3, 2), (32, 4, 2))]
+IDS = """uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+uint lx = get_local_id(0), ly = get_local_id(1), i = (z * h + y) * w + x;"""
+
+
+def ids_of(groups, block):
+    w, h, d = np.multiply(groups, block).astype("u4")
+    z, y, x = np.indices((d, h, w), "u4").reshape(3, -1)
+    lx, ly = x % np.uint32(block[0]), y % np.uint32(block[1])
+    return {"x": x, "y": y, "z": z, "lx": lx, "ly": ly, "i": (z * h + y) * w + x, "w": w, "h": h}
+
+
+def make_launch(shape, parameters, body, arguments):
+    groups, block = shape
+    ids = ids_of(groups, block)
+    source = f"kernel void k({parameters}, uint w, uint h) {{\n{IDS}\n{body}\n}}"
+    print(source)  # pytest shows this if the test fails.
+    return Launch(source, "k", groups, block, [*arguments, ids["w"], ids["h"]])
+
+
+def run(launch, seed, tier="2"):
+    code = compile_program(launch, TARGETS[seed % len(TARGETS)])
+    return command.run(launch, code, Engine(tier, 1, HOSTS[seed % len(HOSTS)]))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_strided_copies(seed):
+    rng = random.Random(seed)
+    shape = rng.choice(SHAPES)
+    i = ids_of(*shape)["i"].astype("i8")
+    strides = [0, 1, 2, 3, 4, 6, 8, 12, 16, 20, 32, 100]
+    condition = rng.choice(["i == i", "i < 1000", "i % 3 != 1"])
+    active = eval(condition)
+
+    def place(stride, size):
+        """The C for a lane's offset, each lane's bytes, and a buffer that just holds them."""
+        start = (len(i) - 1) * max(-stride, 0)
+        offsets = (start + stride * i)[:, None] + np.arange(size)
+        buffer = np.random.default_rng(rng.getrandbits(32)).integers(
+            0, 256, offsets.max() + 1, "u1"
+        )
+        return f"({start} + {stride} * (int)i)", offsets[active], buffer
+
+    parameters, body, arguments, expected = [], "", [], []
+    for n, size in enumerate(rng.sample([1, 2, 4, 8, 12, 16], 4)):
+        load, loaded, source = place(rng.choice([size, *strides]) * rng.choice([1, -1]), size)
+        apart = rng.choice([size, size, *(s for s in strides if s > size)])
+        store, stored, target = place(apart * rng.choice([1, -1]), size)
+        parameters.append(f"global const uchar* from{n}, global uchar* to{n}")
+        body += f"if ({condition}) __builtin_memcpy(to{n} + {store}, from{n} + {load}, {size});\n"
+        arguments += [In(source), InOut(target)]
+        expected.append(target.copy())
+        expected[-1][stored] = source[loaded]
+    launch = make_launch(shape, ", ".join(parameters), body, arguments)
+    check_outputs("k", run(launch, seed).outputs, expected, 0)
+
+
+def random_index(rng, values, depth):
+    """An expression of the ids, as C and as each work-item's uint."""
+    if depth == 0:
+        name = rng.choice(["x", "y", "z", "lx", "ly", "i", "i"])
+        return name, values[name]
+    text, a = random_index(rng, values, depth - 1)
+    other, b = random_index(rng, values, rng.randrange(depth))
+    name = rng.choice(["p", "q", "w"])
+    c, count = values[name], np.uint32(rng.choice([1, 2, 4, 8, 10, 12, 16, 20, 31]))
+    mask = np.uint32(rng.choice([0x3FF, 0xFFF, 0xFFC, 0xFFFFFF, 0xFFFFF000, 0xFF0FFF, 0x80000000]))
+    signed, signed_c = a.view("i4"), c.view("i4")
+    wide = a.astype("u8")
+    text, value = rng.choice(
+        [
+            (f"{text} + {other}", a + b),
+            (f"{text} - {other}", a - b),
+            (f"{text} | {other}", a | b),
+            (f"{text} + {name}", a + c),
+            (f"{name} - {text}", c - a),
+            (f"{text} * {name}", a * c),
+            (f"{text} | {name}", a | c),
+            (f"~{text}", ~a),
+            (f"{text} << {count}", a << count),
+            (f"{text} >> {count}", a >> count),
+            (f"(int){text} >> {count}", signed >> np.int32(count)),
+            (f"{text} & {mask}u", a & mask),
+            (f"min({text}, {name})", np.minimum(a, c)),
+            (f"max((int){text}, (int){name})", np.maximum(signed, signed_c)),
+            (f"clamp((int){text}, 0, 1100)", np.clip(signed, 0, 1100)),
+            (f"((ulong){text} + {name}) >> 32", (wide + c) >> 32),
+            (f"((ulong){text} - {name}) >> 32", (wide - c) >> 32),
+            (f"((ulong){text} * w + {name}) >> 32", (wide * values["w"] + c) >> 32),
+            (f"((long)(int){text} * 12 + {name}) >> 32", (signed.astype("i8") * 12 + c) >> 32),
+        ]
+    )
+    return f"(uint)({text})", value.astype("u4")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_index_arithmetic(seed):
+    rng = random.Random(seed)
+    shape = rng.choice(SHAPES)
+    values = ids_of(*shape)
+    # Each puts a carry inside some workgroups.
+    for name in "pq":
+        values[name] = np.uint32(rng.choice([1 << 12, 1 << 31, 1 << 32]) - rng.randint(1, 700))
+    texts, expected = zip(*(random_index(rng, values, 3) for _ in range(2)), strict=True)
+    arguments = [*(Out("u4", len(each)) for each in expected), values["p"], values["q"]]
+    body = f"a[i] = {texts[0]};\nb[i] = {texts[1]};"
+    launch = make_launch(shape, "global uint* a, global uint* b, uint p, uint q", body, arguments)
+    check_outputs("k", run(launch, seed).outputs, expected, 0)
+
+
+@pytest.mark.parametrize(("seed", "dtype"), [(0, "u1"), (1, "u2"), (2, "u2"), (3, "u1")])
+@pytest.mark.parametrize("entries", [1, 3, 37])
+def test_narrow_gather_reaches_the_last_entry(seed, dtype, entries):
+    table = np.arange(200, 200 + entries).astype(dtype)
+    keys = np.random.default_rng(seed).integers(0, entries, 1280, "u4")
+    element = {"u1": "uchar", "u2": "ushort"}[dtype]
+    parameters = f"global const {element}* table, global uint* keys"
+    launch = make_launch(
+        SHAPES[0], parameters, "keys[i] = table[keys[i]];", [In(table), InOut(keys)]
+    )
+    check_outputs("k", run(launch, seed).outputs, [table[keys].astype("u4")], 0)
+
+
+ONE_PAST_THE_END = [
+    "out[i] = in[i + 1];",
+    "out[i] = in[(int)(w * h - 2 - i)];",
+    "out[i] = in[(y + 1) * w];",
+    "out[i + 1] = in[i];",
+    "out[i] = ((global const uchar*)in)[4 * i + 4];",
+    "out[i] = ((global const uchar*)in)[in[i] + 4 * i];",
+]
+
+
+@pytest.mark.parametrize(("seed", "statement"), list(enumerate(ONE_PAST_THE_END)))
+def test_one_past_the_end_faults_as_in_tier_1(seed, statement):
+    arguments = [In(np.full(3072, 4, "u4")), Out("u4", 3072)]
+    launch = make_launch(SHAPES[1], "global const uint* in, global uint* out", statement, arguments)
+    messages = []
+    for tier in "12":
+        with pytest.raises(RuntimeError, match="out-of-bounds") as fault:
+            run(launch, seed, tier)
+        messages.append(str(fault.value).rpartition("status")[0])
+    assert messages[0] == messages[1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_waves_that_leave_early_are_counted_as_in_tier_1(seed):
+    data = np.repeat(np.random.default_rng(seed).integers(0, 4, 48, "u4"), 64)
+    body = "if (data[i] != 0) { data[i] += y; if (x > 20) out[i] = ly; }"
+    arguments = [InOut(data), Out("u4", len(data))]
+    launch = make_launch(SHAPES[2], "global uint* data, global uint* out", body, arguments)
+    first, second = run(launch, seed, "1"), run(launch, seed)
+    ids = ids_of(*SHAPES[2])
+    taken = data != 0
+    expected = [data + taken * ids["y"], (taken & (ids["x"] > 20)) * ids["ly"]]
+    check_outputs("k", second.outputs, expected, 0)
+    assert second.report["wave_instructions"] == first.report["wave_instructions"]
