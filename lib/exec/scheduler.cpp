@@ -159,11 +159,33 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   return true;
 }
 
+uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
+  const Job& job = *job_;
+  if (job.dispatch.lds_bytes != 0 || group.number + 1 != next_claimed_) return 0;
+  const bool ends_short = job.groups[0] * job.dispatch.block[0] != job.dispatch.grid[0];
+  const uint64_t after = job.groups[0] - 1 - group.id[0];
+  return std::min(claimed_end_ - next_claimed_, after - (ends_short && after != 0 ? 1 : 0));
+}
+
 [[gnu::target("avx2,bmi2")]] Stop Scheduler::RunShortcuts(Group& group, unsigned& index,
                                                           const jit::LiveIn& live_in) {
   Wave& wave = *waves_.Start(index, group.lds.data(), &live_in);
   wave.fuel = 0;
-  const Stop stop = jit::RunSlots(wave, live_in.shortcut);
+  const jit::Slot* shortcut = live_in.shortcut;
+  const uint64_t repeats = index == 0 ? CountAlikeAfter(group) : 0;
+  uint64_t ended = 0;
+  Stop stop = Stop::kEnd;
+  while ((stop = shortcut->function(&wave, shortcut)) == Stop::kEnd && ended < repeats) {
+    waves_.MoveAlongRow(wave);
+    ++ended;
+  }
+  asm volatile("vzeroupper");
+  if (ended != 0) {  // The group now stands for the last one that began.
+    group.number += ended;
+    group.id[0] = last_id_[0] += ended;
+    next_claimed_ += ended;
+    finished_ += ended;
+  }
   // The last wave is left for the caller to retire.
   const unsigned first = index;
   const unsigned last = wave.sgprs[kWaveIndexRegister];

@@ -32,7 +32,10 @@ class Scheduler {
   // Gives each wave that can go on a turn. A careful round heeds what most launches do not need.
   template <bool kCareful>
   [[gnu::target("avx2,bmi2")]] bool RunRound(Group& group);
-  // Takes waves from `index` on through the shortcut, until one does not end there. Gives its stop.
+  // The claimed workgroups that follow a new one in its row and can start in the same state.
+  uint64_t CountAlikeAfter(const Group& group) const;
+  // Takes waves from `index` on through the shortcut, and then those of like workgroups, until one
+  // does not end there. Gives the last one's stop, and points `group` and `index` at it.
   [[gnu::target("avx2,bmi2")]] Stop RunShortcuts(Group& group, unsigned& index,
                                                  const jit::LiveIn& live_in);
   Stop RunCarefulTurn(Group& group, unsigned index, int64_t& fuel);

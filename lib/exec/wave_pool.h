@@ -73,6 +73,18 @@ class WavePool {
     return regular_ && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
+  // Enters the next workgroup along x, of the same shape. `wave` began as the first of this one,
+  // and a shortcut has ended them all in it.
+  [[gnu::always_inline]] void MoveAlongRow(Wave& wave) {
+    for (const EntryState::GroupId& id : dispatch_->state.group_ids) {
+      if (id.dimension == 0) wave.sgprs[id.sgpr] = first_.sgprs[id.sgpr] += 1U << id.shift;
+    }
+    wave.sgprs[kWaveIndexRegister] = 0;
+    wave.pc = first_.pc;
+    wave.mode = first_.mode;
+    wave.zeroed_scratch_dwords = 0;
+  }
+
   void Free(Wave* wave) {
     if (spare_ != nullptr) free_.push_back(spare_);
     spare_ = wave;

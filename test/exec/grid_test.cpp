@@ -42,6 +42,57 @@ TEST_CASE("each work-item of a 3-D grid with partial workgroups runs once") {
   CHECK(wrong == 0);
 }
 
+TEST_CASE("long rows of workgroups, each with a short last one, run alike in both tiers") {
+  constexpr uint32_t kWidth = 150 * 64 + 40;
+  constexpr uint32_t kRows = 3;
+  constexpr uint32_t kPitch = 1 << 14;
+  // Adds 1 more than its index to each work-item's dword, but every eighth workgroup leaves early.
+  TestMachine machine(R"(
+      s_and_b32 s6, s2, 7
+      s_cmp_eq_u32 s6, 5
+      s_cbranch_scc1 done
+      v_lshl_add_u32 v0, s2, 6, v0
+      v_lshl_add_u32 v0, s3, 14, v0
+      v_lshlrev_b32 v1, 2, v0
+      global_load_b32 v2, v1, s[0:1]
+      s_waitcnt 0
+      v_add3_u32 v2, v2, v0, 1
+      global_store_b32 v1, v2, s[0:1]
+    done:
+      s_endpgm)",
+                      size_t{kPitch} * kRows);
+  machine.dispatch.grid = {kWidth, kRows, 1};
+  machine.dispatch.block = {64, 1, 1};
+  std::vector<uint32_t> expected(machine.buffer.size());
+  for (uint32_t i = 0; i < expected.size(); ++i) {
+    if (i % kPitch < kWidth && i % kPitch / 64 % 8 != 5) expected[i] = i + 1;
+  }
+
+  const Tier tier = GENERATE(Tier::kPatterns, Tier::kRegions);
+  const unsigned threads = GENERATE(1, 2);
+  CAPTURE(tier, threads);
+  LaunchControl control;
+  CHECK(machine.Run({.threads = threads, .tier = tier, .control = &control}) ==
+        kRows * 2 * (132 * 11 + 19 * 4));
+  CHECK(control.finished_groups == kRows * 151);
+  CHECK(machine.buffer == expected);
+}
+
+TEST_CASE("a fault far along a row names its workgroup") {
+  TestMachine machine(R"(
+      v_lshl_add_u32 v0, s2, 6, v0
+      v_lshlrev_b32 v1, 2, v0
+      global_store_b32 v1, v0, s[0:1]
+      s_endpgm)",
+                      77 * 64 + 35);
+  machine.SetGroups(400, 64);
+  const Fault fault =
+      machine.RunToFault({.threads = 1, .tier = GENERATE(Tier::kPatterns, Tier::kRegions)});
+  CHECK(fault.workgroup == std::array<uint32_t, 3>{77, 0, 0});
+  CHECK(fault.wave == 1);
+  CHECK(fault.lane == 3);
+}
+
 TEST_CASE("a partial workgroup has only the waves that it needs") {
   TestMachine machine("s_endpgm");
   machine.dispatch.grid = {128 + 33, 1, 1};
