@@ -1,6 +1,6 @@
 """The inputs and launch shape of each kernel in bench/kernels.
 
-At scale 1 PoCL takes 5 to 30 ms on one thread. The work is about proportional to the scale.
+At scale 1 PoCL takes about 5 to 30 ms on one thread. The work is about proportional to the scale.
 """
 
 from collections.abc import Callable
@@ -39,6 +39,10 @@ def _floats(count: int, seed: int = 0) -> Array:
 
 def _integers(count: int, limit: int, seed: int = 0) -> Array:
     return np.random.default_rng(seed).integers(0, limit, count, np.uint32)
+
+
+def _bytes(count: int) -> Array:
+    return _integers(count, 256).astype("u1")
 
 
 @_workload
@@ -111,7 +115,7 @@ def _stencil(scale: float) -> Shape:
 def _histogram(scale: float) -> Shape:
     items = _size(2**16 * scale)
     n = items * 32
-    return (items,), (256,), [In(_integers(n, 256).astype("u1")), Out("u4", 256), np.uint32(n)]
+    return (items,), (256,), [In(_bytes(n)), Out("u4", 256), np.uint32(n)]
 
 
 @_workload
@@ -145,3 +149,34 @@ def _search(scale: float) -> Shape:
     n, entries = _size(2**18 * scale), 50_000
     table, keys = In(np.sort(_integers(entries, 2**32))), In(_integers(n, 2**32, 1))
     return (n,), (256,), [table, keys, Out("u4", n), np.uint32(entries)]
+
+
+@_workload
+def _gray(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_bytes(3 * n)), Out("u1", n)]
+
+
+@_workload
+def _sobel(scale: float) -> Shape:
+    n = _size(2000 * scale**0.5, 16)
+    return (n, n), (16, 16), [In(_bytes(n * n)), Out("u1", n * n), np.int32(n)]
+
+
+@_workload
+def _palette(scale: float) -> Shape:
+    n = _size(2**23 * scale)
+    return (n,), (256,), [In(_bytes(n)), In(_integers(256, 2**32, 1)), Out("u4", n)]
+
+
+@_workload
+def _particles(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    return (n,), (256,), [InOut(_floats(6 * n)), np.float32(0.01)]
+
+
+@_workload
+def _bias(scale: float) -> Shape:
+    n = _size(2880 * scale**0.5, 64)
+    inputs = In(_floats(n * n)), In(_floats(n, 1) - 1)
+    return (n, n), (64, 4), [*inputs, Out("f4", n * n), np.uint32(n)]
