@@ -10,8 +10,11 @@ struct HostSpan {
   llvm::Value* address;
   llvm::Value* size;  // An i64 below 2^63.
   llvm::Value* host;
+  llvm::Value* backed_size;
 
   bool is_lds() const { return site == nullptr; }
+  // The span for a load that may touch bytes which the kernel does not name.
+  HostSpan Backed() const { return {site, address, backed_size, host, backed_size}; }
 };
 
 // A wave is too short for the host to overlap its misses with the next one's, and a tile has more

@@ -37,10 +37,11 @@ llvm::Value* MemoryLowering::SiteOf(Access access) {
 HostSpan MemoryLowering::SpanOf(Space space, Access access) {
   llvm::Type* i64 = ir_.getInt64Ty();
   if (space == Space::kLds) {
-    llvm::Value* size =
-        state_.LoadFixed(ir_.getInt32Ty(), state_.Member(offsetof(Wave, lds_bytes)));
-    return {.size = ir_.CreateZExt(size, i64),
-            .host = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, lds)))};
+    llvm::Value* size = ir_.CreateZExt(
+        state_.LoadFixed(ir_.getInt32Ty(), state_.Member(offsetof(Wave, lds_bytes))), i64);
+    return {.size = size,
+            .host = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, lds))),
+            .backed_size = size};
   }
   // A site may be aimed elsewhere during the loop, but its mapping lasts.
   std::optional<WaveLoop::InPrologue> in_prologue;
@@ -49,7 +50,8 @@ HostSpan MemoryLowering::SpanOf(Space space, Access access) {
   return {.site = site,
           .address = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, address))),
           .size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, size))),
-          .host = ir_.CreateLoad(ir_.getPtrTy(), builder_.At(site, offsetof(Site, host)))};
+          .host = ir_.CreateLoad(ir_.getPtrTy(), builder_.At(site, offsetof(Site, host))),
+          .backed_size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, backed_size)))};
 }
 
 llvm::Value* MemoryLowering::Service(size_t offset) {
@@ -109,7 +111,12 @@ std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, const
   if (!DirectAccess::Suits(bytes)) return LoadByService(where, bytes);
   const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
   const auto by_service = [&] { return Value::Array(LoadByService(where, bytes)); };
-  DirectAccess direct(builder_, state_, span, where.address, where.offset, bytes);
+  HostSpan for_all_lanes = span;
+  if (!span.is_lds()) {
+    const Value full = builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX);
+    for_all_lanes.size = ir_.CreateSelect(builder_.Scalar(full), span.size, span.backed_size);
+  }
+  DirectAccess direct(builder_, state_, for_all_lanes, where.address, where.offset, bytes);
   Branch if_consecutive(builder_, builder_.Uniform(pcode::kBool, direct.IsConsecutive()));
   const Value consecutive = Value::Array(direct.LoadConsecutive());
   if_consecutive.Otherwise();
@@ -119,7 +126,8 @@ std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, const
   if_uniform.Otherwise();
   const Value scattered = [&] {
     if (!Scatters(where, bytes)) return by_service();
-    ScatteredAccess access(builder_, span, where.address, where.offset, where.lanes, bytes);
+    ScatteredAccess access(builder_, bytes == 4 ? span : span.Backed(), where.address, where.offset,
+                           where.lanes, bytes);
     Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
     const Value gathered = Value::Array({access.Load()});
     if_inside.Otherwise();
@@ -167,7 +175,8 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
   const HostSpan span = SpanOf(where.space, Access::kLoad);
   std::optional<StridedAccess> strided =
-      StridedAccess::Try(builder_, span, where.address, where.offset, bytes, /*stores=*/false);
+      StridedAccess::Try(builder_, where.lanes.IsAllOnes() ? span : span.Backed(), where.address,
+                         where.offset, bytes, /*stores=*/false);
   return builder_.FromDwords(type, strided ? strided->Load() : LoadByShape(where, span, bytes));
 }
 
@@ -272,11 +281,12 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   llvm::Type* pointer = ir_.getPtrTy();
   llvm::Type* i64 = ir_.getInt64Ty();
   llvm::Value* bytes = ir_.getInt64(type.width() / 8);
-  const HostSpan span = SpanOf(Space::kGlobal, Access::kLoad);
+  HostSpan span = SpanOf(Space::kGlobal, Access::kLoad);
   WaveLoop* loop = builder_.loop;
   std::optional<WaveLoop::InPrologue> in_prologue;
   if (loop != nullptr && !loop->has_written() && loop->Hoist(address) && loop->Hoist(wanted)) {
     in_prologue.emplace(*loop);
+    if (loop->has_branched()) span = span.Backed();
   }
   llvm::Value* start = builder_.Scalar(address);
   llvm::Value* into = ir_.CreateSub(start, span.address);

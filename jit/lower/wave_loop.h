@@ -30,6 +30,9 @@ class WaveLoop {
   // A wave must see its own writes, so loads are not hoisted past one.
   void NoteWrite() { has_written_ = true; }
   bool has_written() const { return has_written_; }
+  // A load that is hoisted past a branch may be one that no wave reaches.
+  void NoteBranch() { has_branched_ = true; }
+  bool has_branched() const { return has_branched_; }
 
   const Value& wave_index() const { return wave_index_; }
   // Where the current wave's `lane` has its id, in a row of WorkItemIds.
@@ -51,6 +54,7 @@ class WaveLoop {
   llvm::Value* wave_ids_;
   std::vector<Value> highest_ids_;
   bool has_written_ = false;
+  bool has_branched_ = false;
 };
 
 }  // namespace wavejit::jit

@@ -74,6 +74,7 @@ class ShortcutLowering {
     for (const Exit& exit : outcome.exits) {
       llvm::BasicBlock* not_taken = nullptr;
       if (!exit.condition.Is(1)) {
+        loop_.NoteBranch();
         llvm::BasicBlock* taken = builder_.NewBlock("taken");
         not_taken = builder_.NewBlock("not_taken");
         builder_.BranchUnlikely(builder_.Scalar(exit.condition), taken, not_taken);

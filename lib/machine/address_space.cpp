@@ -60,8 +60,8 @@ std::optional<Mapping> AddressSpace::Find(uint64_t address) const {
   const uint64_t gap_end =
       above == entries_.end() ? kHostAddressEnd : std::min(above->first, kHostAddressEnd);
   if (!trusting_ || address < gap_start || address >= gap_end) return std::nullopt;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return Mapping{gap_start, gap_end - gap_start, reinterpret_cast<uint8_t*>(gap_start)};
+  auto* host = reinterpret_cast<uint8_t*>(gap_start);  // NOLINT(performance-no-int-to-ptr)
+  return Mapping{.address = gap_start, .size = gap_end - gap_start, .host = host, .trusted = true};
 }
 
 std::vector<Mapping> AddressSpace::Mappings() const {

@@ -23,6 +23,7 @@ struct Mapping {
   uint64_t size = 0;
   uint8_t* host = nullptr;
   bool writable = true;
+  bool trusted = false;  // Then only the bytes that a kernel names are known to exist.
 };
 
 // Translates and checks GPU addresses. It owns no memory. Thread-safe; a mapping must outlive the

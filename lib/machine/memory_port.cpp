@@ -28,7 +28,7 @@ bool MemoryPort::Aim(Site& site, uint64_t address, Access access) {
     *found = *mapping;
   }
   if (access != Access::kLoad && !found->writable) return false;
-  site = {found->address, found->size, found->host};
+  site = {found->address, found->size, found->host, found->trusted ? 0 : found->size};
   return true;
 }
 

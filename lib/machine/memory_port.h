@@ -17,7 +17,8 @@ struct Site {
   uint64_t address = 0;
   uint64_t size = 0;
   uint8_t* host = nullptr;
-  uintptr_t fetched = 0;  // How far gathers have prefetched.
+  uint64_t backed_size = 0;  // `size` if any of its bytes may be read, and otherwise 0.
+  uintptr_t fetched = 0;     // How far gathers have prefetched.
 
   bool Holds(uint64_t start, uint64_t bytes) const {
     return start - address < size && bytes <= size - (start - address);
