@@ -180,3 +180,9 @@ def _bias(scale: float) -> Shape:
     n = _size(2880 * scale**0.5, 64)
     inputs = In(_floats(n * n)), In(_floats(n, 1) - 1)
     return (n, n), (64, 4), [*inputs, Out("f4", n * n), np.uint32(n)]
+
+
+@_workload
+def _matvec(scale: float) -> Shape:
+    n = _size(2560 * scale**0.5, 64)
+    return (n,), (64,), [In(_floats(n * n)), In(_floats(n, 1)), Out("f4", n), np.int32(n)]

@@ -7,8 +7,8 @@ wavejit_layer(jit
           lower/floats.cpp lower/fold.cpp lower/integers.cpp lower/lane_layout.cpp lower/lanes.cpp
           lower/lowering.cpp lower/matrix.cpp lower/matrix_operand.cpp lower/matrix_repeater.cpp
           lower/memory.cpp lower/progression_rules.cpp lower/progressions.cpp
-          lower/scattered_access.cpp lower/strided_access.cpp lower/wave_loop.cpp
-          lower/wave_state.cpp
+          lower/read_ahead.cpp lower/scattered_access.cpp lower/strided_access.cpp
+          lower/wave_loop.cpp lower/wave_state.cpp
           region/background.cpp region/effects.cpp region/graph.cpp region/liveness.cpp
           region/native_region.cpp region/region_compiler.cpp region/region_state.cpp
           region/regions.cpp region/shortcut.cpp

@@ -13,7 +13,7 @@ from bench.workloads import make_launch
 
 MEAN_GOALS = {"1": Goal("at most", 3), "2": Goal("at most", 0.67)}
 WORST_GOALS = {"2": Goal("at most", 2)}
-REPEAT = 2
+REPEAT = 5
 
 
 def time_kernel(

@@ -1,5 +1,6 @@
 #include "jit/lower/branch.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/MDBuilder.h"
 
 namespace wavejit::jit {
@@ -14,6 +15,44 @@ bool CountPureNodes(const pcode::Node& node, unsigned& count) {
   if (node.op == Op::kCall && !CountPureNodes(*node.callee->body, count)) return false;
   return llvm::all_of(node.operands,
                       [&](const pcode::Node* operand) { return CountPureNodes(*operand, count); });
+}
+
+void JoinArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms) {
+  llvm::BasicBlock* join = builder.NewBlock("join");
+  for (llvm::BasicBlock* arm : arms) llvm::BranchInst::Create(join, arm);
+  builder.ir.SetInsertPoint(join);
+}
+
+Value MergeArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms,
+                llvm::ArrayRef<Value> values) {
+  const Value& first = values.front();
+  if (llvm::all_equal(values)) return first;
+  if (first.kind == Value::kArray) {
+    std::vector<Value> elements(first.type.length);
+    for (size_t i = 0; i < elements.size(); ++i) {
+      elements[i] =
+          MergeArms(builder, arms,
+                    llvm::map_to_vector<4>(values, [&](const Value& each) { return each[i]; }));
+    }
+    return Value::Array(std::move(elements));
+  }
+  llvm::IRBuilder<>& ir = builder.ir;
+  const bool varies =
+      llvm::any_of(values, [](const Value& each) { return each.kind == Value::kVarying; });
+  const auto parts_in = [&](llvm::BasicBlock* arm, const Value& value) {
+    const llvm::IRBuilderBase::InsertPointGuard restore(ir);
+    ir.SetInsertPoint(arm->getTerminator());
+    return varies ? builder.Chunks(value) : Value::Parts{builder.Scalar(value)};
+  };
+  Value::Parts merged;
+  for (const auto& [arm, value] : llvm::zip(arms, values)) {
+    for (const auto& [i, part] : llvm::enumerate(parts_in(arm, value))) {
+      if (i == merged.size()) merged.push_back(ir.CreatePHI(part->getType(), arms.size()));
+      llvm::cast<llvm::PHINode>(merged[i])->addIncoming(part, arm);
+    }
+  }
+  return varies ? builder.Varying(first.type, std::move(merged))
+                : builder.Uniform(first.type, merged.front());
 }
 
 }  // namespace
@@ -39,35 +78,26 @@ void Branch::Otherwise() {
 
 void Branch::Join() {
   arms_[1] = builder_.ir.GetInsertBlock();
-  join_ = builder_.NewBlock("join");
-  for (llvm::BasicBlock* arm : arms_) llvm::BranchInst::Create(join_, arm);
-  builder_.ir.SetInsertPoint(join_);
+  JoinArms(builder_, arms_);
 }
 
 Value Branch::Merge(const Value& yes, const Value& no) {
-  if (yes == no) return yes;
-  if (yes.kind == Value::kArray) {
-    std::vector<Value> elements(yes.type.length);
-    for (size_t i = 0; i < elements.size(); ++i) elements[i] = Merge(yes[i], no[i]);
-    return Value::Array(std::move(elements));
-  }
-  llvm::IRBuilder<>& ir = builder_.ir;
-  const bool varies = yes.kind == Value::kVarying || no.kind == Value::kVarying;
-  const auto parts_in = [&](llvm::BasicBlock* arm, const Value& value) {
-    const llvm::IRBuilderBase::InsertPointGuard restore(ir);
-    ir.SetInsertPoint(arm->getTerminator());
-    return varies ? builder_.Chunks(value) : Value::Parts{builder_.Scalar(value)};
-  };
-  Value::Parts parts = parts_in(arms_[0], yes);
-  const Value::Parts others = parts_in(arms_[1], no);
-  for (size_t i = 0; i < parts.size(); ++i) {
-    llvm::PHINode* merged = ir.CreatePHI(parts[i]->getType(), 2);
-    merged->addIncoming(parts[i], arms_[0]);
-    merged->addIncoming(others[i], arms_[1]);
-    parts[i] = merged;
-  }
-  return varies ? builder_.Varying(yes.type, std::move(parts))
-                : builder_.Uniform(yes.type, parts.front());
+  return MergeArms(builder_, arms_, {yes, no});
+}
+
+void Choice::If(const Value& condition, llvm::function_ref<Value()> arm, bool likely) {
+  Branch branch(builder_, condition, likely);
+  values_.push_back(arm());
+  arms_.push_back(builder_.ir.GetInsertBlock());
+  branch.Otherwise();
+}
+
+Value Choice::Otherwise(const Value& last) {
+  if (arms_.empty()) return last;
+  values_.push_back(last);
+  arms_.push_back(builder_.ir.GetInsertBlock());
+  JoinArms(builder_, arms_);
+  return MergeArms(builder_, arms_, values_);
 }
 
 }  // namespace wavejit::jit

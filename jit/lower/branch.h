@@ -22,7 +22,22 @@ class Branch {
  private:
   Builder& builder_;
   std::array<llvm::BasicBlock*, 2> arms_;  // The last block of each.
-  llvm::BasicBlock* join_ = nullptr;
+};
+
+// Gives the value of the first arm whose condition holds. An arm may lie within a Branch.
+class Choice {
+ public:
+  explicit Choice(Builder& builder) : builder_(builder) {}
+
+  // Afterwards, code goes where the condition does not hold.
+  void If(const Value& condition, llvm::function_ref<Value()> arm, bool likely = false);
+  // Joins the arms.
+  Value Otherwise(const Value& last);
+
+ private:
+  Builder& builder_;
+  llvm::SmallVector<llvm::BasicBlock*, 4> arms_;
+  std::vector<Value> values_;
 };
 
 }  // namespace wavejit::jit

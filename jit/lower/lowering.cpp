@@ -284,6 +284,7 @@ class Lowering {
       case Op::kPoll:
         outcome_.has_effect = true;
         if (builder_.loop != nullptr) builder_.loop->NoteWrite();  // By another wave.
+        state_.NoteGlobalChange();
         ir.CreateStore(ir.getInt32(1), state_.Member(offsetof(Wave, polled)));
         ir.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
         break;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "jit/lower/branch.h"
 #include "jit/lower/direct_access.h"
+#include "jit/lower/read_ahead.h"
 #include "jit/lower/scattered_access.h"
 #include "jit/lower/strided_access.h"
 #include "lib/machine/services.h"
@@ -19,8 +19,9 @@ bool Scatters(const LaneAddresses& where, unsigned bytes) {
 
 }  // namespace
 
-void MemoryLowering::NoteWrite(bool swaps) {
+void MemoryLowering::NoteWrite(Space space, bool swaps) {
   state_.NoteStore(swaps);
+  if (space <= Space::kFlat) state_.NoteGlobalChange();
   if (builder_.loop != nullptr) builder_.loop->NoteWrite();
 }
 
@@ -106,39 +107,60 @@ void MemoryLowering::StoreByService(const LaneAddresses& where, llvm::ArrayRef<V
   Move(where, Access::kStore, bytes);
 }
 
-std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, const HostSpan& span,
-                                               unsigned bytes) {
-  if (!DirectAccess::Suits(bytes)) return LoadByService(where, bytes);
-  const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
-  const auto by_service = [&] { return Value::Array(LoadByService(where, bytes)); };
-  HostSpan for_all_lanes = span;
+HostSpan MemoryLowering::SpanForEveryLane(const LaneAddresses& where) {
+  HostSpan span = SpanOf(where.space, Access::kLoad);
   if (!span.is_lds()) {
     const Value full = builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX);
-    for_all_lanes.size = ir_.CreateSelect(builder_.Scalar(full), span.size, span.backed_size);
+    span.size = ir_.CreateSelect(builder_.Scalar(full), span.size, span.backed_size);
   }
-  DirectAccess direct(builder_, state_, for_all_lanes, where.address, where.offset, bytes);
-  Branch if_consecutive(builder_, builder_.Uniform(pcode::kBool, direct.IsConsecutive()));
-  const Value consecutive = Value::Array(direct.LoadConsecutive());
-  if_consecutive.Otherwise();
-  Branch if_uniform(builder_, builder_.Uniform(pcode::kBool, direct.IsUniform()),
-                    /*likely=*/!Scatters(where, bytes));
-  const Value uniform = Value::Array(direct.LoadUniform());
-  if_uniform.Otherwise();
-  const Value scattered = [&] {
-    if (!Scatters(where, bytes)) return by_service();
-    ScatteredAccess access(builder_, bytes == 4 ? span : span.Backed(), where.address, where.offset,
+  return span;
+}
+
+void MemoryLowering::OfferDirect(Choice& choice, const LaneAddresses& where, unsigned bytes) {
+  if (!DirectAccess::Suits(bytes)) return;
+  DirectAccess direct(builder_, state_, SpanForEveryLane(where), where.address, where.offset,
+                      bytes);
+  choice.If(builder_.Uniform(pcode::kBool, direct.IsConsecutive()),
+            [&] { return Value::Array(direct.LoadConsecutive()); });
+  choice.If(
+      builder_.Uniform(pcode::kBool, direct.IsUniform()),
+      [&] { return Value::Array(direct.LoadUniform()); },
+      /*likely=*/!Scatters(where, bytes));
+}
+
+void MemoryLowering::OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers,
+                                    const LaneAddresses& where, unsigned bytes) {
+  ReadAheadLoad ahead(buffers, where, bytes, SiteOf(Access::kLoad),
+                      Service(offsetof(Services, read_ahead)));
+  // A shape is kept for later accesses only if it is measured before any branch.
+  LaneAddresses unkept = where;
+  if (ahead.is_shared() && DirectAccess::Suits(bytes)) {
+    const DirectAccess measured(builder_, state_, SpanForEveryLane(where), where.address,
+                                where.offset, bytes);
+  } else {
+    unkept.address.bits = 0;
+  }
+  ahead.Offer(choice, [&] { OfferDirect(choice, unkept, bytes); });
+}
+
+std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, unsigned bytes) {
+  const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
+  Choice choice(builder_);
+  ReadAheadBuffers* buffers = state_.read_ahead();
+  const bool reads_ahead =
+      buffers != nullptr && where.space == Space::kGlobal && where.address.kind == Value::kVarying;
+  if (reads_ahead) {
+    OfferReadAhead(choice, *buffers, where, bytes);
+  } else {
+    OfferDirect(choice, where, bytes);
+  }
+  if (Scatters(where, bytes)) {
+    ScatteredAccess access(builder_, SpanForEveryLane(where), where.address, where.offset,
                            where.lanes, bytes);
-    Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
-    const Value gathered = Value::Array({access.Load()});
-    if_inside.Otherwise();
-    const Value served = by_service();
-    if_inside.Join();
-    return if_inside.Merge(gathered, served);
-  }();
-  if_uniform.Join();
-  const Value other = if_uniform.Merge(uniform, scattered);
-  if_consecutive.Join();
-  return *if_consecutive.Merge(consecutive, other).elements;
+    if (!reads_ahead) access.FetchAhead();
+    choice.If(access.IsInBounds(), [&] { return Value::Array({access.Load()}); }, /*likely=*/true);
+  }
+  return *choice.Otherwise(Value::Array(LoadByService(where, bytes))).elements;
 }
 
 void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& span,
@@ -177,13 +199,13 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   std::optional<StridedAccess> strided =
       StridedAccess::Try(builder_, where.lanes.IsAllOnes() ? span : span.Backed(), where.address,
                          where.offset, bytes, /*stores=*/false);
-  return builder_.FromDwords(type, strided ? strided->Load() : LoadByShape(where, span, bytes));
+  return builder_.FromDwords(type, strided ? strided->Load() : LoadByShape(where, bytes));
 }
 
 void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   const unsigned bytes = value.type.width() / 8;
   const std::vector<Value> dwords = builder_.Dwords(value);
-  NoteWrite();
+  NoteWrite(where.space);
   if (where.space == Space::kScratch) {
     StoreByService(where, dwords, bytes);
     return;
@@ -207,7 +229,7 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
 Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const Value& y,
                              Update update) {
   const Type bits = Type::Unsigned(x.type.width());
-  NoteWrite(/*swaps=*/x != y);
+  NoteWrite(where.space, /*swaps=*/x != y);
   Move(where, Access::kAtomic, bits.width() / 8);
 
   // Rows 0 and 1 hold x, 2 and 3 hold y, and 4 and 5 get the old values.

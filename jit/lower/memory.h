@@ -1,18 +1,11 @@
 #pragma once
 
+#include "jit/lower/branch.h"
 #include "jit/lower/host_span.h"
+#include "jit/lower/lane_addresses.h"
 #include "jit/lower/wave_state.h"
-#include "lib/machine/memory_port.h"
 
 namespace wavejit::jit {
-
-// Each lane of the mask `lanes` reaches its `address` plus the uniform `offset`.
-struct LaneAddresses {
-  Space space;
-  Value address;
-  Value offset;
-  Value lanes;
-};
 
 // The memory accesses of one instruction, which a bad access stops at `pc`.
 class MemoryLowering {
@@ -36,14 +29,20 @@ class MemoryLowering {
 
  private:
   // These two test the addresses at run time.
-  std::vector<Value> LoadByShape(const LaneAddresses& where, const HostSpan& span, unsigned bytes);
+  std::vector<Value> LoadByShape(const LaneAddresses& where, unsigned bytes);
   void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
                     unsigned bytes);
+  // Each adds arms to a load.
+  void OfferDirect(Choice& choice, const LaneAddresses& where, unsigned bytes);
+  void OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers, const LaneAddresses& where,
+                      unsigned bytes);
   std::vector<Value> LoadByService(const LaneAddresses& where, unsigned bytes);
   void StoreByService(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
-  void NoteWrite(bool swaps = false);
+  void NoteWrite(Space space, bool swaps = false);
   llvm::Value* SiteOf(Access access);
   HostSpan SpanOf(Space space, Access access);
+  // For a load that reads for inactive lanes too.
+  HostSpan SpanForEveryLane(const LaneAddresses& where);
   llvm::Value* Service(size_t offset);
   llvm::Value* DataRow(unsigned dword);
   void Move(const LaneAddresses& where, Access access, unsigned bytes);

@@ -1,7 +1,9 @@
 #include "jit/lower/scattered_access.h"
 
+#include "absl/strings/str_format.h"
 #include "lib/machine/memory_port.h"
-#include "llvm/IR/IntrinsicsX86.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace wavejit::jit {
 
@@ -11,6 +13,29 @@ constexpr unsigned kFetchedAtOnce = 128;
 constexpr unsigned kMaxFetchLead = 6 << 10;
 // A gather that is further than this from the last one is not following a stream.
 constexpr unsigned kMaxStreamJump = 16 << 10;
+
+// Loads `lanes` lanes from `first` on, into operands of eight lanes each. The other operands are a
+// spare vector and a spare scalar, then the host pointer and that of the offsets.
+std::string GatherText(unsigned first, unsigned lanes, unsigned bytes) {
+  const unsigned spare = lanes / 8;
+  const char size = bytes == 4 ? 'd' : bytes == 2 ? 'w' : 'b';
+  std::string text;
+  for (unsigned i = 0; i < lanes; ++i) {
+    const std::string quad = absl::StrFormat("${%d:x}", i % 8 < 4 ? i / 8 : spare);
+    const std::string source = absl::StrFormat("($%d,$%d)", spare + 2, spare + 1);
+    absl::StrAppendFormat(&text, "movl %d($%d), ${%d:k}\n", 4 * (first + i), spare + 3, spare + 1);
+    if (i % 4 == 0 && bytes == 4) {
+      absl::StrAppendFormat(&text, "vmovd %s, %s\n", source, quad);
+      continue;
+    }
+    if (i % 4 == 0) absl::StrAppendFormat(&text, "vpxor %1$s, %1$s, %1$s\n", quad);
+    absl::StrAppendFormat(&text, "vpinsr%c $$%d, %s, %s, %s\n", size, i % 4 * 4 / bytes, source,
+                          quad, quad);
+    if (i % 8 == 7)
+      absl::StrAppendFormat(&text, "vinserti128 $$1, %s, $%d, $%d\n", quad, i / 8, i / 8);
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -31,7 +56,6 @@ ScatteredAccess::ScatteredAccess(Builder& builder, const HostSpan& span, const V
   llvm::Value* room = span.size;
   if (span.is_lds()) {
     offsets_ = builder.Apply(Op::kAdd, address, offset);
-    inside_ = Value::Bool(true);
   } else {
     // `first` is the lowest lane address to be served, `skipped` bytes into the mapping. Lanes must
     // share its high dword, so it is taken from the larger side of a carry.
@@ -46,33 +70,46 @@ ScatteredAccess::ScatteredAccess(Builder& builder, const HostSpan& span, const V
     host_ = ir_.CreatePtrAdd(host_, skipped);
     const std::vector<Value> halves = builder.Dwords(address);
     offsets_ = builder.Apply(Op::kSubtract, halves[0], dword(first));
-    inside_ = builder.Apply(Op::kEqual, halves[1], dword(ir_.CreateLShr(first, 32)));
+    strays_ = builder.Apply(Op::kXor, halves[1], dword(ir_.CreateLShr(first, 32)));
   }
-  dword_starts_ = dword(apply(llvm::Intrinsic::usub_sat, room, ir_.getInt64(3)));
-  const Value starts =
-      bytes == 4 ? dword_starts_
-                 : builder.Select(builder.Apply(Op::kEqual, dword_starts_, 0), dword_starts_,
-                                  builder.Apply(Op::kAdd, dword_starts_, 4 - bytes));
-  inside_ = builder.Apply(Op::kAnd, builder.Apply(Op::kLess, offsets_, starts), inside_);
+  starts_ = dword(apply(llvm::Intrinsic::usub_sat, room, ir_.getInt64(bytes - 1)));
+  first_offset_ = builder.Permute(offsets_, Value::U32(0));
+  offsets_ = builder.Select(active_, offsets_, Value::U32(0));
 }
 
 Value ScatteredAccess::IsInBounds() {
-  const Value outside = builder_.Apply(Op::kAnd, active_, builder_.Not(inside_));
-  return builder_.Apply(Op::kEqual, builder_.Ballot(outside), 0);
-}
-
-llvm::Value* ScatteredAccess::Pointers(llvm::Value* offsets) {
-  return ir_.CreateGEP(ir_.getInt8Ty(), host_, offsets);
+  const auto across_chunks = [&](Op op, const Value& value) {
+    const Value::Parts chunks = builder_.Chunks(value);
+    llvm::Value* all = chunks.front();
+    for (llvm::Value* chunk : llvm::drop_begin(chunks)) {
+      all = op == Op::kOr ? ir_.CreateOr(all, chunk)
+                          : ir_.CreateBinaryIntrinsic(llvm::Intrinsic::umax, all, chunk);
+    }
+    return all;
+  };
+  const bool varies = strays_.kind == Value::kVarying;
+  const Value starts =
+      varies ? starts_
+             : builder_.Select(builder_.Apply(Op::kEqual, strays_, 0), starts_, Value::U32(0));
+  llvm::Value* outside =
+      ir_.CreateICmpUGE(across_chunks(Op::kMax, offsets_), builder_.Chunks(starts)[0]);
+  if (varies) {
+    const Value strays = builder_.Select(active_, strays_, Value::U32(0));
+    outside = ir_.CreateOr(outside, ir_.CreateIsNotNull(across_chunks(Op::kOr, strays)));
+  }
+  return builder_.Uniform(
+      pcode::kBool,
+      ir_.CreateIsNull(ir_.CreateBitCast(outside, ir_.getIntNTy(builder_.geometry.chunk_lanes))));
 }
 
 // When each lane walks a row of its own, the waves together read a stream, but in an order that the
 // host's prefetcher cannot follow. So the site keeps a cursor that runs ahead of lane 0.
 void ScatteredAccess::FetchAhead() {
+  if (site_ == nullptr) return;
   llvm::Type* i64 = ir_.getInt64Ty();
   llvm::Value* cursor = builder_.At(site_, offsetof(Site, fetched));
-  llvm::Value* here = ir_.CreateAdd(
-      ir_.CreatePtrToInt(host_, i64),
-      ir_.CreateZExt(builder_.Scalar(builder_.Permute(offsets_, Value::U32(0))), i64));
+  llvm::Value* here = ir_.CreateAdd(ir_.CreatePtrToInt(host_, i64),
+                                    ir_.CreateZExt(builder_.Scalar(first_offset_), i64));
   llvm::Value* lead = ir_.CreateSub(ir_.CreateLoad(i64, cursor), here);
   lead = ir_.CreateSelect(ir_.CreateICmpULT(lead, ir_.getInt64(kMaxStreamJump)), lead,
                           ir_.getInt64(0));
@@ -83,30 +120,30 @@ void ScatteredAccess::FetchAhead() {
   ir_.CreateStore(ir_.CreateAdd(next, step), cursor);
 }
 
+// Plain loads are as quick as the host's gather instruction, and quicker where that is microcode.
+// As one piece of assembly, they also take little time to compile.
 Value ScatteredAccess::Load() {
-  if (site_ != nullptr) FetchAhead();
-  if (bytes_ == 4) return Gather(offsets_);
-  // The host gathers only dwords, and one must not pass the end of the span.
-  const Value starts =
-      builder_.Apply(Op::kMin, offsets_, builder_.Apply(Op::kSubtract, dword_starts_, 1));
-  const Value bits =
-      builder_.Apply(Op::kShiftLeft, builder_.Apply(Op::kSubtract, offsets_, starts), 3);
-  return builder_.Apply(Op::kAnd, builder_.Apply(Op::kShiftRight, Gather(starts), bits),
-                        LowBits(8 * bytes_));
-}
-
-Value ScatteredAccess::Gather(const Value& offsets) {
-  const Value::Parts chunks = builder_.Chunks(offsets);
-  llvm::Value* zeros = llvm::Constant::getNullValue(builder_.ChunkType());
-  Value::Parts parts = builder_.Chunks(active_);
-  for (unsigned chunk = 0; chunk < parts.size(); ++chunk) {
-    // For AVX2, LLVM would turn its own form into a branch for each lane.
-    parts[chunk] =
-        builder_.HasMaskRegisters()
-            ? ir_.CreateMaskedGather(builder_.ChunkType(), Pointers(chunks[chunk]), llvm::Align(),
-                                     parts[chunk], zeros)
-            : ir_.CreateIntrinsic(llvm::Intrinsic::x86_avx2_gather_d_d_256,
-                                  {zeros, host_, chunks[chunk], parts[chunk], ir_.getInt8(1)});
+  const unsigned lanes = builder_.geometry.chunk_lanes;
+  llvm::Value* row = builder_.StackBytes("offsets", 4 * builder_.geometry.wave_size);
+  builder_.StoreRow(offsets_, row);
+  llvm::SmallVector<llvm::Type*, 4> results(lanes / 8 + 1,
+                                            llvm::FixedVectorType::get(ir_.getInt32Ty(), 8));
+  results.push_back(ir_.getInt64Ty());
+  auto* signature = llvm::FunctionType::get(llvm::StructType::get(ir_.getContext(), results),
+                                            {ir_.getPtrTy(), ir_.getPtrTy()}, false);
+  const std::string constraints =
+      std::string(lanes == 16 ? "=&x," : "") + "=&x,=&x,=&r,r,r,~{memory}";
+  Value::Parts parts;
+  for (unsigned first = 0; first < builder_.geometry.wave_size; first += lanes) {
+    llvm::CallInst* call = ir_.CreateCall(
+        llvm::InlineAsm::get(signature, GatherText(first, lanes, bytes_), constraints, false),
+        {host_, row});
+    call->setOnlyReadsMemory();
+    call->setDoesNotThrow();
+    llvm::Value* chunk = ir_.CreateExtractValue(call, 0);
+    parts.push_back(lanes == 8
+                        ? chunk
+                        : llvm::concatenateVectors(ir_, {chunk, ir_.CreateExtractValue(call, 1)}));
   }
   return builder_.Varying(pcode::kU32, std::move(parts));
 }
@@ -116,7 +153,8 @@ void ScatteredAccess::Store(const Value& dword) {
   const Value::Parts offsets = builder_.Chunks(offsets_);
   const Value::Parts active = builder_.Chunks(active_);
   for (unsigned chunk = 0; chunk < data.size(); ++chunk) {
-    ir_.CreateMaskedScatter(data[chunk], Pointers(offsets[chunk]), llvm::Align(), active[chunk]);
+    ir_.CreateMaskedScatter(data[chunk], ir_.CreateGEP(ir_.getInt8Ty(), host_, offsets[chunk]),
+                            llvm::Align(), active[chunk]);
   }
 }
 

@@ -7,6 +7,8 @@
 
 namespace wavejit::jit {
 
+class ReadAheadBuffers;
+
 // What has been found out about the addresses in a register.
 struct AddressShape {
   llvm::Value* consecutive = nullptr;  // Within each chunk, and likewise `uniform`.
@@ -38,6 +40,8 @@ class WaveState {
   virtual void CrossLanes() {}
   // `swaps` for an atomic with two operands.
   virtual void NoteStore(bool /*swaps*/) {}
+  // Says that global memory may read differently after this instruction.
+  virtual void NoteGlobalChange() {}
   virtual void WaitFor(const Value& /*kinds*/, const Value& /*count*/) {}
   virtual void CountedBy(const Value& /*kind*/) {}
   // Turns a Placement's PC into an address.
@@ -46,6 +50,8 @@ class WaveState {
   virtual Value SiteNumber(const Value& pc);
   // Null if shapes are not kept between instructions.
   virtual AddressShapes* shapes() { return nullptr; }
+  // Null if the instruction's loads are not to read ahead.
+  virtual ReadAheadBuffers* read_ahead() { return nullptr; }
 
   // Ends the current basic block by giving the wave back, after `count` uncounted instructions.
   void Leave(Stop why, const Value& pc, const Value& count);

@@ -37,6 +37,7 @@ class Recorder : public WaveState {
     effects_.stores = true;
     effects_.swaps = swaps;
   }
+  void NoteGlobalChange() override { effects_.changes_global = true; }
   Value SiteNumber(const Value& pc) override {
     effects_.site = 0;
     return WaveState::SiteNumber(pc);

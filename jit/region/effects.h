@@ -29,6 +29,8 @@ struct Effects {
   bool indexed = false;  // It computes a register's number, so it may reach any.
   bool stores = false;
   bool swaps = false;
+  bool changes_global = false;  // It writes global memory, or expects another wave to.
+  bool reads_ahead = false;     // The region sets this in loops that leave global memory as it is.
   bool has_effect = false;
   bool unsupported = false;
   std::vector<Facts::Wait> waits;

@@ -181,6 +181,30 @@ void NumberSites(RegionGraph& graph) {
   }
 }
 
+// Whether what has been read ahead is of no use after the instruction.
+bool Disturbs(const Instruction& instruction) {
+  return instruction.effects.changes_global ||
+         std::ranges::any_of(instruction.effects.exits,
+                             [](const Effects::Exit& exit) { return exit.why == Stop::kBarrier; });
+}
+
+void ChooseReadAhead(RegionGraph& graph) {
+  unsigned first_quiet = 0;  // No node from this one to the current one disturbs.
+  std::vector<unsigned> unmarked;
+  for (unsigned i = 0; i < graph.nodes.size(); ++i) {
+    if (std::ranges::any_of(graph.nodes[i].instructions, Disturbs)) first_quiet = i + 1;
+    unmarked.push_back(i);
+    for (const unsigned head : Successors(graph.nodes[i])) {
+      for (; head >= first_quiet && !unmarked.empty() && unmarked.back() >= head;
+           unmarked.pop_back()) {
+        for (Instruction& instruction : graph.nodes[unmarked.back()].instructions) {
+          instruction.effects.reads_ahead = instruction.effects.site.has_value();
+        }
+      }
+    }
+  }
+}
+
 void FindLiveness(RegionGraph& graph, bool observed) {
   const auto live_at = [&](const RegionGraph::Edge& edge) {
     return edge ? graph.nodes[*edge].live_in : Live::Everything();
@@ -225,6 +249,7 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
     }
   }
   NumberSites(graph);
+  ChooseReadAhead(graph);
   Partition(graph);
   FindLiveness(graph, observed);
   return graph;

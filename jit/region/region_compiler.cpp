@@ -29,9 +29,12 @@ class RegionCompiler::FunctionLowering {
   void Run() {
     const unsigned first = owner_.next_node_;
     unsigned& end = owner_.next_node_;
+    bool reads_ahead = false;
     for (; end < nodes_.size() && nodes_[end].function == nodes_[first].function; ++end) {
       blocks_[end] = builder_.NewBlock("node");
+      for (const auto& each : nodes_[end].instructions) reads_ahead |= each.effects.reads_ahead;
     }
+    if (reads_ahead) state_.PrepareReadAhead();
     llvm::BasicBlock* nowhere = builder_.NewBlock("nowhere");
     llvm::SwitchInst* entries =
         ir_.CreateSwitch(FromSlot(ir_.getInt32Ty(), offsetof(RegionSlot, entry)), nowhere);

@@ -81,6 +81,7 @@ RegionState::Knowledge RegionState::EndNode() {
 void RegionState::BeginInstruction(const Effects& effects, const Demand& demand) {
   effects_ = &effects;
   demand_ = &demand;
+  if (effects.changes_global && read_ahead_) read_ahead_->Forget();
   now_ += (effects.vector_writes.size() + 1) / 2;
   const unsigned dwords = builder_.geometry.wave_size / 32;
   const Value number = Value::U32(kExecRegister);

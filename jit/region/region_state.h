@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "jit/lower/lowering.h"
+#include "jit/lower/read_ahead.h"
 #include "jit/region/graph.h"
 
 namespace wavejit::jit {
@@ -45,6 +46,8 @@ class RegionState : public WaveState {
   RegionState(Builder& builder, llvm::Function& function);
 
   const Value& base() const { return base_; }
+  // For a function in which some instruction reads ahead, before its first node.
+  void PrepareReadAhead() { read_ahead_.emplace(builder_); }
   void BeginNode(Knowledge known) { known_ = std::move(known); }
   Knowledge EndNode();
   void BeginInstruction(const Effects& effects, const Demand& demand);
@@ -66,6 +69,9 @@ class RegionState : public WaveState {
   Value LaneBit(const Value& mask) override;
   Value SiteNumber(const Value& /*pc*/) override { return Value::U32(effects_->site.value_or(0)); }
   AddressShapes* shapes() override { return &known_.shapes; }
+  ReadAheadBuffers* read_ahead() override {
+    return effects_->reads_ahead && read_ahead_ ? &*read_ahead_ : nullptr;
+  }
 
  private:
   Value FromMemory(unsigned number);
@@ -76,6 +82,7 @@ class RegionState : public WaveState {
 
   Value base_;
   Knowledge known_;
+  std::optional<ReadAheadBuffers> read_ahead_;
   const Effects* effects_ = nullptr;
   const Demand* demand_ = nullptr;
   Value exec_;  // At the start of the instruction.

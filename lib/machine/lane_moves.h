@@ -35,6 +35,20 @@ inline Eight Blend(uint64_t lanes, Eight on, Eight off) {
   return Eight(_mm256_blendv_ps(__m256(off), __m256(on), __m256(signs)));
 }
 
+template <unsigned kLanes>
+bool AllEqual(const Transfer::Row& row, uint64_t lanes) {
+  const uint32_t first = row[std::countr_zero(lanes)];
+  Eight different = {};
+  if (lanes == UINT64_MAX >> (64 - kLanes)) {
+    for (unsigned i = 0; i < kLanes; i += 8) different |= Read<Eight>(&row[i]) ^ first;
+  } else {
+    for (unsigned i = 0; i < kLanes; i += 8) {
+      different |= Blend(lanes >> i, Read<Eight>(&row[i]) ^ first, Eight{});
+    }
+  }
+  return IsZero(different);
+}
+
 // Transposes the four 4x4 matrices' worth of dwords in each half of the vectors.
 inline void Transpose(__m256 (&rows)[4]) {
   const __m256 low01 = _mm256_unpacklo_ps(rows[0], rows[1]);
@@ -63,17 +77,22 @@ void StoreLane(const Transfer& transfer, unsigned lane, uint8_t* to) {
   }
 }
 
+// Lane `first + i` loads 16 bytes from `base + offsets[i]`, into four rows.
+inline void LoadEightQuads(Transfer::Row* data, unsigned first, const uint8_t* base,
+                           const uint32_t* offsets) {
+  __m256 rows[4];
+  for (unsigned i = 0; i < 4; ++i) {
+    rows[i] = _mm256_set_m128(Read<__m128>(base + offsets[i + 4]), Read<__m128>(base + offsets[i]));
+  }
+  Transpose(rows);
+  for (unsigned i = 0; i < 4; ++i) Write(&data[i][first], rows[i]);
+}
+
 // Lane `first + i` loads from `base + offsets[i]`.
 template <unsigned kBytes>
 void LoadEight(Transfer& transfer, unsigned first, const uint8_t* base, const uint32_t* offsets) {
   if constexpr (kBytes == 16) {
-    __m256 rows[4];
-    for (unsigned i = 0; i < 4; ++i) {
-      rows[i] =
-          _mm256_set_m128(Read<__m128>(base + offsets[i + 4]), Read<__m128>(base + offsets[i]));
-    }
-    Transpose(rows);
-    for (unsigned i = 0; i < 4; ++i) Write(&transfer.data[i][first], rows[i]);
+    LoadEightQuads(transfer.data.data(), first, base, offsets);
   } else if constexpr (kBytes == 8) {
     const auto pair = [&](unsigned i) { return Read<double>(base + offsets[i]); };
     const auto front = __m256(_mm256_setr_pd(pair(0), pair(1), pair(4), pair(5)));
@@ -134,6 +153,53 @@ template <unsigned kLanes>
                                 (Read<Eight>(&offsets[i + 8]) ^ Read<Eight>(&offsets[i + 24])));
     LoadSixteenQuads(transfer, i, base, &offsets[i], repeats);
     if (!repeats) LoadSixteenQuads(transfer, i + 16, base, &offsets[i + 16], false);
+  }
+}
+
+// Transposes the 16x16 matrix of dwords whose rows are the lanes' lines.
+[[gnu::target("avx512f")]] inline void LoadSixteenLines(Transfer& transfer, unsigned first,
+                                                        const uint8_t* base,
+                                                        const uint32_t* offsets) {
+  for (size_t half = 0; half < 2; ++half, base += 32) {
+    __m512 rows[8];
+    for (unsigned i = 0; i < 8; ++i) {
+      const unsigned lane = i + (i & 4);
+      rows[i] =
+          __m512(_mm512_insertf64x4(_mm512_castpd256_pd512(Read<__m256d>(base + offsets[lane])),
+                                    Read<__m256d>(base + offsets[lane + 4]), 1));
+    }
+    for (unsigned i = 0; i < 8; i += 4) {
+      const __m512 low01 = _mm512_shuffle_ps(rows[i], rows[i + 1], 0x44);
+      const __m512 high01 = _mm512_shuffle_ps(rows[i], rows[i + 1], 0xee);
+      const __m512 low23 = _mm512_shuffle_ps(rows[i + 2], rows[i + 3], 0x44);
+      const __m512 high23 = _mm512_shuffle_ps(rows[i + 2], rows[i + 3], 0xee);
+      rows[i] = _mm512_shuffle_ps(low01, low23, 0x88);
+      rows[i + 1] = _mm512_shuffle_ps(low01, low23, 0xdd);
+      rows[i + 2] = _mm512_shuffle_ps(high01, high23, 0x88);
+      rows[i + 3] = _mm512_shuffle_ps(high01, high23, 0xdd);
+    }
+    for (unsigned i = 0; i < 4; ++i) {
+      _mm512_storeu_ps(&transfer.data[8 * half + i][first],
+                       _mm512_shuffle_f32x4(rows[i], rows[i + 4], 0x88));
+      _mm512_storeu_ps(&transfer.data[8 * half + i + 4][first],
+                       _mm512_shuffle_f32x4(rows[i], rows[i + 4], 0xdd));
+    }
+  }
+}
+
+// Loads 64 bytes for every lane in `lanes`.
+template <unsigned kLanes>
+void LoadLines(Transfer& transfer, uint64_t lanes, const uint8_t* base, const uint32_t* offsets) {
+  if (__builtin_cpu_supports("avx512f")) {
+    for (unsigned i = 0; i < kLanes; i += 16) {
+      if ((lanes >> i & 0xffff) != 0) LoadSixteenLines(transfer, i, base, &offsets[i]);
+    }
+    return;
+  }
+  for (unsigned i = 0; i < kLanes; i += 8) {
+    for (size_t row = 0; row < 16 && (lanes >> i & 0xff) != 0; row += 4) {
+      LoadEightQuads(&transfer.data[row], i, base + 4 * row, &offsets[i]);
+    }
   }
 }
 

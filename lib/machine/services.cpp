@@ -5,10 +5,12 @@
 #include <utility>
 
 #include "lib/machine/lane_moves.h"
+#include "lib/machine/refill.h"
 
 namespace wavejit {
 namespace {
 
+using lane_moves::AllEqual;
 using lane_moves::Blend;
 using lane_moves::Eight;
 using lane_moves::IsZero;
@@ -29,7 +31,7 @@ class Mover {
       done = InLds(*wave, *transfer, lanes, offset);
     } else if constexpr (kSpace == Space::kScratch) {
       done = InScratch(*wave, *transfer, lanes, offset);
-    } else if (AllEqual(transfer->high, lanes)) {
+    } else if (AllEqual<kLanes>(transfer->high, lanes)) {
       const uint64_t base = (uint64_t{transfer->high[first]} << 32) + offset;
       const Space space = kSpace == Space::kFlat ? SpaceOf(base - offset) : Space::kGlobal;
       done = space == Space::kGlobal ? InGlobal(*wave, *transfer, lanes, base, *site)
@@ -46,19 +48,6 @@ class Mover {
   static Space SpaceOf(uint64_t flat) {
     if (flat >> 32 == kLdsAperture >> 32) return Space::kLds;
     return flat >> 32 == kScratchAperture >> 32 ? Space::kScratch : Space::kGlobal;
-  }
-
-  static bool AllEqual(const Transfer::Row& row, uint64_t lanes) {
-    const uint32_t first = row[std::countr_zero(lanes)];
-    Eight different = {};
-    if (lanes == kAllLanes) {
-      for (unsigned i = 0; i < kLanes; i += 8) different |= Read<Eight>(&row[i]) ^ first;
-    } else {
-      for (unsigned i = 0; i < kLanes; i += 8) {
-        different |= Blend(lanes >> i, Read<Eight>(&row[i]) ^ first, Eight{});
-      }
-    }
-    return IsZero(different);
   }
 
   // Succeeds if every lane's `low + shift` is at most `last`, as an offset from `host`.
@@ -146,7 +135,7 @@ class Mover {
   static bool InScratch(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
     offset += transfer.low[std::countr_zero(lanes)];
     if (kAccess == Access::kAtomic || kBytes < 4 || offset % 4 != 0 ||
-        !AllEqual(transfer.low, lanes) || !ReachScratch(wave, offset)) {
+        !AllEqual<kLanes>(transfer.low, lanes) || !ReachScratch(wave, offset)) {
       return false;
     }
     for (unsigned dword = 0; dword < kDwords; ++dword) {
@@ -275,7 +264,8 @@ constexpr void AddMoves(Services& services) {
 
 template <unsigned kLanes, size_t... kSizes>
 constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
-  Services services = {.move = {}, .find_scalar = FindScalar, .clock = Clock};
+  Services services = {
+      .move = {}, .read_ahead = Refill<kLanes>, .find_scalar = FindScalar, .clock = Clock};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);

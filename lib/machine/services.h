@@ -15,9 +15,20 @@ struct alignas(64) Transfer {
   Row low;   // Of each lane's address.
   Row high;  // Unused for LDS and scratch.
   union {
-    std::array<Row, 4> data;                   // A dword of every lane in each row.
+    std::array<Row, 16> data;                  // A dword of every lane in each row.
     std::array<uint8_t*, kMaxLanes> pointers;  // What an atomic finds.
   };
+};
+
+// A copy of the next bytes at each lane's address plus `offset`.
+struct ReadAhead {
+  static constexpr unsigned kBytes = 64;
+  static constexpr unsigned kMaxStep = 16;  // A longer one leaves too few loads to share a copy.
+
+  Transfer rows;
+  uint64_t offset;
+  uint64_t lanes;       // Those that have their bytes.
+  uint64_t fetch_mask;  // All ones if each load is to move its site's `fetched` on.
 };
 
 inline constexpr std::array<unsigned, 6> kAccessSizes = {1, 2, 4, 8, 12, 16};
@@ -31,6 +42,8 @@ struct Services {
 
   // By Access, Space and place in kAccessSizes.
   std::array<std::array<std::array<Move, kAccessSizes.size()>, 4>, 3> move;
+  // Copies the bytes of `lanes`. If it cannot, it gives false, and that is no bad access.
+  bool (*read_ahead)(ReadAhead* ahead, uint64_t lanes, Site* site);
   // Null after a bad access.
   const uint8_t* (*find_scalar)(Wave* wave, uint64_t address, uint64_t bytes, Site* site);
   uint64_t (*clock)();

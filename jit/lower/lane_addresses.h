@@ -1,0 +1,16 @@
+#pragma once
+
+#include "jit/lower/value.h"
+#include "lib/machine/memory_port.h"
+
+namespace wavejit::jit {
+
+// Each lane of the mask `lanes` reaches its `address` plus the uniform `offset`.
+struct LaneAddresses {
+  Space space;
+  Value address;
+  Value offset;
+  Value lanes;
+};
+
+}  // namespace wavejit::jit
