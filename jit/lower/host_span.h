@@ -19,14 +19,15 @@ struct HostSpan {
 
 // A wave is too short for the host to overlap its misses with the next one's, and a tile has more
 // rows than the host's prefetcher follows. The next workgroups mostly go on along each row.
-inline constexpr int kPrefetchDistance = 1024;
+inline constexpr int kPrefetchDistance = 2048;
 
 // Fetches the cache lines of `bytes` bytes, `distance` from `start`. They need not be mapped.
+// They go to the second-level cache, which has room for more misses at once than the first.
 inline void Prefetch(llvm::IRBuilder<>& ir, llvm::Value* start, int distance, unsigned bytes) {
   for (int64_t line = 0; line < bytes; line += 64) {
     ir.CreateIntrinsic(llvm::Intrinsic::prefetch, {ir.getPtrTy()},
                        {ir.CreatePtrAdd(start, ir.getInt64(distance + line)), ir.getInt32(0),
-                        ir.getInt32(3), ir.getInt32(1)});
+                        ir.getInt32(2), ir.getInt32(1)});
   }
 }
 
