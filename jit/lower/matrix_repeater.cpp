@@ -6,9 +6,16 @@
 namespace wavejit::jit {
 namespace {
 
-bool UsesStack(const llvm::Instruction& instruction) {
+template <typename Object>
+bool Reaches(const llvm::Instruction& instruction) {
   const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
-  return address != nullptr && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address));
+  return address != nullptr && llvm::isa<Object>(llvm::getUnderlyingObject(address));
+}
+
+// Of memory, only the wave's registers are sure to hold the same while the stack is written.
+bool GivesTheSameLater(const llvm::Instruction& instruction) {
+  return !llvm::isa<llvm::PHINode>(instruction) &&
+         (!instruction.mayReadFromMemory() || Reaches<llvm::Argument>(instruction));
 }
 
 // The only way into `block`, if it has one besides its own loop.
@@ -24,10 +31,12 @@ Repeater::Repeater(llvm::IRBuilder<>& ir) : ir_(ir) {
   llvm::DenseSet<llvm::BasicBlock*> seen;
   for (llvm::BasicBlock* block = ir.GetInsertBlock(); block != nullptr && seen.insert(block).second;
        block = BlockBefore(block)) {
+    const bool is_loop = llvm::is_contained(llvm::predecessors(block), block);
     for (llvm::Instruction& instruction : llvm::reverse(*block)) {
-      if (UsesStack(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
-      if (instruction.mayWriteToMemory()) return;
-      if (instruction.getType()->isVectorTy()) repeatable_.insert(&instruction);
+      if (instruction.mayWriteToMemory() && !Reaches<llvm::AllocaInst>(instruction)) return;
+      if (!is_loop && instruction.getType()->isVectorTy() && GivesTheSameLater(instruction)) {
+        repeatable_.insert(&instruction);
+      }
     }
   }
 }

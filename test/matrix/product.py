@@ -70,7 +70,7 @@ class Product:
             codes, bits = codes.astype(np.uint32) << 16 * self.high_half, 32
         return pack(codes, shape.output_place, bits, shape.wave)
 
-    def text(self, modifiers="", constant=None, files="vvv", d=D):
+    def text(self, modifiers="", constant=None, files="vvv", d=D, a=A, b=B):
         shape = self.shape
         count = len(self.output_registers(self.c))
         addend = span(files[2], C, len(self.output_registers(self.c, shape.addend)))
@@ -78,8 +78,8 @@ class Product:
         if shape.scaled:
             words = 2 if shape.family == "wmma_scale16" else 1
             third += f", {span('v', SCALE_A, words)}, {span('v', SCALE_B, words)}"
-        a = span(files[0], A, len(self.input_registers("a")))
-        b = span(files[1], B, len(self.input_registers("b")))
+        a = span(files[0], a, len(self.input_registers("a")))
+        b = span(files[1], b, len(self.input_registers("b")))
         return f"{shape.name} {span(files[2], d, count)}, {a}, {b}, {third} {modifiers}"
 
     def registers(self, files, d):

@@ -8,7 +8,7 @@ import wavejit
 
 from .layouts import F8F6F4, FLOATS, Shape, listed, width
 from .product import SCALE_A, SCALE_B, C, D, Product
-from .running import assemble, step
+from .running import assemble, launch, step
 
 SHAPES = [
     Shape(target, name, wave)
@@ -41,6 +41,18 @@ def test_product(shape):
 def test_exec_is_ignored_and_d_may_be_c(shape):
     p = Product(shape)
     p.check(p.dot() + p.c, d=C, lanes=0b101)
+
+
+@over(lambda s: is_small(s) and s.result in ("f32", "f64") and s.a in ("f16", "f32", "f64"))
+def test_a_product_adds_to_the_one_before(shape):
+    first, second = Product(shape), Product(shape)
+    second.a, second.b = -2 * first.a[..., ::-1], first.b[:, ::-1]
+    registers = first.registers("vvv", C)
+    registers |= {D: second.input_registers("a"), D + 16: second.input_registers("b")}
+    text = first.text(d=C) + "\n" + second.text(d=C, a=D, b=D + 16)
+    words = first.output_registers(first.c + first.dot() + second.dot())
+    got = launch(shape, text, registers, None, slice(C, C + len(words)))
+    np.testing.assert_array_equal(got, words)
 
 
 @over(lambda s: is_small(s) and not s.sparse and s.a in ("f16", "bf16", "f64", "i8", "iu8"))
