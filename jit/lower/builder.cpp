@@ -29,6 +29,21 @@ Mask SplitMask(unsigned lanes, unsigned which) {
   return mask;
 }
 
+// The low half of a split, if both pieces were extended from dwords. LLVM 22 can abort when it has
+// to see through the extensions itself.
+llvm::Value* SplitExtended(llvm::IRBuilder<>& ir, llvm::Value* front, llvm::Value* back) {
+  namespace match = llvm::PatternMatch;
+  if (!match::match(front, match::m_ZExt(match::m_Value(front))) ||
+      !match::match(back, match::m_ZExt(match::m_Value(back))) ||
+      front->getType()->getScalarSizeInBits() != 32) {
+    return nullptr;
+  }
+  Mask mask =
+      SplitMask(2 * llvm::cast<llvm::FixedVectorType>(front->getType())->getNumElements(), 0);
+  for (int& dword : mask) dword /= 2;
+  return ir.CreateShuffleVector(front, back, mask);
+}
+
 // The scalar whose halves these are, if there is one.
 llvm::Value* WholeOf(const Value& low, const Value& high) {
   namespace match = llvm::PatternMatch;
@@ -256,9 +271,16 @@ Value Builder::Map(Type result, llvm::ArrayRef<Value> operands, Emit emit, bool 
     parts[chunk] = emit(arguments[0]);
     if (!wide && result == pcode::kBool) parts[chunk] = BoolChunk(parts[chunk]);
     if (!wide) continue;
+    llvm::Value* back = emit(arguments[1]);
+    if (ContainerBits(result) == 32 && result != pcode::kBool) {
+      if (llvm::Value* dwords = SplitExtended(ir, parts[chunk], back)) {
+        parts[chunk] = dwords;
+        continue;
+      }
+    }
     llvm::Type* wide_type = arguments[0].front()->getType();
     const auto [low, high] =
-        Split(ir.CreateSExt(parts[chunk], wide_type), ir.CreateSExt(emit(arguments[1]), wide_type));
+        Split(ir.CreateSExt(parts[chunk], wide_type), ir.CreateSExt(back, wide_type));
     parts[chunk] = result == pcode::kBool && HasMaskRegisters() ? ir.CreateIsNeg(low) : low;
     if (ContainerBits(result) == 64) parts[chunks + chunk] = high;
   }

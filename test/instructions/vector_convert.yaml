@@ -254,3 +254,12 @@ cases:
       v8: [0x99bc951b, 0x14e65e9d, 1, 0x5a4d87a5, 0, 0x46155805]
     out: {v0: [0x9923951b, 0x14005e9d, 0, 0x5a0087a5, 0xc, 0x461558ff]}
     also_on: [gfx90a, gfx942, gfx950]
+
+  - name: v_cvt_f32_f64 under a constant EXEC
+    source: worked out from the ISA's rule
+    asm: |
+      v_not_b32 v4, v1
+      s_mov_b32 exec_lo, 63
+      v_cvt_f32_f64 v4, v[2:3]
+    in: {v1: 0xffffffff, v2-3: 1.5}
+    out: {exec_lo: 63, v4: [1.5, 1.5, 1.5, 1.5, 1.5, 1.5]}
