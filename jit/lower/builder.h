@@ -16,7 +16,7 @@ struct Geometry {
   unsigned wave_size;
   unsigned chunk_lanes;  // How many dwords a host vector holds.
   unsigned vector_registers;
-  bool embeds_broadcasts = false;  // Whether a host instruction can spread a number from memory.
+  bool uses_avx512 = false;  // Otherwise a chunk of 16 lanes is split in two after lowering.
 
   unsigned chunks() const { return wave_size / chunk_lanes; }
 };

@@ -77,6 +77,8 @@ Value Arithmetic(Builder& builder, Op op, llvm::ArrayRef<Value> operands, Roundi
   } else if (op != Op::kSqrt) {
     constexpr const char* kNames[] = {"vadd", "vsub", "vmul", "vdiv"};
     text = kNames[static_cast<int>(op) - static_cast<int>(Op::kAdd)] + suffix + " $2, $1, $0";
+    // To save a byte, the assembler would otherwise swap the operands of a sum or a product.
+    if (!builder.geometry.uses_avx512) text = "{vex3} " + text;
     constraints = "=v,v,v";
   }
   const auto emit = [&](Scalars x) {

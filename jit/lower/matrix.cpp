@@ -105,7 +105,7 @@ void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
   const MatrixOperand& streamed = streams_a ? operands.a : operands.b;
   std::ranges::sort(order, {}, [&](size_t i) { return std::pair(streamed.Starts(i).front(), i); });
 
-  const bool embeds = builder.geometry.embeds_broadcasts && !operands.are_integers;
+  const bool embeds = builder.geometry.uses_avx512 && !operands.are_integers;
   llvm::Value* a = embeds ? InRegister(ir, operands.a.AtStep(k)) : operands.a.AtStep(k);
   llvm::Value* b = operands.b.AtStep(k);
   llvm::Value* offsets = operands.b_offsets ? operands.b_offsets->AtStep(k) : nullptr;

@@ -513,3 +513,19 @@ cases:
       v8: [0xc0000000, 0xc0400000, 0xc0800000, 0x40800000, 0xc0000000, 0xc0400000]
     out: {v0: [0xc0a00000, 0xc0c00000, 0xc1000000, 0x41000000, 0xc0800000, 0x41000000]}
     also_on: [gfx90a, gfx942, gfx950]
+
+  - name: of two NaNs the first comes out, however many registers are in use
+    source: worked out from the ISA's rule
+    asm: |
+      v_add_f32 v2, v0, v1
+      v_mul_f32 v3, v1, v0
+      v_add_f32 v4, v2, v3
+      v_mul_f32 v5, v3, v2
+      v_add_f32 v6, v2, v5
+      v_mul_f32 v7, v3, v4
+      v_add_f32 v8, v6, v7
+      v_mul_f32 v9, v5, v6
+    in: {v0: 0x7fc00001, v1: 0x7fc00002}
+    out:
+      v2-9: [0x7fc00001, 0x7fc00002, 0x7fc00001, 0x7fc00002, 0x7fc00001, 0x7fc00002, 0x7fc00001,
+             0x7fc00002]
