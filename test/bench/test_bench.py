@@ -39,6 +39,12 @@ def test_an_unknown_kernel_is_refused_with_the_choices():
     assert "saxpy" in done.stderr
 
 
+def test_a_folder_that_is_not_tinygrad_is_refused(tmp_path):
+    done = _python("-m", "bench", "--figure", "tinygrad", "--tinygrad", tmp_path)
+    assert done.returncode == 2
+    assert "has no test/test_tiny.py" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("actual", "tolerance"),
     [([1, 2, -0.0], 0), ([1, 2.001, 0], 1e-5), ([1, np.nan, 0], 1e-5), ([1, 2], 1e-5)],
