@@ -8,7 +8,6 @@ namespace {
 
 using pcode::kU64;
 
-constexpr unsigned kBuffers = 8;
 constexpr size_t kLowRow = offsetof(ReadAhead, rows) + offsetof(Transfer, low);
 constexpr size_t kHighRow = offsetof(ReadAhead, rows) + offsetof(Transfer, high);
 constexpr size_t kDataRows = offsetof(ReadAhead, rows) + offsetof(Transfer, data);
@@ -23,12 +22,12 @@ Value NotHeld() { return Value::Known(kU64, UINT64_MAX); }
 }  // namespace
 
 ReadAheadBuffers::ReadAheadBuffers(Builder& builder)
-    : builder_(builder), states_(builder.StackBytes("ahead_states", kBuffers)) {
+    : builder_(builder), states_(builder.StackBytes("ahead_states", kCount)) {
   Forget();
 }
 
 void ReadAheadBuffers::Forget() {
-  builder_.ir.CreateStore(builder_.ir.getIntN(8 * kBuffers, kUnused), states_);
+  builder_.ir.CreateStore(builder_.ir.getIntN(8 * kCount, kUnused), states_);
 }
 
 ReadAheadLoad::ReadAheadLoad(ReadAheadBuffers& buffers, const LaneAddresses& where, unsigned bytes,
@@ -47,7 +46,7 @@ ReadAheadLoad::ReadAheadLoad(ReadAheadBuffers& buffers, const LaneAddresses& whe
     if (where.offset.kind == Value::kKnown) number = entry->second;
   }
   if (number == buffers.taken_) ++buffers.taken_;
-  number %= kBuffers;
+  number %= ReadAheadBuffers::kCount;
   state_ = builder_.At(buffers.states_, number);
   buffer_ = builder_.StackBytes(("ahead" + std::to_string(number)).c_str(), sizeof(ReadAhead));
 }
@@ -91,7 +90,7 @@ Value ReadAheadLoad::Locate() {
   Choice choice(b);
   const Value is_inside = b.Apply(Op::kLessOrEqual, distance, ReadAhead::kBytes - bytes_);
   choice.If(
-      b.Apply(Op::kAnd, is_inside, b.Apply(Op::kEqual, misfit, 0)), [&] { return place; },
+      b.Apply(Op::kAnd, is_inside, b.Apply(Op::kEqual, misfit, 0)), [&] { return Value(place); },
       /*likely=*/true);
 
   const Value is_empty = b.Apply(Op::kEqual, filled, 0);

@@ -11,6 +11,8 @@ namespace wavejit::jit {
 // its own, so that one transposed copy of the rows' next bytes replaces many gathers.
 class ReadAheadBuffers {
  public:
+  static constexpr unsigned kCount = 8;
+
   // Must be made in the entry block. No buffer is in use there.
   explicit ReadAheadBuffers(Builder& builder);
 

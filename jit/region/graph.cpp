@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "jit/lower/read_ahead.h"
 #include "jit/region/shortcut.h"
 #include "llvm/IR/Module.h"
 
@@ -188,19 +189,23 @@ bool Disturbs(const Instruction& instruction) {
                              [](const Effects::Exit& exit) { return exit.why == Stop::kBarrier; });
 }
 
+// Picks the vector loads of each undisturbed loop, if there are buffers for them all.
 void ChooseReadAhead(RegionGraph& graph) {
   unsigned first_quiet = 0;  // No node from this one to the current one disturbs.
-  std::vector<unsigned> unmarked;
+  std::vector<std::pair<unsigned, Effects*>> loads;  // With their nodes; in no such loop yet.
   for (unsigned i = 0; i < graph.nodes.size(); ++i) {
-    if (std::ranges::any_of(graph.nodes[i].instructions, Disturbs)) first_quiet = i + 1;
-    unmarked.push_back(i);
+    for (Instruction& instruction : graph.nodes[i].instructions) {
+      Effects& effects = instruction.effects;
+      if (Disturbs(instruction)) first_quiet = i + 1;
+      if (effects.site && !effects.vector_writes.empty()) loads.emplace_back(i, &effects);
+    }
     for (const unsigned head : Successors(graph.nodes[i])) {
-      for (; head >= first_quiet && !unmarked.empty() && unmarked.back() >= head;
-           unmarked.pop_back()) {
-        for (Instruction& instruction : graph.nodes[unmarked.back()].instructions) {
-          instruction.effects.reads_ahead = instruction.effects.site.has_value();
-        }
-      }
+      if (head < first_quiet) continue;
+      const auto inside =
+          std::ranges::partition_point(loads, [&](const auto& load) { return load.first < head; });
+      const bool fit = loads.end() - inside <= ReadAheadBuffers::kCount;
+      for (auto load = inside; load != loads.end(); ++load) load->second->reads_ahead = fit;
+      loads.erase(inside, loads.end());
     }
   }
 }
