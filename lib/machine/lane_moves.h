@@ -2,6 +2,7 @@
 
 #include <immintrin.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -28,6 +29,12 @@ void Write(void* to, T value) {
 }
 
 inline bool IsZero(Eight x) { return _mm256_testz_si256(__m256i(x), __m256i(x)) != 0; }
+
+inline uint32_t Highest(Eight x) {
+  uint32_t highest = 0;
+  for (unsigned i = 0; i < 8; ++i) highest = std::max<uint32_t>(highest, x[i]);
+  return highest;
+}
 
 // Takes `on` where the low eight bits of `lanes` are set.
 inline Eight Blend(uint64_t lanes, Eight on, Eight off) {

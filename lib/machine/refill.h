@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "lib/machine/lane_moves.h"
 
 namespace wavejit {
@@ -28,12 +26,8 @@ bool Refill(ReadAhead* ahead, uint64_t lanes, Site* site) {
     least = least < low ? least : low;
     most = most > low ? most : low;
   }
-  uint32_t lowest = least[0];
-  uint32_t highest = most[0];
-  for (unsigned i = 1; i < 8; ++i) {
-    lowest = std::min<uint32_t>(lowest, least[i]);
-    highest = std::max<uint32_t>(highest, most[i]);
-  }
+  const uint32_t lowest = ~lane_moves::Highest(~least);
+  const uint32_t highest = lane_moves::Highest(most);
   const uint64_t start = (uint64_t{rows.high[first]} << 32 | lowest) + ahead->offset;
   const uint64_t spread = uint64_t{highest} - lowest + ReadAhead::kBytes;
   // Native code follows only the low words, so none may wrap within the copy.

@@ -50,6 +50,21 @@ class Mover {
     return flat >> 32 == kScratchAperture >> 32 ? Space::kScratch : Space::kGlobal;
   }
 
+  [[gnu::always_inline]] static void MoveEights(Transfer& transfer, uint64_t lanes, uint8_t* host,
+                                                const uint32_t* offsets) {
+    for (unsigned i = 0; i < kLanes; i += 8) {
+      const auto eight = static_cast<uint8_t>(lanes >> i);
+      if (eight == 0) continue;
+      if constexpr (kAccess == Access::kLoad) {
+        lane_moves::LoadEight<kBytes>(transfer, i, host, &offsets[i]);
+      } else if constexpr (kAccess == Access::kStore) {
+        lane_moves::StoreEight<kBytes>(transfer, i, eight, host, &offsets[i]);
+      } else {
+        for (unsigned j = i; j < i + 8; ++j) transfer.pointers[j] = host + offsets[j];
+      }
+    }
+  }
+
   // Succeeds if every lane's `low + shift` is at most `last`, as an offset from `host`.
   template <bool kIsGlobal>
   [[gnu::always_inline]] static bool Within(Transfer& transfer, uint64_t lanes, uint32_t shift,
@@ -80,17 +95,7 @@ class Mover {
         return true;
       }
     }
-    for (unsigned i = 0; i < kLanes; i += 8) {
-      const auto eight = static_cast<uint8_t>(lanes >> i);
-      if (eight == 0) continue;
-      if constexpr (kAccess == Access::kLoad) {
-        lane_moves::LoadEight<kBytes>(transfer, i, host, &offsets[i]);
-      } else if constexpr (kAccess == Access::kStore) {
-        lane_moves::StoreEight<kBytes>(transfer, i, eight, host, &offsets[i]);
-      } else {
-        for (unsigned j = i; j < i + 8; ++j) transfer.pointers[j] = host + offsets[j];
-      }
-    }
+    MoveEights(transfer, lanes, host, offsets);
     return true;
   }
 
@@ -132,12 +137,33 @@ class Mover {
            offset % 4;
   }
 
-  static bool InScratch(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
-    offset += transfer.low[std::countr_zero(lanes)];
-    if (kAccess == Access::kAtomic || kBytes < 4 || offset % 4 != 0 ||
-        !AllEqual<kLanes>(transfer.low, lanes) || !ReachScratch(wave, offset)) {
+  // For an array that each lane indexes in its own way, in pieces that lie within a dword.
+  static bool AcrossScratch(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
+    if constexpr (kAccess == Access::kAtomic || kBytes > 4) {
       return false;
+    } else {
+      alignas(32) uint32_t places[kLanes];
+      Eight highest = {};
+      Eight address_bits = {};
+      for (unsigned i = 0; i < kLanes; i += 8) {
+        const Eight at = Blend(lanes >> i, Read<Eight>(&transfer.low[i]) + offset, Eight{});
+        highest = highest > at ? highest : at;
+        address_bits |= at;
+        Write(&places[i], ((at / 4 * kLanes + i + lane_moves::kLaneNumbers) * 4) + at % 4);
+      }
+      if (!IsZero(address_bits & (kBytes - 1)) || !ReachScratch(wave, lane_moves::Highest(highest)))
+        return false;
+      auto* host = reinterpret_cast<uint8_t*>(wave.scratch);
+      MoveEights(transfer, lanes, host, places);
+      return true;
     }
+  }
+
+  static bool InScratch(Wave& wave, Transfer& transfer, uint64_t lanes, uint32_t offset) {
+    if (kBytes < 4 || !AllEqual<kLanes>(transfer.low, lanes))
+      return AcrossScratch(wave, transfer, lanes, offset);
+    offset += transfer.low[std::countr_zero(lanes)];
+    if (kAccess == Access::kAtomic || offset % 4 != 0 || !ReachScratch(wave, offset)) return false;
     for (unsigned dword = 0; dword < kDwords; ++dword) {
       for (unsigned i = 0; i < kLanes; i += 8) {
         uint8_t* row = ScratchByte(wave, i, offset + 4 * dword);

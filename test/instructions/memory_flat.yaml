@@ -101,6 +101,27 @@ cases:
     in: {exec: 1, v20-23: [[0x8281807f], [2], [3], [4]]}
     out: {v2-8: [[0x80], [-128], [0x8281], [0xffff8281], [2], [3], [4]], v9-15: [[2], [3], [4],
           [0x8281807f], [2], [3], [4]]}
+  - name: each lane indexes scratch in its own way
+    source: worked out from the ISA's rule
+    asm: |
+      scratch_store_b32 v0, v4, off offset:4
+      scratch_store_b8 v1, v5, off offset:4
+      scratch_load_b32 v6, v0, off offset:4
+      scratch_load_u16 v7, v2, off offset:4
+      scratch_load_b32 v8, v3, off offset:4
+    in:
+      exec: 0b1011
+      v0: [8, 0, 0x7fffff00, 248]
+      v1: [9, 3, 0x7fffff00, 248]
+      v2: [8, 2, 0x7fffff00, 250]
+      v3: [0, 8, 0x7fffff00, 248]
+      v4: lane + 0x11223340
+      v5: lane + 0xa0
+    out:
+      v6: [0x1122a040, 0xa1223341, 0, 0x112233a3]
+      v7: [0xa040, 0xa122, 0, 0x1122]
+      v8: [0, 0, 0, 0x112233a3]
+
   - name: scratch half loads keep the other half
     not_on: [gfx1250]
     asm: |
