@@ -1,5 +1,6 @@
 """A GEMM of 4096^3 against one of 1024^3: its rate, and the memory that the launch adds."""
 
+import ctypes
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ def _run(gemm: Gemm, size: int) -> tuple[float, float]:
     """Multiply-adds a second, and the peak's growth beyond C in MiB."""
     random = np.random.default_rng(0)
     rows, columns = (gemm.random_rows(random, size, size) for _ in range(2))
+    ctypes.CDLL(None).malloc_trim(0)  # Freed memory that is still resident would hide growth.
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
     before = _mebibytes("VmRSS")
     c, seconds = gemm(rows, columns, threads=1, tier=2)
