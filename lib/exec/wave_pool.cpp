@@ -103,6 +103,8 @@ void WavePool::Clear(Wave& wave) const {
   wave.sgprs = first_.sgprs;
   std::memset(wave.vgprs() + lanes_, 0,
               size_t{4} * lanes_ * (std::max(state.vector_registers, 1U) - 1));
+  // An empty memset is a masked store, which is very slow where no page has been touched.
+  if (state.accumulation_registers == 0) return;
   std::memset(wave.vgprs() + size_t{kFirstAgpr} * lanes_, 0,
               size_t{4} * lanes_ * state.accumulation_registers);
 }
