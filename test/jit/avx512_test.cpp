@@ -30,7 +30,7 @@ TEST_CASE("patterns compile for AVX-512 on any host") {
   Compiler compiler({"x86-64-v4", "", 16});
   llvm::LLVMContext context;
   const auto module = compiler.NewModule(context);
-  LowerPattern(*module, "pattern", {32, 16, 256}, decoded,
+  LowerPattern(*module, "pattern", {32, 16, 256, /*uses_avx512=*/true}, decoded,
                {.words = decoded.words, .mode = kDefaultMode});
   REQUIRE(Verify(*module).ok());
   compiler.Optimize(*module);
