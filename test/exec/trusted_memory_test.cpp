@@ -15,35 +15,37 @@ struct GuardedLoad {
   uint32_t first_lane;
 };
 
-constexpr GuardedLoad kGuardedLoads[] = {{R"(v_cmpx_gt_u32 10, v0
+constexpr GuardedLoad kGuardedLoads[] = {
+    {R"(v_cmpx_gt_u32 10, v0
         v_lshlrev_b32 v2, 2, v0
         global_load_b32 v1, v2, s[6:7])",
-                                          0x03020100},
-                                         {R"(v_and_b32 v2, 16, v0
+     0x03020100},
+    {R"(v_and_b32 v2, 16, v0
         v_lshlrev_b32 v2, 4, v2
         s_mov_b32 exec_lo, 1
         global_load_b32 v1, v2, s[6:7])",
-                                          0x03020100},
-                                         {R"(v_mul_u32_u24 v2, v0, v0
+     0x03020100},
+    {R"(v_mul_u32_u24 v2, v0, v0
         v_and_b32 v2, 31, v2
         v_sub_nc_u32 v2, 39, v2
         global_load_u8 v1, v2, s[6:7])",
-                                          39},
-                                         {R"(s_cmp_lg_u32 s2, 0
+     39},
+    {R"(s_cmp_lg_u32 s2, 0
         s_cbranch_scc1 done
         s_lshl_b32 s8, s2, 6
         s_load_b32 s8, s[6:7], s8
         s_waitcnt 0
         v_mov_b32 v1, s8)",
-                                          0x03020100},
-                                         {R"(v_and_b32 v2, 5, v0
+     0x03020100},
+    {R"(v_and_b32 v2, 5, v0
       again:
         global_load_u8 v1, v2, s[6:7]
         v_add_nc_u32 v2, 1, v2
         s_add_u32 s8, s8, 1
         s_cmp_lt_u32 s8, 35
         s_cbranch_scc1 again)",
-                                          34}};
+     34},
+};
 
 TEST_CASE("of trusted memory, only what an active lane names is read") {
   auto* pages = static_cast<uint8_t*>(

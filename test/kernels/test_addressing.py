@@ -9,15 +9,12 @@ import random
 import numpy as np
 import pytest
 
-from bench.harness import command
-from bench.harness.clang import compile_program
-from bench.harness.command import Engine
 from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Launch, Out
-from bench.harness.targets import TARGETS
+
+from .seeded import bounds_fault, run
 
 SEEDS = range(max(24, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-HOSTS = ("native", "avx2", "native", "avx2x2", "native")
 SHAPES = [((5, 1, 1), (256, 1, 1)), ((3, 4, 1), (16, 16, 1)), ((2, 3, 2), (32, 4, 2))]
 IDS = """uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
 uint lx = get_local_id(0), ly = get_local_id(1), i = (z * h + y) * w + x;"""
@@ -36,11 +33,6 @@ def make_launch(shape, parameters, body, arguments):
     source = f"kernel void k({parameters}, uint w, uint h) {{\n{IDS}\n{body}\n}}"
     print(source)  # pytest shows this if the test fails.
     return Launch(source, "k", groups, block, [*arguments, ids["w"], ids["h"]])
-
-
-def run(launch, seed, tier="2"):
-    code = compile_program(launch, TARGETS[seed % len(TARGETS)])
-    return command.run(launch, code, Engine(tier, 1, HOSTS[seed % len(HOSTS)]))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -155,12 +147,7 @@ ONE_PAST_THE_END = [
 def test_one_past_the_end_faults_as_in_tier_1(seed, statement):
     arguments = [In(np.full(3072, 4, "u4")), Out("u4", 3072)]
     launch = make_launch(SHAPES[1], "global const uint* in, global uint* out", statement, arguments)
-    messages = []
-    for tier in "12":
-        with pytest.raises(RuntimeError, match="out-of-bounds") as fault:
-            run(launch, seed, tier)
-        messages.append(str(fault.value).rpartition("status")[0])
-    assert messages[0] == messages[1]
+    assert bounds_fault(launch, seed, "1") == bounds_fault(launch, seed, "2")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -9,15 +9,12 @@ import random
 import numpy as np
 import pytest
 
-from bench.harness import command
-from bench.harness.clang import compile_program
-from bench.harness.command import Engine
 from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Launch, Out
-from bench.harness.targets import TARGETS
+
+from .seeded import bounds_fault, run
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-HOSTS = ("native", "avx2", "native", "avx2x2", "native")
 ITEMS = 192
 
 
@@ -25,11 +22,6 @@ def make_launch(parameters, body, arguments):
     source = f"kernel void k({parameters}) {{\nuint i = get_global_id(0);\n{body}\n}}"
     print(source)  # pytest shows this if the test fails.
     return Launch(source, "k", (2,), (ITEMS // 2,), arguments)
-
-
-def run(launch, seed, tier="2"):
-    code = compile_program(launch, TARGETS[seed % len(TARGETS)])
-    return command.run(launch, code, Engine(tier, 1, HOSTS[seed % len(HOSTS)]))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -101,9 +93,4 @@ def test_a_walk_past_the_end_faults_as_in_tier_1(seed):
     body = "uint sum = 0;\nfor (int j = 0; j < n; j++) sum += rows[40 * i + j];\nout[i] = sum;"
     arguments = [In(np.ones(40 * ITEMS, "u4")), Out("u4", ITEMS), np.int32(41)]
     launch = make_launch("global uint* rows, global uint* out, int n", body, arguments)
-    messages = []
-    for tier in "12":
-        with pytest.raises(RuntimeError, match="out-of-bounds") as fault:
-            run(launch, seed, tier)
-        messages.append(str(fault.value).rpartition("status")[0])
-    assert messages[0] == messages[1]
+    assert bounds_fault(launch, seed, "1") == bounds_fault(launch, seed, "2")

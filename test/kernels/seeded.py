@@ -1,0 +1,22 @@
+"""Runs a launch on the target and host vectors that a seed picks."""
+
+import pytest
+
+from bench.harness import command
+from bench.harness.clang import compile_program
+from bench.harness.command import Engine
+from bench.harness.targets import TARGETS
+
+HOSTS = ("native", "avx2", "native", "avx2x2", "native")
+
+
+def run(launch, seed, tier="2"):
+    code = compile_program(launch, TARGETS[seed % len(TARGETS)])
+    return command.run(launch, code, Engine(tier, 1, HOSTS[seed % len(HOSTS)]))
+
+
+def bounds_fault(launch, seed, tier):
+    """The report of the access out of bounds that the launch must make."""
+    with pytest.raises(RuntimeError, match="out-of-bounds") as fault:
+        run(launch, seed, tier)
+    return str(fault.value).rpartition("status")[0]
