@@ -8,10 +8,6 @@ namespace {
 
 using pcode::kU64;
 
-constexpr size_t kLowRow = offsetof(ReadAhead, rows) + offsetof(Transfer, low);
-constexpr size_t kHighRow = offsetof(ReadAhead, rows) + offsetof(Transfer, high);
-constexpr size_t kDataRows = offsetof(ReadAhead, rows) + offsetof(Transfer, data);
-
 // A buffer's state. A positive one counts the loads that are left in a pause.
 constexpr int8_t kUnused = 0;
 constexpr int8_t kInUse = -1;
@@ -57,8 +53,8 @@ Value ReadAheadLoad::LoadMember(size_t offset) {
 
 void ReadAheadLoad::Remember() {
   const std::vector<Value> halves = builder_.Dwords(where_.address);
-  builder_.StoreRow(halves[0], Member(kLowRow));
-  builder_.StoreRow(halves[1], Member(kHighRow));
+  builder_.StoreRow(halves[0], Member(offsetof(ReadAhead, low)));
+  builder_.StoreRow(halves[1], Member(offsetof(ReadAhead, high)));
   ir_.CreateStore(builder_.Scalar(builder_.Resize(where_.offset, kU64)),
                   Member(offsetof(ReadAhead, offset)));
   ir_.CreateStore(ir_.getInt64(0), Member(offsetof(ReadAhead, lanes)));
@@ -68,11 +64,13 @@ void ReadAheadLoad::Remember() {
 Value ReadAheadLoad::Locate() {
   Builder& b = builder_;
   const std::vector<Value> halves = b.Dwords(where_.address);
-  const Value steps = b.Apply(Op::kSubtract, halves[0], b.LoadRow(Member(kLowRow)));
+  const Value steps =
+      b.Apply(Op::kSubtract, halves[0], b.LoadRow(Member(offsetof(ReadAhead, low))));
   // An inactive lane 0 mostly steps with the others, for its address is computed all the same.
   const Value step = b.Permute(steps, Value::U32(0));
-  const Value strays = b.Apply(Op::kOr, b.Apply(Op::kXor, steps, step),
-                               b.Apply(Op::kXor, halves[1], b.LoadRow(Member(kHighRow))));
+  const Value strays =
+      b.Apply(Op::kOr, b.Apply(Op::kXor, steps, step),
+              b.Apply(Op::kXor, halves[1], b.LoadRow(Member(offsetof(ReadAhead, high)))));
   const Value strayed =
       b.Apply(Op::kAnd, b.LaneBit(where_.lanes), b.Not(b.Apply(Op::kEqual, strays, 0)));
   const Value in_step = b.Apply(Op::kEqual, b.Ballot(strayed), 0);
@@ -125,7 +123,8 @@ Value ReadAheadLoad::Load(const Value& place) {
   FetchAhead();
   const Value distance = builder_.Apply(Op::kMultiply, builder_.Apply(Op::kShiftRight, place, 2),
                                         sizeof(Transfer::Row));
-  llvm::Value* first = ir_.CreatePtrAdd(Member(kDataRows), builder_.Scalar(distance));
+  llvm::Value* first =
+      ir_.CreatePtrAdd(Member(offsetof(ReadAhead, data)), builder_.Scalar(distance));
   std::vector<Value> dwords;
   for (size_t i = 0; i * 4 < bytes_; ++i) {
     dwords.push_back(builder_.LoadRow(builder_.At(first, i * sizeof(Transfer::Row))));

@@ -68,6 +68,18 @@ inline void Transpose(__m256 (&rows)[4]) {
   rows[3] = _mm256_shuffle_ps(high01, high23, 0xee);
 }
 
+// The same for each quarter of four wider vectors.
+[[gnu::target("avx512f")]] inline void Transpose(__m512* rows) {
+  const __m512 low01 = _mm512_shuffle_ps(rows[0], rows[1], 0x44);
+  const __m512 high01 = _mm512_shuffle_ps(rows[0], rows[1], 0xee);
+  const __m512 low23 = _mm512_shuffle_ps(rows[2], rows[3], 0x44);
+  const __m512 high23 = _mm512_shuffle_ps(rows[2], rows[3], 0xee);
+  rows[0] = _mm512_shuffle_ps(low01, low23, 0x88);
+  rows[1] = _mm512_shuffle_ps(low01, low23, 0xdd);
+  rows[2] = _mm512_shuffle_ps(high01, high23, 0x88);
+  rows[3] = _mm512_shuffle_ps(high01, high23, 0xdd);
+}
+
 template <unsigned kBytes>
 void LoadLane(Transfer& transfer, unsigned lane, const uint8_t* from) {
   for (unsigned i = 0; i < (kBytes + 3) / 4; ++i) {
@@ -137,14 +149,7 @@ void LoadEight(Transfer& transfer, unsigned first, const uint8_t* base, const ui
     rows[i] = _mm512_mask_broadcast_f32x4(rows[i], 0x0f00, Read<__m128>(base + offsets[i + 8]));
     rows[i] = _mm512_mask_broadcast_f32x4(rows[i], 0xf000, Read<__m128>(base + offsets[i + 12]));
   }
-  const __m512 low01 = _mm512_shuffle_ps(rows[0], rows[1], 0x44);
-  const __m512 high01 = _mm512_shuffle_ps(rows[0], rows[1], 0xee);
-  const __m512 low23 = _mm512_shuffle_ps(rows[2], rows[3], 0x44);
-  const __m512 high23 = _mm512_shuffle_ps(rows[2], rows[3], 0xee);
-  rows[0] = _mm512_shuffle_ps(low01, low23, 0x88);
-  rows[1] = _mm512_shuffle_ps(low01, low23, 0xdd);
-  rows[2] = _mm512_shuffle_ps(high01, high23, 0x88);
-  rows[3] = _mm512_shuffle_ps(high01, high23, 0xdd);
+  Transpose(rows);
   for (unsigned i = 0; i < 4; ++i) {
     _mm512_storeu_ps(&transfer.data[i][first], rows[i]);
     if (twice) _mm512_storeu_ps(&transfer.data[i][first + 16], rows[i]);
@@ -164,7 +169,7 @@ template <unsigned kLanes>
 }
 
 // Transposes the 16x16 matrix of dwords whose rows are the lanes' lines.
-[[gnu::target("avx512f")]] inline void LoadSixteenLines(Transfer& transfer, unsigned first,
+[[gnu::target("avx512f")]] inline void LoadSixteenLines(Transfer::Row* data, unsigned first,
                                                         const uint8_t* base,
                                                         const uint32_t* offsets) {
   for (size_t half = 0; half < 2; ++half, base += 32) {
@@ -175,20 +180,12 @@ template <unsigned kLanes>
           __m512(_mm512_insertf64x4(_mm512_castpd256_pd512(Read<__m256d>(base + offsets[lane])),
                                     Read<__m256d>(base + offsets[lane + 4]), 1));
     }
-    for (unsigned i = 0; i < 8; i += 4) {
-      const __m512 low01 = _mm512_shuffle_ps(rows[i], rows[i + 1], 0x44);
-      const __m512 high01 = _mm512_shuffle_ps(rows[i], rows[i + 1], 0xee);
-      const __m512 low23 = _mm512_shuffle_ps(rows[i + 2], rows[i + 3], 0x44);
-      const __m512 high23 = _mm512_shuffle_ps(rows[i + 2], rows[i + 3], 0xee);
-      rows[i] = _mm512_shuffle_ps(low01, low23, 0x88);
-      rows[i + 1] = _mm512_shuffle_ps(low01, low23, 0xdd);
-      rows[i + 2] = _mm512_shuffle_ps(high01, high23, 0x88);
-      rows[i + 3] = _mm512_shuffle_ps(high01, high23, 0xdd);
-    }
+    Transpose(rows);
+    Transpose(rows + 4);
     for (unsigned i = 0; i < 4; ++i) {
-      _mm512_storeu_ps(&transfer.data[8 * half + i][first],
+      _mm512_storeu_ps(&data[8 * half + i][first],
                        _mm512_shuffle_f32x4(rows[i], rows[i + 4], 0x88));
-      _mm512_storeu_ps(&transfer.data[8 * half + i + 4][first],
+      _mm512_storeu_ps(&data[8 * half + i + 4][first],
                        _mm512_shuffle_f32x4(rows[i], rows[i + 4], 0xdd));
     }
   }
@@ -196,16 +193,16 @@ template <unsigned kLanes>
 
 // Loads 64 bytes for every lane in `lanes`.
 template <unsigned kLanes>
-void LoadLines(Transfer& transfer, uint64_t lanes, const uint8_t* base, const uint32_t* offsets) {
+void LoadLines(Transfer::Row* data, uint64_t lanes, const uint8_t* base, const uint32_t* offsets) {
   if (__builtin_cpu_supports("avx512f")) {
     for (unsigned i = 0; i < kLanes; i += 16) {
-      if ((lanes >> i & 0xffff) != 0) LoadSixteenLines(transfer, i, base, &offsets[i]);
+      if ((lanes >> i & 0xffff) != 0) LoadSixteenLines(data, i, base, &offsets[i]);
     }
     return;
   }
   for (unsigned i = 0; i < kLanes; i += 8) {
     for (size_t row = 0; row < 16 && (lanes >> i & 0xff) != 0; row += 4) {
-      LoadEightQuads(&transfer.data[row], i, base + 4 * row, &offsets[i]);
+      LoadEightQuads(&data[row], i, base + 4 * row, &offsets[i]);
     }
   }
 }

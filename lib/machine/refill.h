@@ -12,23 +12,22 @@ bool Refill(ReadAhead* ahead, uint64_t lanes, Site* site) {
   constexpr uint32_t kMaxStreamSpread = 32 << 10;
   constexpr uint32_t kFetchLead = 4 << 10;
 
-  Transfer& rows = ahead->rows;
-  if (lanes == 0 || !lane_moves::AllEqual<kLanes>(rows.high, lanes)) return false;
+  if (lanes == 0 || !lane_moves::AllEqual<kLanes>(ahead->high, lanes)) return false;
   const unsigned first = std::countr_zero(lanes);
-  const Eight stand_in = Eight{} + rows.low[first];
+  const Eight stand_in = Eight{} + ahead->low[first];
   alignas(32) uint32_t lows[kLanes];
   Eight least = stand_in;
   Eight most = stand_in;
   for (unsigned i = 0; i < kLanes; i += 8) {
     const Eight low =
-        lane_moves::Blend(lanes >> i, lane_moves::Read<Eight>(&rows.low[i]), stand_in);
+        lane_moves::Blend(lanes >> i, lane_moves::Read<Eight>(&ahead->low[i]), stand_in);
     lane_moves::Write(&lows[i], low);
     least = least < low ? least : low;
     most = most > low ? most : low;
   }
   const uint32_t lowest = ~lane_moves::Highest(~least);
   const uint32_t highest = lane_moves::Highest(most);
-  const uint64_t start = (uint64_t{rows.high[first]} << 32 | lowest) + ahead->offset;
+  const uint64_t start = (uint64_t{ahead->high[first]} << 32 | lowest) + ahead->offset;
   const uint64_t spread = uint64_t{highest} - lowest + ReadAhead::kBytes;
   // Native code follows only the low words, so none may wrap within the copy.
   if (highest > UINT32_MAX - ReadAhead::kBytes || site->backed_size == 0 ||
@@ -37,7 +36,7 @@ bool Refill(ReadAhead* ahead, uint64_t lanes, Site* site) {
   }
   const uint8_t* host = site->HostOf(start);
   for (uint32_t& low : lows) low -= lowest;
-  lane_moves::LoadLines<kLanes>(rows, lanes, host, lows);
+  lane_moves::LoadLines<kLanes>(ahead->data.data(), lanes, host, lows);
   ahead->lanes = lanes;
 
   ahead->fetch_mask = 0;

@@ -15,17 +15,19 @@ struct alignas(64) Transfer {
   Row low;   // Of each lane's address.
   Row high;  // Unused for LDS and scratch.
   union {
-    std::array<Row, 16> data;                  // A dword of every lane in each row.
+    std::array<Row, 4> data;                   // A dword of every lane in each row.
     std::array<uint8_t*, kMaxLanes> pointers;  // What an atomic finds.
   };
 };
 
 // A copy of the next bytes at each lane's address plus `offset`.
-struct ReadAhead {
+struct alignas(64) ReadAhead {
   static constexpr unsigned kBytes = 64;
   static constexpr unsigned kMaxStep = 16;  // A longer one leaves too few loads to share a copy.
 
-  Transfer rows;
+  Transfer::Row low;
+  Transfer::Row high;
+  std::array<Transfer::Row, kBytes / 4> data;
   uint64_t offset;
   uint64_t lanes;       // Those that have their bytes.
   uint64_t fetch_mask;  // All ones if each load is to move its site's `fetched` on.
