@@ -53,7 +53,8 @@ def test_exit_while_a_kernel_still_needs_compiling(tmp_path):
     ],
 )
 def test_errors_reach_the_program(part, ours, theirs):
-    flags = ["--max-instructions", 10**6]
+    # An assertion spins until a host thread has printed it, which may take any number.
+    flags = ["--max-instructions", 10**6] if part == "endless" else []
     done = under_exec(features(), part, flags=flags, status=1, before="ulimit -c 0")
     assert ours in done.stderr and re.search(theirs, done.stdout + done.stderr)
 
