@@ -186,3 +186,31 @@ def _bias(scale: float) -> Shape:
 def _matvec(scale: float) -> Shape:
     n = _size(2560 * scale**0.5, 64)
     return (n,), (64,), [In(_floats(n * n)), In(_floats(n, 1)), Out("f4", n), np.int32(n)]
+
+
+@_workload
+def _pagerank(scale: float) -> Shape:
+    pages = _size(2**18 * scale)
+    degrees = np.minimum(8 * np.random.default_rng(0).pareto(1.5, pages), 2000).astype(np.uint32)
+    starts = np.concatenate([[0], np.cumsum(degrees)]).astype(np.uint32)
+    graph = In(starts), In(_integers(int(starts[-1]), pages, 1))
+    return (pages,), (256,), [*graph, In(_floats(pages)), Out("f4", pages)]
+
+
+@_workload
+def _prefix(scale: float) -> Shape:
+    rows, n = _size(2**16 * scale), 100
+    return (rows,), (256,), [In(_integers(rows * n, 100)), Out("u4", rows * n), np.int32(n)]
+
+
+@_workload
+def _layernorm(scale: float) -> Shape:
+    rows, n = _size(2**14 * scale), 200
+    inputs = In(_floats(rows * n)), In(_floats(n, 1))
+    return (rows,), (256,), [*inputs, Out("f4", rows * n), np.int32(n)]
+
+
+@_workload
+def _centroid(scale: float) -> Shape:
+    rows, n = _size(2**15 * scale), 50
+    return (rows,), (256,), [In(_floats(4 * rows * n)), Out("f4", 4 * rows), np.int32(n)]

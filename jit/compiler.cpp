@@ -63,12 +63,14 @@ std::unique_ptr<llvm::Module> Compiler::NewModule(llvm::LLVMContext& context) co
   return module;
 }
 
+llvm::TargetIRAnalysis Compiler::HostCosts() const { return machine_->getTargetIRAnalysis(); }
+
 // Lowering has already folded what it can, so little is left for passes to find.
 void Compiler::Optimize(llvm::Module& module) {
   llvm::FunctionAnalysisManager analyses;
   analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
-  analyses.registerPass([&] { return machine_->getTargetIRAnalysis(); });
+  analyses.registerPass([&] { return HostCosts(); });
   analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
   analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
   llvm::FunctionPassManager passes;

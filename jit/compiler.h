@@ -8,8 +8,9 @@
 #include "llvm/IR/Module.h"
 
 namespace llvm {
+class TargetIRAnalysis;
 class TargetMachine;
-}
+}  // namespace llvm
 
 namespace wavejit::jit {
 
@@ -20,6 +21,7 @@ class Compiler {
   ~Compiler();
 
   std::unique_ptr<llvm::Module> NewModule(llvm::LLVMContext& context) const;
+  llvm::TargetIRAnalysis HostCosts() const;
   void Optimize(llvm::Module& module);
   // Verifies and optimises the module, and gives its object file.
   absl::StatusOr<std::string> Compile(llvm::Module& module);

@@ -53,6 +53,7 @@ void HalveVectors(llvm::Function& function) {
          call->getIntrinsicID() != llvm::Intrinsic::x86_avx512_permvar_si_512)) {
       continue;
     }
+    if (call->getArgOperand(0)->getType()->getPrimitiveSizeInBits() <= 256) continue;
     llvm::IRBuilder<> ir(call);
     call->replaceAllUsesWith(
         llvm::concatenateVectors(ir, {HalfOfResult(ir, *call, 0), HalfOfResult(ir, *call, 1)}));

@@ -21,6 +21,12 @@ struct Geometry {
   unsigned chunks() const { return wave_size / chunk_lanes; }
 };
 
+// The operation of an `and`, `or` or `xor`.
+inline Op BitwiseOp(const llvm::BinaryOperator& logic) {
+  if (logic.getOpcode() == llvm::Instruction::And) return Op::kAnd;
+  return logic.getOpcode() == llvm::Instruction::Or ? Op::kOr : Op::kXor;
+}
+
 // Emits one function's operations on values, each at the cheapest level that its operands allow.
 class Builder {
  public:
@@ -92,6 +98,8 @@ class Builder {
   // Both are set in a shortcut. Without the second, nothing is assumed about a value.
   WaveLoop* loop = nullptr;
   Progressions* progressions = nullptr;
+  // Leaves scalar float arithmetic as calls, for a loop that may yet be vectorised.
+  bool defers_floats = false;
 
  private:
   // Nothing unless every operand is known or a field.

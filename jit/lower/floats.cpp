@@ -3,11 +3,6 @@
 #include <cmath>
 #include <string>
 
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/Module.h"
-
-// Whatever rounds or passes a NaN on is a named host instruction. LLVM would otherwise swap or fold
-// operands, and the NaN that came out would depend on the tier.
 namespace wavejit::jit {
 namespace {
 
@@ -15,12 +10,6 @@ using Scalars = Builder::Scalars;
 using pcode::kF16;
 using pcode::kF32;
 using pcode::kF64;
-
-// The host's rounding field swaps up and down.
-unsigned HostRounding(Rounding rounding) {
-  constexpr unsigned kFields[] = {0, 2, 1, 3};
-  return kFields[static_cast<int>(rounding)];
-}
 
 llvm::Type* WithElement(llvm::Value* like, llvm::Type* element) {
   return like->getType()->getWithNewType(element);
@@ -36,58 +25,13 @@ llvm::Value* AsBits(llvm::IRBuilder<>& ir, llvm::Value* real) {
                           WithElement(real, ir.getIntNTy(real->getType()->getScalarSizeInBits())));
 }
 
-// MXCSR with every exception masked, for each of the host's rounding fields.
-llvm::Constant* ControlWords(llvm::Module& module) {
-  llvm::Constant* words = llvm::ConstantDataArray::get(
-      module.getContext(), llvm::ArrayRef<uint32_t>{0x1f80, 0x3f80, 0x5f80, 0x7f80});
-  return module.getOrInsertGlobal("mxcsr", words->getType(), [&] {
-    return new llvm::GlobalVariable(module, words->getType(), true,
-                                    llvm::GlobalValue::PrivateLinkage, words, "mxcsr");
-  });
-}
-
-llvm::Value* HostInstruction(llvm::IRBuilder<>& ir, std::string text, std::string constraints,
-                             llvm::Type* result, Value::Parts operands, Rounding rounding) {
-  if (rounding != Rounding::kNearestEven) {
-    operands.push_back(ControlWords(*ir.GetInsertBlock()->getModule()));
-    const std::string words = "($" + std::to_string(operands.size()) + ")";
-    text = "vldmxcsr " + std::to_string(4 * HostRounding(rounding)) + words + "\n\t" + text +
-           "\n\tvldmxcsr " + words;
-    constraints += ",r";
-  }
-  llvm::SmallVector<llvm::Type*, 4> types;
-  for (const llvm::Value* operand : operands) types.push_back(operand->getType());
-  llvm::CallInst* call = ir.CreateCall(
-      llvm::InlineAsm::get(llvm::FunctionType::get(result, types, false), text, constraints, false),
-      operands);
-  call->setDoesNotAccessMemory();
-  call->setDoesNotThrow();
-  call->addFnAttr(llvm::Attribute::WillReturn);
-  return call;
-}
-
 Value Arithmetic(Builder& builder, Op op, llvm::ArrayRef<Value> operands, Rounding rounding) {
-  const Type type = operands.front().type;
-  const std::string suffix = type == kF64 ? "pd" : "ps";
-  std::string text = "vsqrt" + suffix + " $1, $0";
-  std::string constraints = "=v,v";
-  if (op == Op::kFma) {
-    text = "vfmadd231" + suffix + " $2, $1, $0";
-    constraints = "=v,v,v,0";
-  } else if (op != Op::kSqrt) {
-    constexpr const char* kNames[] = {"vadd", "vsub", "vmul", "vdiv"};
-    text = kNames[static_cast<int>(op) - static_cast<int>(Op::kAdd)] + suffix + " $2, $1, $0";
-    // To save a byte, the assembler would otherwise swap the operands of a sum or a product.
-    if (!builder.geometry.uses_avx512) text = "{vex3} " + text;
-    constraints = "=v,v,v";
-  }
   const auto emit = [&](Scalars x) {
     Value::Parts reals;
     for (llvm::Value* bits : x) reals.push_back(AsFloat(builder.ir, bits));
-    return AsBits(builder.ir, HostInstruction(builder.ir, text, constraints,
-                                              reals.front()->getType(), reals, rounding));
+    return AsBits(builder.ir, HostArithmetic(builder, op, reals, rounding));
   };
-  return builder.Map(type, operands, emit, /*vectors_only=*/true);
+  return builder.Map(operands.front().type, operands, emit);
 }
 
 Value Compare(Builder& builder, llvm::CmpInst::Predicate predicate, const Value& a,
@@ -233,13 +177,6 @@ Value ToWhole(Builder& builder, llvm::Intrinsic::ID intrinsic, const Value& valu
 }
 
 }  // namespace
-
-llvm::Value* HostFma(llvm::IRBuilder<>& ir, llvm::Value* a, llvm::Value* b, llvm::Value* c) {
-  const std::string name =
-      c->getType()->getScalarSizeInBits() == 64 ? "vfmadd231pd" : "vfmadd231ps";
-  return HostInstruction(ir, name + " $2, $1, $0", "=v,v,v,0", c->getType(), {a, b, c},
-                         Rounding::kNearestEven);
-}
 
 Value ApplyFloat(Builder& builder, Op op, llvm::ArrayRef<Value> operands, Rounding rounding) {
   const Value& a = operands.front();

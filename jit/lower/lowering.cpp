@@ -62,12 +62,15 @@ class Lowering {
 
   // Whether an effect on the whole wave happens.
   Value Reached() {
-    return guard_.lanes.Is(1) ? guard_.wave : builder_.Apply(Op::kNotEqual, ActiveLanes(), 0);
+    if (guard_.lanes.Is(1)) return guard_.wave;
+    state_.NeedWave();
+    return builder_.Apply(Op::kNotEqual, ActiveLanes(), 0);
   }
 
   // Takes the first active lane's, if the value varies.
   Value ForWave(const Value& value) {
     if (value.kind != Value::kVarying) return value;
+    state_.NeedWave();
     const Value first = builder_.CountOrReverse(Op::kTrailingZeros, ActiveLanes());
     std::vector<Value> dwords = builder_.Dwords(value);
     for (Value& dword : dwords)
@@ -131,6 +134,7 @@ class Lowering {
 
   void Repeat(const Node& node) {
     llvm::IRBuilder<>& ir = builder_.ir;
+    state_.NeedWave();
     const Value wanted = ForWave(Evaluate(node.operands[0]));
     llvm::Value* count = builder_.Scalar(builder_.Select(Reached(), wanted, Value::U32(0)));
     if (builder_.loop != nullptr) builder_.loop->NoteWrite();  // A later round may follow one.
@@ -217,6 +221,7 @@ class Lowering {
     const LaneAddresses where = {static_cast<Space>(node.operands[0]->value),
                                  Evaluate(node.operands[1]), ForWave(Evaluate(node.operands[2])),
                                  ActiveLanes()};
+    if (node.op == Op::kAtomic || where.space == Space::kScratch) state_.NeedWave();
     if (node.op == Op::kLoad) return Memory().Load(where, node.type);
     const Value x = Evaluate(node.operands[3]);
     if (node.op == Op::kStore) {
@@ -233,6 +238,7 @@ class Lowering {
   }
 
   Value Matmul(const Node& node) {
+    state_.NeedWave();
     const auto x = [&](size_t i) { return Evaluate(node.operands[i]); };
     const std::optional<Value> sums =
         LowerMatrixProduct(builder_, {x(0), x(1), x(2), x(3), x(4), x(5), x(6), x(7), x(8)});
@@ -241,6 +247,7 @@ class Lowering {
   }
 
   void StopHere(Stop why) {
+    state_.NeedWave();
     const Value reached = Reached();
     outcome_.has_effect = true;
     if (why == Stop::kUnsupported && reached.Is(1)) outcome_.unsupported = true;
@@ -285,6 +292,7 @@ class Lowering {
         outcome_.has_effect = true;
         if (builder_.loop != nullptr) builder_.loop->NoteWrite();  // By another wave.
         state_.NoteGlobalChange();
+        state_.NeedWave();
         ir.CreateStore(ir.getInt32(1), state_.Member(offsetof(Wave, polled)));
         ir.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
         break;
@@ -359,7 +367,7 @@ class Lowering {
       case Op::kVgpr:
         return ReadVectors(node.type, ForWave(operand(0)));
       case Op::kLane:
-        return builder_.Lane();
+        return state_.Lane();
       case Op::kBallot: {
         const Value condition = operand(0);
         return state_.Ballot(condition, ActiveLanes());
@@ -394,6 +402,7 @@ class Lowering {
       case Op::kMode:
         return Mode();
       case Op::kClock:
+        state_.NeedWave();
         return Memory().Clock();
       default:
         if (node.type != pcode::kVoid) return Arithmetic(node);

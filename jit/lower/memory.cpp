@@ -27,9 +27,8 @@ void MemoryLowering::NoteWrite(Space space, bool swaps) {
 
 llvm::Value* MemoryLowering::SiteOf(Access access) {
   const Value number = state_.SiteNumber(pc_);
-  const Value index =
-      builder_.Apply(Op::kAdd, builder_.Apply(Op::kAnd, number, kSitesPerDirection - 1),
-                     access == Access::kLoad ? 0 : kSitesPerDirection);
+  const Value index = builder_.Apply(
+      Op::kAdd, builder_.Apply(Op::kAnd, number, kSitesPerDirection - 1), SiteIndex(0, access));
   llvm::Value* offset = builder_.Scalar(builder_.Apply(Op::kMultiply, index, sizeof(Site)));
   return ir_.CreatePtrAdd(state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, port))),
                           ir_.CreateZExt(offset, ir_.getInt64Ty()));
@@ -53,11 +52,6 @@ HostSpan MemoryLowering::SpanOf(Space space, Access access) {
           .size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, size))),
           .host = ir_.CreateLoad(ir_.getPtrTy(), builder_.At(site, offsetof(Site, host))),
           .backed_size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, backed_size)))};
-}
-
-llvm::Value* MemoryLowering::Service(size_t offset) {
-  llvm::Value* services = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, services)));
-  return state_.LoadFixed(ir_.getPtrTy(), builder_.At(services, offset));
 }
 
 llvm::Value* MemoryLowering::DataRow(unsigned dword) {
@@ -89,7 +83,7 @@ void MemoryLowering::Move(const LaneAddresses& where, Access access, unsigned by
   llvm::Type* i64 = ir_.getInt64Ty();
   FaultUnless(ir_.CreateCall(
       llvm::FunctionType::get(ir_.getInt1Ty(), {pointer, pointer, i64, i64, pointer}, false),
-      Service(offsetof(Services, move) + index * sizeof(Services::Move)),
+      state_.Service(offsetof(Services, move) + index * sizeof(Services::Move)),
       {state_.wave(), transfer, ir_.CreateZExt(builder_.Scalar(where.lanes), i64),
        ir_.CreateZExt(builder_.Scalar(where.offset), i64), SiteOf(access)}));
 }
@@ -131,7 +125,7 @@ void MemoryLowering::OfferDirect(Choice& choice, const LaneAddresses& where, uns
 void MemoryLowering::OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers,
                                     const LaneAddresses& where, unsigned bytes) {
   ReadAheadLoad ahead(buffers, where, bytes, SiteOf(Access::kLoad),
-                      Service(offsetof(Services, read_ahead)));
+                      state_.Service(offsetof(Services, read_ahead)));
   // A shape is kept for later accesses only if it is measured before any branch.
   LaneAddresses unkept = where;
   if (ahead.is_shared() && DirectAccess::Suits(bytes)) {
@@ -195,6 +189,8 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
 Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   const unsigned bytes = type.width() / 8;
   if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
+  if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
+    return LoadOne(host, type);
   const HostSpan span = SpanOf(where.space, Access::kLoad);
   std::optional<StridedAccess> strided =
       StridedAccess::Try(builder_, where.lanes.IsAllOnes() ? span : span.Backed(), where.address,
@@ -208,6 +204,10 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   NoteWrite(where.space);
   if (where.space == Space::kScratch) {
     StoreByService(where, dwords, bytes);
+    return;
+  }
+  if (llvm::Value* host = state_.ReachAlone(where, Access::kStore, bytes)) {
+    StoreOne(host, dwords, bytes);
     return;
   }
   const HostSpan span = SpanOf(where.space, Access::kStore);
@@ -303,6 +303,10 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   llvm::Type* pointer = ir_.getPtrTy();
   llvm::Type* i64 = ir_.getInt64Ty();
   llvm::Value* bytes = ir_.getInt64(type.width() / 8);
+  const LaneAddresses where = {Space::kGlobal, address, Value::U32(0), wanted};
+  if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, type.width() / 8)) {
+    return LoadOne(host, type);
+  }
   HostSpan span = SpanOf(Space::kGlobal, Access::kLoad);
   WaveLoop* loop = builder_.loop;
   std::optional<WaveLoop::InPrologue> in_prologue;
@@ -328,7 +332,7 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
     if_hit.Otherwise();
     llvm::Value* looked_up = ir_.CreateCall(
         llvm::FunctionType::get(pointer, {pointer, i64, i64, pointer}, false),
-        Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, span.site});
+        state_.Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, span.site});
     FaultUnless(ir_.CreateIsNotNull(looked_up));
     llvm::BasicBlock* served = ir_.GetInsertBlock();
     if_hit.Join();
@@ -337,6 +341,18 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
     found->addIncoming(looked_up, served);
     host = found;
   }
+  return LoadOne(host, type);
+}
+
+void MemoryLowering::StoreOne(llvm::Value* host, llvm::ArrayRef<Value> dwords, unsigned bytes) {
+  llvm::Type* piece = ir_.getIntNTy(8 * std::min(bytes, 4U));
+  for (const auto& [i, dword] : llvm::enumerate(dwords)) {
+    ir_.CreateAlignedStore(ir_.CreateTrunc(builder_.Scalar(dword), piece), builder_.At(host, 4 * i),
+                           llvm::Align());
+  }
+}
+
+Value MemoryLowering::LoadOne(llvm::Value* host, Type type) {
   std::vector<Value> dwords;
   llvm::Type* piece = ir_.getIntNTy(std::min(type.width(), 32U));
   for (unsigned offset = 0; offset * 8 < type.width(); offset += 4) {
@@ -349,7 +365,7 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
 Value MemoryLowering::Clock() {
   return builder_.Uniform(pcode::kU64,
                           ir_.CreateCall(llvm::FunctionType::get(ir_.getInt64Ty(), false),
-                                         Service(offsetof(Services, clock))));
+                                         state_.Service(offsetof(Services, clock))));
 }
 
 }  // namespace wavejit::jit

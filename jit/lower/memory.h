@@ -38,12 +38,14 @@ class MemoryLowering {
                       unsigned bytes);
   std::vector<Value> LoadByService(const LaneAddresses& where, unsigned bytes);
   void StoreByService(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
+  // One value at a host address.
+  Value LoadOne(llvm::Value* host, Type type);
+  void StoreOne(llvm::Value* host, llvm::ArrayRef<Value> dwords, unsigned bytes);
   void NoteWrite(Space space, bool swaps = false);
   llvm::Value* SiteOf(Access access);
   HostSpan SpanOf(Space space, Access access);
   // For a load that reads for inactive lanes too.
   HostSpan SpanForEveryLane(const LaneAddresses& where);
-  llvm::Value* Service(size_t offset);
   llvm::Value* DataRow(unsigned dword);
   void Move(const LaneAddresses& where, Access access, unsigned bytes);
   void FaultUnless(llvm::Value* fine);

@@ -97,6 +97,12 @@ llvm::Value* WaveState::LoadFixed(llvm::Type* type, llvm::Value* address) {
   return load;
 }
 
+llvm::Value* WaveState::Service(size_t offset) {
+  llvm::Type* pointer = builder_.ir.getPtrTy();
+  return LoadFixed(pointer,
+                   builder_.At(LoadFixed(pointer, Member(offsetof(Wave, services))), offset));
+}
+
 llvm::Value* WaveState::Burn(const Value& count) {
   llvm::IRBuilder<>& ir = builder_.ir;
   llvm::Value* address = Member(offsetof(Wave, fuel));

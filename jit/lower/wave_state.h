@@ -3,6 +3,7 @@
 #include <map>
 
 #include "jit/lower/builder.h"
+#include "jit/lower/lane_addresses.h"
 #include "lib/machine/wave.h"
 
 namespace wavejit::jit {
@@ -36,6 +37,9 @@ class WaveState {
 
   virtual Value Ballot(const Value& condition, const Value& lanes);
   virtual Value LaneBit(const Value& mask) { return builder_.LaneBit(mask); }
+  virtual Value Lane() { return builder_.Lane(); }
+  // Says that the instruction cannot be run for one lane at a time.
+  virtual void NeedWave() {}
   // Says that the instruction may use inactive lanes.
   virtual void CrossLanes() {}
   // `swaps` for an atomic with two operands.
@@ -52,6 +56,12 @@ class WaveState {
   virtual AddressShapes* shapes() { return nullptr; }
   // Null if the instruction's loads are not to read ahead.
   virtual ReadAheadBuffers* read_ahead() { return nullptr; }
+  // The host address of an access if only one lane is being run, and otherwise null. For a scalar
+  // load, `where.lanes` is a bool.
+  virtual llvm::Value* ReachAlone(const LaneAddresses& /*where*/, Access /*access*/,
+                                  unsigned /*bytes*/) {
+    return nullptr;
+  }
 
   // Ends the current basic block by giving the wave back, after `count` uncounted instructions.
   void Leave(Stop why, const Value& pc, const Value& count);
@@ -61,6 +71,8 @@ class WaveState {
   llvm::Value* Member(size_t offset) { return builder_.At(wave_, offset); }
   // A member that does not change while the wave lives.
   llvm::Value* LoadFixed(llvm::Type* type, llvm::Value* address);
+  // A member of Services.
+  llvm::Value* Service(size_t offset);
   // Gives the fuel that is left.
   llvm::Value* Burn(const Value& count);
 

@@ -32,7 +32,8 @@ class Recorder : public WaveState {
 
   const Value& base() const { return base_; }
   Value Locate(const Value& pc) override { return builder_.Apply(Op::kAdd, base_, pc); }
-  void CrossLanes() override { effects_.crosses_lanes = true; }
+  void CrossLanes() override { effects_.crosses_lanes = effects_.needs_wave = true; }
+  void NeedWave() override { effects_.needs_wave = true; }
   void NoteStore(bool swaps) override {
     effects_.stores = true;
     effects_.swaps = swaps;

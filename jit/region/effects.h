@@ -26,7 +26,8 @@ struct Effects {
   Registers overwritten;  // Those of `vector_writes` that every active lane gets.
   ExecChange exec = kKeeps;
   bool crosses_lanes = false;
-  bool indexed = false;  // It computes a register's number, so it may reach any.
+  bool needs_wave = false;  // It cannot be run for one lane at a time.
+  bool indexed = false;     // It computes a register's number, so it may reach any.
   bool stores = false;
   bool swaps = false;
   bool changes_global = false;  // It writes global memory, or expects another wave to.

@@ -5,6 +5,7 @@
 #include "jit/compiler.h"
 #include "jit/lower/lowering.h"
 #include "jit/region/region_state.h"
+#include "jit/region/serial_loop.h"
 #include "jit/region/shortcut.h"
 #include "lib/isa/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,8 +19,9 @@ using Node = RegionGraph::Node;
 
 class RegionCompiler::FunctionLowering {
  public:
-  FunctionLowering(RegionCompiler& owner, llvm::Function& function)
+  FunctionLowering(RegionCompiler& owner, const Compiler& compiler, llvm::Function& function)
       : owner_(owner),
+        compiler_(compiler),
         nodes_(owner.graph_.nodes),
         function_(function),
         builder_(function.getContext(), owner.graph_.geometry),
@@ -47,6 +49,12 @@ class RegionCompiler::FunctionLowering {
   }
 
  private:
+  // Where a wave goes from its serial loop's function.
+  struct Serial {
+    llvm::BasicBlock* declined;
+    llvm::BasicBlock* finished;
+  };
+
   llvm::Value* FromSlot(llvm::Type* type, size_t offset) {
     return ir_.CreateLoad(type, builder_.At(function_.getArg(1), offset));
   }
@@ -77,6 +85,7 @@ class RegionCompiler::FunctionLowering {
     auto inherited = inherited_.extract(index);
     state_.BeginNode(inherited ? std::move(inherited.mapped()) : RegionState::Knowledge());
     state_.NoteApproximations(node);
+    const std::optional<Serial> serial = OfferSerialLoop(index);
     const std::vector<RegionState::Demand> demands = DemandsOf(node);
     Outcome outcome;
     unsigned count = 0;
@@ -94,13 +103,34 @@ class RegionCompiler::FunctionLowering {
       }
       state_.EndInstruction();
     }
-    LeaveNode(index, outcome, state_.Burn(Value::U32(count)));
+    LeaveNode(index, outcome, state_.Burn(Value::U32(count)), serial);
   }
 
-  void LeaveNode(unsigned index, const Outcome& outcome, llvm::Value* fuel) {
+  // Code then goes where the function has declined.
+  std::optional<Serial> OfferSerialLoop(unsigned index) {
+    llvm::Function* function =
+        LowerSerialLoop(compiler_, *function_.getParent(), owner_.graph_, index,
+                        (function_.getName() + ".serial." + llvm::Twine(index)).str());
+    if (function == nullptr) return std::nullopt;
+    const Serial serial = {builder_.NewBlock("declined"), builder_.NewBlock("finished")};
+    llvm::BasicBlock* out_of_fuel = builder_.NewBlock("out_of_fuel");
+    llvm::Value* end = ir_.CreateCall(function, {state_.wave(), function_.getArg(1)});
+    for (const auto& each : nodes_[index].instructions) state_.NoteChangesOf(each.effects);
+    llvm::SwitchInst* ends = ir_.CreateSwitch(end, serial.declined);
+    ends->addCase(ir_.getInt8(static_cast<uint8_t>(SerialEnd::kFinished)), serial.finished);
+    ends->addCase(ir_.getInt8(static_cast<uint8_t>(SerialEnd::kOutOfFuel)), out_of_fuel);
+    ir_.SetInsertPoint(out_of_fuel);
+    const Value head = Value::Known(pcode::kU64, nodes_[index].start().pc);
+    state_.Leave(Stop::kOutOfFuel, state_.Locate(head), Value::U32(0));
+    ir_.SetInsertPoint(serial.declined);
+    return serial;
+  }
+
+  void LeaveNode(unsigned index, const Outcome& outcome, llvm::Value* fuel,
+                 const std::optional<Serial>& serial) {
     const Node& node = nodes_[index];
     const RegionGraph::Instruction& last = node.instructions.back();
-    const RegionState::Knowledge known = state_.EndNode();
+    RegionState::Knowledge known = state_.EndNode();
     const auto go = [&](Stop why, const Value& pc, const RegionGraph::Edge& edge) {
       if (why != Stop::kContinue || !edge) {
         state_.Leave(why, pc, Value::U32(0));
@@ -117,7 +147,7 @@ class RegionCompiler::FunctionLowering {
         return;
       }
       if (target.predecessors == 1 && !target.is_entry) inherited_[*edge] = known;
-      ir_.CreateBr(blocks_[*edge]);
+      ir_.CreateBr(serial && *edge == index ? serial->declined : blocks_[*edge]);
     };
     for (const Exit& exit : outcome.exits) {
       const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
@@ -132,11 +162,17 @@ class RegionCompiler::FunctionLowering {
       go(exit.why, exit.pc, edge);
       ir_.SetInsertPoint(not_taken);
     }
+    if (serial) {
+      ir_.CreateBr(serial->finished);
+      ir_.SetInsertPoint(serial->finished);
+      known = RegionState::Knowledge();
+    }
     go(Stop::kContinue, state_.Locate(Value::Known(pcode::kU64, last.placement.next_pc)),
        node.next);
   }
 
   RegionCompiler& owner_;
+  const Compiler& compiler_;
   const std::vector<Node>& nodes_;
   llvm::Function& function_;
   Builder builder_;
@@ -185,7 +221,7 @@ absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
       "." + std::to_string(region_.objects.size());
   llvm::Function& function = *NewSlotFunction(*module, name);
   if (region_.objects.size() < graph_.functions) {
-    FunctionLowering(*this, function).Run();
+    FunctionLowering(*this, compiler, function).Run();
   } else {
     LowerShortcut(graph_, function);
   }

@@ -78,10 +78,14 @@ RegionState::Knowledge RegionState::EndNode() {
   return std::move(known_);
 }
 
+void RegionState::NoteChangesOf(const Effects& effects) {
+  if (effects.changes_global && read_ahead_) read_ahead_->Forget();
+}
+
 void RegionState::BeginInstruction(const Effects& effects, const Demand& demand) {
   effects_ = &effects;
   demand_ = &demand;
-  if (effects.changes_global && read_ahead_) read_ahead_->Forget();
+  NoteChangesOf(effects);
   now_ += (effects.vector_writes.size() + 1) / 2;
   const unsigned dwords = builder_.geometry.wave_size / 32;
   const Value number = Value::U32(kExecRegister);
@@ -214,11 +218,7 @@ std::optional<Value> RegionState::RecallBools(llvm::Value* mask, unsigned depth)
   const std::optional<Value> left = RecallBools(logic->getOperand(0), depth - 1);
   const std::optional<Value> right = left ? RecallBools(logic->getOperand(1), depth - 1) : left;
   if (!right) return std::nullopt;
-  const auto opcode = logic->getOpcode();
-  return builder_.Apply(opcode == llvm::Instruction::And  ? Op::kAnd
-                        : opcode == llvm::Instruction::Or ? Op::kOr
-                                                          : Op::kXor,
-                        *left, *right);
+  return builder_.Apply(BitwiseOp(*logic), *left, *right);
 }
 
 Value RegionState::LaneBit(const Value& mask) {

@@ -50,6 +50,8 @@ class RegionState : public WaveState {
   void PrepareReadAhead() { read_ahead_.emplace(builder_); }
   void BeginNode(Knowledge known) { known_ = std::move(known); }
   Knowledge EndNode();
+  // Drops what has been read ahead, if the instruction may outdate it.
+  void NoteChangesOf(const Effects& effects);
   void BeginInstruction(const Effects& effects, const Demand& demand);
   void EndInstruction();
   // Readies memory for an instruction that works there, and forgets what it may write.

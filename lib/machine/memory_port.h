@@ -29,6 +29,11 @@ struct Site {
 // Instructions whose site numbers agree modulo this share a site.
 inline constexpr unsigned kSitesPerDirection = 128;
 
+// The place in MemoryPort::sites.
+constexpr unsigned SiteIndex(unsigned number, Access access) {
+  return number % kSitesPerDirection + (access == Access::kLoad ? 0 : kSitesPerDirection);
+}
+
 inline constexpr unsigned kMaxApproximations = 256;
 
 struct BadAccess {

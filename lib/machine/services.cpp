@@ -290,8 +290,11 @@ constexpr void AddMoves(Services& services) {
 
 template <unsigned kLanes, size_t... kSizes>
 constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
-  Services services = {
-      .move = {}, .read_ahead = Refill<kLanes>, .find_scalar = FindScalar, .clock = Clock};
+  Services services = {.move = {},
+                       .read_ahead = Refill<kLanes>,
+                       .admit_serial = AdmitSerial,
+                       .find_scalar = FindScalar,
+                       .clock = Clock};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "lib/machine/memory_port.h"
+#include "lib/machine/serial_plan.h"
 #include "lib/machine/wave.h"
 
 namespace wavejit {
@@ -46,6 +47,7 @@ struct Services {
   std::array<std::array<std::array<Move, kAccessSizes.size()>, 4>, 3> move;
   // Copies the bytes of `lanes`. If it cannot, it gives false, and that is no bad access.
   bool (*read_ahead)(ReadAhead* ahead, uint64_t lanes, Site* site);
+  decltype(&AdmitSerial) admit_serial;
   // Null after a bad access.
   const uint8_t* (*find_scalar)(Wave* wave, uint64_t address, uint64_t bytes, Site* site);
   uint64_t (*clock)();

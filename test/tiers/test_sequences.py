@@ -12,14 +12,16 @@ import wavejit
 from bench.harness.targets import TARGETS
 
 from .sequence import HALF_BYTES, Sequence
+from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_both_tiers_give_the_same_bits_counts_and_faults(seed):
+@pytest.mark.parametrize("kind", [Sequence, Walks])
+def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     target = TARGETS[seed % len(TARGETS)]
-    source = Sequence(seed, target).source()
+    source = kind(seed, target).source()
     print(source)  # pytest shows this if the test fails.
     device = wavejit.Device(target.processor)
     kernel = device.assemble(source, wave_size=64 if target.wave_size == 64 else None).kernel()

@@ -1,0 +1,119 @@
+#include "jit/loop_passes.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/DemandedBits.h"
+#include "llvm/Analysis/LastRunTrackingAnalysis.h"
+#include "llvm/Analysis/LoopAccessAnalysis.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
+#include "llvm/Transforms/Vectorize/LoopVectorize.h"
+#include "llvm/Transforms/Vectorize/SLPVectorizer.h"
+
+namespace wavejit::jit {
+namespace {
+
+template <typename... Analyses>
+void Register(llvm::FunctionAnalysisManager& manager) {
+  (manager.registerPass([] { return Analyses(); }), ...);
+}
+
+template <typename... Passes>
+void Run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+  llvm::FunctionPassManager passes;
+  (passes.addPass(Passes()), ...);
+  analyses.clear();
+  passes.run(function, analyses);
+}
+
+}  // namespace
+
+LoopPasses::LoopPasses(llvm::Function& function, const Compiler& compiler) : function_(function) {
+  Register<llvm::AssumptionAnalysis, llvm::BasicAA, llvm::BlockFrequencyAnalysis,
+           llvm::BranchProbabilityAnalysis, llvm::DemandedBitsAnalysis, llvm::DominatorTreeAnalysis,
+           llvm::LastRunTrackingAnalysis, llvm::LoopAccessAnalysis, llvm::LoopAnalysis,
+           llvm::OptimizationRemarkEmitterAnalysis, llvm::PassInstrumentationAnalysis,
+           llvm::PostDominatorTreeAnalysis, llvm::ScalarEvolutionAnalysis,
+           llvm::ShouldRunExtraVectorPasses, llvm::TargetLibraryAnalysis>(analyses_);
+  analyses_.registerPass([] {
+    llvm::AAManager aliases;
+    aliases.registerFunctionAnalysis<llvm::BasicAA>();
+    return aliases;
+  });
+  analyses_.registerPass([&] { return compiler.HostCosts(); });
+  analyses_.registerPass(
+      [&] { return llvm::ModuleAnalysisManagerFunctionProxy(module_analyses_); });
+}
+
+void LoopPasses::RemoveRepeats() { Run<llvm::EarlyCSEPass>(function_, analyses_); }
+
+void LoopPasses::Simplify() {
+  Run<llvm::ADCEPass, llvm::InstCombinePass, llvm::EarlyCSEPass, llvm::ADCEPass>(function_,
+                                                                                 analyses_);
+}
+
+void LoopPasses::ComputeFinalValues() {
+  llvm::Loop* closed = ClosedLoop();
+  {
+    llvm::SCEVExpander expander(evolution(), "");
+    llvm::SmallVector<llvm::WeakTrackingVH, 16> unused;
+    llvm::rewriteLoopExitValues(closed, Find<llvm::LoopAnalysis>(),
+                                Find<llvm::TargetLibraryAnalysis>(), &evolution(),
+                                Find<llvm::TargetIRAnalysis>(), expander,
+                                Find<llvm::DominatorTreeAnalysis>(), llvm::NoHardUse, unused);
+  }
+  analyses_.clear();
+}
+
+bool LoopPasses::VectorizeTrips() {
+  // Rows are often short, and would then be left to the scalar remainder.
+  const llvm::LoopVectorizeOptions options(/*InterleaveOnlyWhenForced=*/true, false);
+  analyses_.clear();
+  llvm::LoopVectorizePass(options).run(function_, analyses_);
+  analyses_.clear();
+  return llvm::any_of(loops(), [](const llvm::Loop* each) {
+    return llvm::getBooleanLoopAttribute(each, "llvm.loop.isvectorized");
+  });
+}
+
+void LoopPasses::VectorizeWithinTrips() { Run<llvm::SLPVectorizerPass>(function_, analyses_); }
+
+void LoopPasses::Unroll(unsigned count) {
+  llvm::UnrollLoop(ClosedLoop(), {.Count = count, .Runtime = true, .AllowExpensiveTripCount = true},
+                   Find<llvm::LoopAnalysis>(), &evolution(), Find<llvm::DominatorTreeAnalysis>(),
+                   Find<llvm::AssumptionAnalysis>(), Find<llvm::TargetIRAnalysis>(), nullptr,
+                   /*PreserveLCSSA=*/true);
+  analyses_.clear();
+}
+
+llvm::Loop* LoopPasses::ClosedLoop() {
+  llvm::formLCSSA(*loop(), *Find<llvm::DominatorTreeAnalysis>(), Find<llvm::LoopAnalysis>(),
+                  &evolution());
+  return loop();
+}
+
+llvm::SmallVector<llvm::Loop*, 4> LoopPasses::loops() {
+  return Find<llvm::LoopAnalysis>()->getLoopsInPreorder();
+}
+
+llvm::Loop* LoopPasses::loop() {
+  const auto all = loops();
+  return all.size() == 1 ? all.front() : nullptr;
+}
+
+llvm::ScalarEvolution& LoopPasses::evolution() { return *Find<llvm::ScalarEvolutionAnalysis>(); }
+
+}  // namespace wavejit::jit

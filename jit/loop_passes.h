@@ -1,0 +1,45 @@
+#pragma once
+
+#include "jit/compiler.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/PassManager.h"
+
+namespace wavejit::jit {
+
+// The passes and analyses for a function that has scalar loops. They are named one by one, as
+// LLVM's pass builder would link in every other pass and slow each process's start.
+class LoopPasses {
+ public:
+  LoopPasses(llvm::Function& function, const Compiler& compiler);
+
+  // Drops what the analyses found. Each of the passes below does so too.
+  void Forget() { analyses_.clear(); }
+  void RemoveRepeats();
+  void Simplify();
+  // Takes out of the loop the variables that serve only the code after it.
+  void ComputeFinalValues();
+  // Gives whether a loop now makes several trips at once.
+  bool VectorizeTrips();
+  void VectorizeWithinTrips();
+  void Unroll(unsigned count);
+
+  llvm::SmallVector<llvm::Loop*, 4> loops();
+  // Null unless the function has just one.
+  llvm::Loop* loop();
+  llvm::ScalarEvolution& evolution();
+
+ private:
+  template <typename Analysis>
+  typename Analysis::Result* Find() {
+    return &analyses_.getResult<Analysis>(function_);
+  }
+  // Gives loop() the form in which LLVM's utilities take it.
+  llvm::Loop* ClosedLoop();
+
+  llvm::Function& function_;
+  llvm::FunctionAnalysisManager analyses_;
+  llvm::ModuleAnalysisManager module_analyses_;
+};
+
+}  // namespace wavejit::jit

@@ -1,0 +1,133 @@
+#include "jit/region/lane_function.h"
+
+#include "jit/lower/lowering.h"
+#include "jit/region/lane_state.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace wavejit::jit {
+namespace {
+
+namespace match = llvm::PatternMatch;
+using Node = RegionGraph::Node;
+
+bool Writes(const Node& node, LaneFunction::Register wanted) {
+  return llvm::any_of(node.instructions, [&](const RegionGraph::Instruction& each) {
+    const Effects& effects = each.effects;
+    return llvm::is_contained(wanted.is_vector ? effects.vector_writes : effects.scalar_writes,
+                              wanted.number);
+  });
+}
+
+// A mask that goes round the loop and takes lanes out of EXEC.
+std::optional<unsigned> FindFinishedMask(const Node& node) {
+  for (const RegionGraph::Instruction& instruction : llvm::reverse(node.instructions)) {
+    if (instruction.effects.exec != Effects::kNarrows) continue;
+    for (const unsigned number : instruction.effects.scalar_reads) {
+      if (number < kExecRegister && node.live_in.scalars[number] && Writes(node, {false, number})) {
+        return number;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+llvm::Function* Declare(llvm::Module& module, Builder& builder) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Type* mask = builder.ContainerOf(builder.MaskType());
+  auto* type = llvm::FunctionType::get(
+      ir.getInt1Ty(),
+      {ir.getPtrTy(), ir.getPtrTy(), ir.getInt64Ty(), ir.getInt1Ty(), mask, mask, ir.getInt64Ty()},
+      false);
+  return llvm::Function::Create(type, llvm::GlobalValue::PrivateLinkage, "", module);
+}
+
+class LaneLowering {
+ public:
+  LaneLowering(Builder& builder, const Node& node, LaneFunction& lane)
+      : builder_(builder), ir_(builder.ir), node_(node), lane_(lane), state_(builder, lane) {}
+
+  bool Run(const Live& afterwards) {
+    Outcome outcome;
+    for (const RegionGraph::Instruction& instruction : node_.instructions) {
+      state_.set_site(instruction.effects.site.value_or(0));
+      outcome = LowerInstruction(builder_, state_, instruction.halves, instruction.placement);
+    }
+    const std::optional<Value> repeats = Repeats(outcome.exits.at(0).condition);
+    if (!repeats || !KeepResults(afterwards) || !state_.is_faithful()) return false;
+    state_.CloseLoop(*repeats);
+    ir_.CreateRet(ir_.getTrue());
+    return true;
+  }
+
+ private:
+  // Whether the lane makes another trip.
+  std::optional<Value> Repeats(const Value& branches) {
+    const Value exec = state_.ReadMask(kExecRegister);
+    const Value stays = state_.LaneBit(exec);
+    if (!state_.IdleBit(exec).Is(0)) return std::nullopt;
+    lane_.diverges = !stays.Is(1);
+    if (lane_.finished_mask && !CollectsFinished(state_.ReadMask(*lane_.finished_mask), stays)) {
+      return std::nullopt;
+    }
+    if (!lane_.diverges) return branches;
+    const auto any_stays = match::m_SpecificICmp(
+        llvm::CmpInst::ICMP_NE, match::m_Specific(builder_.Scalar(exec)), match::m_Zero());
+    return match::match(builder_.Scalar(branches), any_stays) ? std::optional(stays) : std::nullopt;
+  }
+
+  // Whether a lane's bit is set as it leaves, and then stays so.
+  bool CollectsFinished(const Value& mask, const Value& stays) {
+    const auto is_set = match::m_Specific(builder_.Scalar(state_.LaneBit(mask)));
+    return match::match(builder_.Scalar(stays), match::m_Not(is_set)) &&
+           state_.IdleBit(mask) == state_.IdleBit(state_.FinishedAtStart());
+  }
+
+  bool IsMask(unsigned number) const {
+    const unsigned dwords = builder_.geometry.wave_size / 32;
+    return number - kExecRegister < dwords ||
+           (lane_.finished_mask && number - *lane_.finished_mask < dwords);
+  }
+
+  void Keep(LaneFunction::Register written, bool only_resumes) {
+    // After the loop, LLVM would assume that it had run to its end. Fuel may cut it short.
+    llvm::CallInst* keep = state_.CallStandIn("keep", ir_.getVoidTy(), state_.Read(written));
+    lane_.results.push_back({written, only_resumes, keep});
+  }
+
+  bool KeepResults(const Live& afterwards) {
+    const Live& live = node_.live_out;
+    for (unsigned number = 0; number < kScalarRegisters; ++number) {
+      if (live.scalars[number] && !IsMask(number) && Writes(node_, {false, number})) {
+        Keep({false, number}, !afterwards.scalars[number]);
+      }
+    }
+    for (unsigned number = 0; number < builder_.geometry.vector_registers; ++number) {
+      if ((live.active[number] || live.inactive[number]) && Writes(node_, {true, number})) {
+        Keep({true, number}, !afterwards.active[number] && !afterwards.inactive[number]);
+      }
+    }
+    return lane_.results.size() <= SerialLoop::kMaxResults;
+  }
+
+  Builder& builder_;
+  llvm::IRBuilder<>& ir_;
+  const Node& node_;
+  LaneFunction& lane_;
+  LaneState state_;
+};
+
+}  // namespace
+
+std::optional<LaneFunction> LowerForOneLane(llvm::Module& module, const RegionGraph& graph,
+                                            const Node& node) {
+  Builder builder(module.getContext(), graph.geometry);
+  builder.defers_floats = true;
+  LaneFunction lane = {.function = Declare(module, builder),
+                       .finished_mask = FindFinishedMask(node)};
+  const Live afterwards = node.next ? graph.nodes[*node.next].live_in : Live::Everything();
+  if (LaneLowering(builder, node, lane).Run(afterwards)) return lane;
+  lane.function->eraseFromParent();
+  return std::nullopt;
+}
+
+}  // namespace wavejit::jit

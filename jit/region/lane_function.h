@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "jit/region/graph.h"
+#include "lib/machine/serial_plan.h"
+
+namespace wavejit::jit {
+
+// A loop of one node, as scalar code for one lane that is active at its start.
+struct LaneFunction {
+  enum Argument : uint8_t {
+    kWave,
+    kPlan,
+    kLane,
+    kPlanning,
+    // These stand for values that only the whole wave has. The loop must not depend on them.
+    kExec,
+    kFinished,
+    kRegionBase,
+    kArguments,
+  };
+  struct Register {
+    bool is_vector;
+    unsigned number;
+  };
+  struct Result : Register {
+    bool only_resumes;  // Nothing reads it once the loop has finished.
+    llvm::CallInst* keep;
+  };
+  struct Translation {
+    llvm::CallInst* call;  // It takes an address and gives the host's.
+    bool is_scalar;
+    SerialLoop::Reach reach;
+  };
+
+  // The calls are to functions with no definition, and stand for what LowerPlan adds.
+  llvm::Function* function;
+  std::vector<Translation> translations;
+  std::vector<Result> results;  // In the order of the plan's rows. Each trip ends by keeping them.
+  bool diverges;                // Lanes leave the loop by leaving EXEC.
+  std::optional<unsigned> finished_mask;  // A scalar register that collects those lanes.
+};
+
+// Nothing if one lane's work may depend on another's, other than through memory.
+std::optional<LaneFunction> LowerForOneLane(llvm::Module& module, const RegionGraph& graph,
+                                            const RegionGraph::Node& node);
+
+}  // namespace wavejit::jit

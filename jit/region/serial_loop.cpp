@@ -1,0 +1,114 @@
+#include "jit/region/serial_loop.h"
+
+#include "jit/join_halves.h"
+#include "jit/loop_passes.h"
+#include "jit/lower/host_floats.h"
+#include "jit/lower/host_span.h"
+#include "jit/region/lane_plan.h"
+#include "jit/region/serial_cost.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Node = RegionGraph::Node;
+
+constexpr size_t kMaxInstructions = 128;
+constexpr unsigned kMaxUnrolledOperations = 8;
+constexpr float kVectorizedSpeedUp = 4;
+constexpr int kPageBytes = 4096;
+
+bool MayRunSerially(const Node& node, unsigned index) {
+  const auto is_lanewise = [](const RegionGraph::Instruction& each) {
+    return !each.IsCalled() && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
+  };
+  const auto reaches_by_lane = [](const RegionGraph::Instruction& each) {
+    return each.effects.site && !each.effects.vector_reads.empty();
+  };
+  return node.exits.size() == 1 && node.exits[0] == index && node.falls_through &&
+         node.instructions.back().effects.exits[0].why == Stop::kContinue &&
+         node.instructions.size() <= kMaxInstructions &&
+         llvm::all_of(node.instructions, is_lanewise) &&
+         llvm::any_of(node.instructions, reaches_by_lane);
+}
+
+bool DependsOnWave(const llvm::Function& function) {
+  return llvm::any_of(llvm::drop_begin(function.args(), LaneFunction::kExec),
+                      [](const llvm::Argument& each) { return !each.use_empty(); });
+}
+
+std::optional<SerialLoop> Plan(LaneFunction& lane, const Geometry& geometry, LoopPasses& passes) {
+  passes.RemoveRepeats();
+  JoinHalves(*lane.function);
+  passes.Simplify();
+  const llvm::Loop* loop = passes.loop();
+  if (DependsOnWave(*lane.function) || loop == nullptr) return std::nullopt;
+  llvm::PredicatedScalarEvolution assumed(passes.evolution(), *passes.loop());
+  const std::optional<LoopSeries> series = FindSeries(lane, geometry, *loop, assumed);
+  if (!series) return std::nullopt;
+  LowerPlan(lane, geometry, *series, *loop, assumed);
+  return series->facts;
+}
+
+// A lane mostly goes on where the one before ended, but the host's prefetcher stops at each page.
+void PrefetchRows(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  llvm::SmallPtrSet<const llvm::SCEV*, 8> rows;
+  for (llvm::BasicBlock* block : loop.blocks()) {
+    for (llvm::Instruction& instruction : *block) {
+      llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
+      if (pointer == nullptr) continue;
+      const auto* series = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(pointer));
+      if (series == nullptr || !rows.insert(evolution.getPointerBase(series)).second) continue;
+      llvm::IRBuilder<> ir(&instruction);
+      Prefetch(ir, pointer, kPageBytes, 1);
+    }
+  }
+}
+
+// Gives a trip's cycles.
+float Tune(LoopPasses& passes, bool prefetches) {
+  passes.ComputeFinalValues();
+  passes.Simplify();
+  float cycles = LaneCycles(*passes.loop());
+  if (passes.VectorizeTrips()) {
+    cycles /= kVectorizedSpeedUp;
+  } else {
+    passes.VectorizeWithinTrips();
+    if (CountOperations(*passes.loop()) <= kMaxUnrolledOperations) passes.Unroll(4);
+  }
+  if (prefetches) {
+    for (const llvm::Loop* loop : passes.loops()) PrefetchRows(*loop, passes.evolution());
+  }
+  return cycles;
+}
+
+}  // namespace
+
+llvm::Function* LowerSerialLoop(const Compiler& compiler, llvm::Module& module,
+                                const RegionGraph& graph, unsigned index, const std::string& name) {
+  const Node& node = graph.nodes[index];
+  if (!MayRunSerially(node, index)) return nullptr;
+  std::optional<LaneFunction> lane = LowerForOneLane(module, graph, node);
+  if (!lane) return nullptr;
+  LoopPasses passes(*lane->function, compiler);
+  std::optional<SerialLoop> facts = Plan(*lane, graph.geometry, passes);
+  passes.Forget();
+  llvm::Function* function = nullptr;
+  if (facts) {
+    const auto walks_global = [](const SerialLoop::Reach& each) {
+      return each.step > 0 && !each.in_lds;
+    };
+    facts->instructions = node.instructions.size();
+    facts->lane_cycles = Tune(passes, llvm::any_of(facts->reaches, walks_global));
+    passes.Forget();
+    function = NewSlotFunction(module, name);
+    function->setLinkage(llvm::GlobalValue::InternalLinkage);
+    LowerSerialDriver(*lane, *facts, graph.geometry, *function);
+    LoopPasses(*function, compiler).VectorizeTrips();
+    ResolveDeferredFloats(*function, graph.geometry);
+  }
+  lane->function->eraseFromParent();
+  return function;
+}
+
+}  // namespace wavejit::jit
