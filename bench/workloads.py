@@ -214,3 +214,9 @@ def _layernorm(scale: float) -> Shape:
 def _centroid(scale: float) -> Shape:
     rows, n = _size(2**15 * scale), 50
     return (rows,), (256,), [In(_floats(4 * rows * n)), Out("f4", 4 * rows), np.int32(n)]
+
+
+@_workload
+def _coarse(scale: float) -> Shape:
+    items = _size(2**19 * scale)
+    return (items,), (256,), [In(_floats(8 * items)), Out("f4", 8 * items)]

@@ -3,7 +3,8 @@ wavejit_layer(jit
   SOURCES code_cache.cpp compiler.cpp decoder.cpp facts.cpp halve_vectors.cpp host.cpp inspect.cpp
           instruction_set.cpp join_halves.cpp linker.cpp loop_passes.cpp pattern.cpp predecoder.cpp
           program.cpp symbols.cpp translator.cpp
-          lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_program.cpp
+          lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_merger.cpp
+          lower/field_program.cpp
           lower/floats.cpp lower/fold.cpp lower/host_floats.cpp lower/integers.cpp
           lower/lane_layout.cpp lower/lanes.cpp
           lower/lowering.cpp lower/matrix.cpp lower/matrix_operand.cpp lower/matrix_repeater.cpp

@@ -9,6 +9,7 @@
 
 namespace wavejit::jit {
 
+class FieldMerger;
 class Progressions;
 class WaveLoop;
 
@@ -95,8 +96,9 @@ class Builder {
 
   llvm::IRBuilder<> ir;
   const Geometry geometry;
-  // Both are set in a shortcut. Without the second, nothing is assumed about a value.
+  // These three are set in a shortcut. Without the last, nothing is assumed about a value.
   WaveLoop* loop = nullptr;
+  FieldMerger* merger = nullptr;
   Progressions* progressions = nullptr;
   // Leaves scalar float arithmetic as calls, for a loop that may yet be vectorised.
   bool defers_floats = false;

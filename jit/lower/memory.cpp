@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jit/lower/direct_access.h"
+#include "jit/lower/field_merger.h"
 #include "jit/lower/read_ahead.h"
 #include "jit/lower/scattered_access.h"
 #include "jit/lower/strided_access.h"
@@ -195,7 +196,8 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   std::optional<StridedAccess> strided =
       StridedAccess::Try(builder_, where.lanes.IsAllOnes() ? span : span.Backed(), where.address,
                          where.offset, bytes, /*stores=*/false);
-  return builder_.FromDwords(type, strided ? strided->Load() : LoadByShape(where, bytes));
+  return builder_.FromDwords(type,
+                             strided ? builder_.merger->Load(*strided) : LoadByShape(where, bytes));
 }
 
 void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
@@ -216,7 +218,7 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   if (!strided) {
     StoreByShape(where, span, dwords, bytes);
   } else if (where.lanes.IsAllOnes() || strided->CanMask()) {
-    strided->Store(dwords, builder_.LaneBit(where.lanes));
+    builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
   } else {
     Branch if_full(builder_, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX), /*likely=*/true);
     strided->Store(dwords, Value::Bool(true));

@@ -37,8 +37,74 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
   loop.Assume(builder.Apply(Op::kLessOrEqual, spread.below, into));
   loop.Assume(
       builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
-  return StridedAccess(builder, *low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)),
+  StridedAccess access(builder, *low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)),
                        *step, bytes);
+  if (offset.kind == Value::kKnown) access.offset_ = offset.bits;
+  // The fields of a structure share their cache lines.
+  access.prefetches_ = access.stride_ <= kMaxPrefetchedStride &&
+                       (!access.offset_ || loop.ClaimPrefetch(builder.Scalar(low->first),
+                                                              offset.bits / kMaxPrefetchedStride));
+  return access;
+}
+
+bool StridedAccess::SeemsToFollow(const StridedAccess& other, uint64_t distance) const {
+  return low_.first == other.low_.first && low_.factors == other.low_.factors && other.offset_ &&
+         offset_ == *other.offset_ + distance;
+}
+
+StridedAccess StridedAccess::Widened(unsigned bytes) const {
+  StridedAccess wide = *this;
+  wide.bytes_ = bytes;
+  return wide;
+}
+
+Value StridedAccess::HostAddress() const {
+  return builder_.Uniform(pcode::kI64, ir_.CreatePtrToInt(first_, ir_.getInt64Ty()));
+}
+
+Value StridedAccess::IsOnGrid() const {
+  Value rests = builder_.Zero(pcode::kI64);
+  for (const Value& factor : low_.factors) {
+    const Value rest =
+        builder_.Apply(Op::kRemainder, builder_.Resize(factor, pcode::kI64), stride_);
+    rests = builder_.Apply(Op::kOr, rests, rest);
+  }
+  return builder_.Apply(Op::kEqual, rests, 0);
+}
+
+void StridedAccess::AssumeFollows(const StridedAccess& other, uint64_t distance) const {
+  const WaveLoop::InPrologue in_prologue(*builder_.loop);
+  builder_.loop->Assume(builder_.Apply(
+      Op::kEqual, builder_.Apply(Op::kSubtract, HostAddress(), other.HostAddress()), distance));
+}
+
+void StridedAccess::AssumeOnGrid() const {
+  const WaveLoop::InPrologue in_prologue(*builder_.loop);
+  builder_.loop->Assume(IsOnGrid());
+}
+
+void StridedAccess::AssumeApart(const StridedAccess& other) const {
+  Builder& b = builder_;
+  ProgressionRules rules(b, *b.loop);
+  const Value distance = b.Apply(Op::kSubtract, HostAddress(), other.HostAddress());
+  const auto precedes = [&](const StridedAccess& low, const StridedAccess& high, const Value& gap) {
+    const Value needed =
+        b.Apply(Op::kAdd, rules.SpreadOf(low.low_).above, rules.SpreadOf(high.low_).below);
+    return b.Apply(Op::kLessOrEqual, b.Apply(Op::kAdd, needed, low.bytes_), gap);
+  };
+  Value apart =
+      b.Apply(Op::kOr, precedes(other, *this, distance),
+              precedes(*this, other, b.Apply(Op::kSubtract, b.Zero(pcode::kI64), distance)));
+  if (stride_ == other.stride_ && stride_ >= bytes_ + other.bytes_) {
+    // They may be different fields of the same structures.
+    const Value rest = b.Apply(Op::kRemainder, distance, stride_);
+    const Value field = b.Apply(Op::kRemainder, b.Apply(Op::kAdd, rest, stride_), stride_);
+    const Value differs = b.Apply(Op::kAnd, b.Not(b.Apply(Op::kLess, field, other.bytes_)),
+                                  b.Apply(Op::kLessOrEqual, field, stride_ - bytes_));
+    apart = b.Apply(Op::kOr, apart,
+                    b.Apply(Op::kAnd, differs, b.Apply(Op::kAnd, IsOnGrid(), other.IsOnGrid())));
+  }
+  b.loop->Assume(apart);
 }
 
 llvm::Value* StridedAccess::Start(unsigned chunk) {
@@ -57,7 +123,7 @@ llvm::Value* StridedAccess::Start(unsigned chunk) {
   }
   llvm::Value* start = ir_.CreatePtrAdd(ir_.CreatePtrAdd(first_, builder_.Scalar(distance)),
                                         ir_.getInt64(descends_ ? -ahead : ahead));
-  if (stride_ <= kMaxPrefetchedStride) {
+  if (prefetches_) {
     Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, stride_ * lanes_);
   }
   return start;

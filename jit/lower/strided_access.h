@@ -21,7 +21,26 @@ class StridedAccess {
   // Unless CanMask, every lane must be active.
   void Store(llvm::ArrayRef<Value> dwords, const Value& active);
 
+  // Whether it moves one dword, at a known offset, of lanes that lie at least `bytes` apart.
+  bool IsFieldOf(unsigned bytes) const { return bytes_ == 4 && offset_ && stride_ >= bytes; }
+  // Whether two fields have one progression, and offsets `distance` apart.
+  bool SeemsToFollow(const StridedAccess& other, uint64_t distance) const;
+  // The same addresses, with more bytes at each. Other accesses must have checked their bounds.
+  StridedAccess Widened(unsigned bytes) const;
+
+  // Each of these adds a test to the prologue.
+  // That what seems so holds in host memory.
+  void AssumeFollows(const StridedAccess& other, uint64_t distance) const;
+  // That all work-items lie a whole number of strides apart.
+  void AssumeOnGrid() const;
+  // That no byte is in both accesses, for any two work-items.
+  void AssumeApart(const StridedAccess& other) const;
+
  private:
+  // These two must be called in the prologue.
+  Value HostAddress() const;
+  Value IsOnGrid() const;
+
   StridedAccess(Builder& builder, Progression low, llvm::Value* first, int32_t step, unsigned bytes)
       : builder_(builder),
         ir_(builder.ir),
@@ -50,6 +69,8 @@ class StridedAccess {
   unsigned bytes_;
   uint64_t stride_;
   bool descends_;
+  std::optional<uint64_t> offset_;
+  bool prefetches_ = false;
 };
 
 }  // namespace wavejit::jit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jit/lower/wave_state.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace wavejit::jit {
@@ -34,6 +35,11 @@ class WaveLoop {
   void NoteBranch() { has_branched_ = true; }
   bool has_branched() const { return has_branched_; }
 
+  // Gives whether no earlier access has prefetched this part of the memory at an address.
+  bool ClaimPrefetch(llvm::Value* address, uint64_t part) {
+    return prefetched_.insert({address, part}).second;
+  }
+
   const Value& wave_index() const { return wave_index_; }
   // Where the current wave's `lane` has its id, in a row of WorkItemIds.
   llvm::Value* IdAddress(unsigned row, unsigned lane);
@@ -49,6 +55,7 @@ class WaveLoop {
   llvm::BasicBlock* give_up_;
   llvm::SmallPtrSet<llvm::BasicBlock*, 32> before_loop_;
   llvm::SmallPtrSet<llvm::Value*, 32> unhoistable_;
+  llvm::DenseSet<std::pair<llvm::Value*, uint64_t>> prefetched_;
   Value wave_index_;
   llvm::Value* waves_;
   llvm::Value* wave_ids_;

@@ -1,5 +1,6 @@
 #include "jit/region/shortcut.h"
 
+#include "jit/lower/field_merger.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/progressions.h"
 #include "jit/region/region_state.h"
@@ -28,8 +29,10 @@ class ShortcutLowering {
         ir_(builder_.ir),
         state_(builder_, function),
         loop_(builder_, state_),
+        merger_(builder_),
         progressions_(builder_, loop_) {
     builder_.loop = &loop_;
+    builder_.merger = &merger_;
     builder_.progressions = &progressions_;
   }
 
@@ -38,6 +41,7 @@ class ShortcutLowering {
     for (const unsigned index : graph_.shortcut) {
       if (!LowerNode(graph_.nodes[index])) break;
     }
+    merger_.Finish();
   }
 
  private:
@@ -98,6 +102,7 @@ class ShortcutLowering {
   llvm::IRBuilder<>& ir_;
   RegionState state_;
   WaveLoop loop_;
+  FieldMerger merger_;
   Progressions progressions_;
   unsigned count_ = 0;
 };

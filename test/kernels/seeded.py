@@ -10,8 +10,12 @@ from bench.harness.targets import TARGETS
 HOSTS = ("native", "avx2", "native", "avx2x2", "native")
 
 
+def target_of(seed):
+    return TARGETS[seed % len(TARGETS)]
+
+
 def run(launch, seed, tier="2"):
-    code = compile_program(launch, TARGETS[seed % len(TARGETS)])
+    code = compile_program(launch, target_of(seed))
     return command.run(launch, code, Engine(tier, 1, HOSTS[seed % len(HOSTS)]))
 
 

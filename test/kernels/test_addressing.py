@@ -12,7 +12,7 @@ import pytest
 from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Launch, Out
 
-from .seeded import bounds_fault, run
+from .seeded import bounds_fault, run, target_of
 
 SEEDS = range(max(24, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 SHAPES = [((5, 1, 1), (256, 1, 1)), ((3, 4, 1), (16, 16, 1)), ((2, 3, 2), (32, 4, 2))]
@@ -162,3 +162,45 @@ def test_waves_that_leave_early_are_counted_as_in_tier_1(seed):
     expected = [data + taken * ids["y"], (taken & (ids["x"] > 20)) * ids["ly"]]
     check_outputs("k", second.outputs, expected, 0)
     assert second.report["wave_instructions"] == first.report["wave_instructions"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_fields_of_structures_that_may_overlap(seed):
+    """The compiler cannot merge the fields. NumPy takes the waves in turn, as one thread does."""
+    rng = random.Random(seed)
+    shape = SHAPES[1] if seed % 3 == 0 else rng.choice(SHAPES)
+    ids = ids_of(*shape)
+    fields = rng.choice([4, 5, 8])
+    size = fields * len(ids["i"])
+    shift = [size, 0, 1, 3 * fields + 2][seed % 4]
+    # A short pitch lays one row's structures across another's.
+    pitch = 1 if seed % 3 == 0 else fields * int(ids["w"])
+    orders = range(fields), range(fields - 1, -1, -1), rng.sample(range(fields), fields)
+    order = orders[seed // 4 % 3]
+    turn = rng.randrange(3)
+    moves = [(to, (to + turn) % fields) for to in order]
+    memory = np.random.default_rng(seed).integers(0, 2**32, 2 * size, "u4")
+    body = f"global uint* from = memory + ({fields} * x + pitch * (z * h + y));\n"
+    body += "global uint* to = from + shift;\n"
+    body += "".join(f"to[{to}] = 3 * from[{source}];\n" for to, source in moves)
+    arguments = [InOut(memory.copy()), np.int32(shift), np.uint32(pitch)]
+    launch = make_launch(shape, "global uint* memory, int shift, uint pitch", body, arguments)
+
+    (gx, gy, gz), (bx, by, bz) = shape
+    starts = fields * ids["x"] + pitch * (ids["z"] * ids["h"] + ids["y"])
+    in_turn = starts.reshape(gz, bz, gy, by, gx, bx).transpose(0, 2, 4, 1, 3, 5)
+    for wave in in_turn.reshape(-1, target_of(seed).wave_size):
+        for to, source in moves:
+            memory[wave + shift + to] = 3 * memory[wave + source]
+    check_outputs("k", run(launch, seed).outputs, [memory], 0)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_field_may_pick_a_scalar_address(seed):
+    keys = np.random.default_rng(seed).integers(0, 100, 8 * 1280, "u4")
+    body = "out[i] = keys[__builtin_amdgcn_readfirstlane(keys[8 * i])];"
+    launch = make_launch(
+        SHAPES[0], "global const uint* keys, global uint* out", body, [In(keys), Out("u4", 1280)]
+    )
+    lanes = target_of(seed).wave_size
+    check_outputs("k", run(launch, seed).outputs, [keys[keys[:: 8 * lanes]].repeat(lanes)], 0)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "jit/lower/strided_access.h"
+
+namespace wavejit::jit {
+
+// A compiler leaves a structure's fields as separate accesses if it cannot rule out an overlap.
+// A WaveLoop's prologue can, so four neighbouring dwords of each lane move as one access.
+class FieldMerger {
+ public:
+  explicit FieldMerger(Builder& builder) : builder_(builder), ir_(builder.ir) {}
+
+  // As the access's own, but some get their code only from Finish.
+  std::vector<Value> Load(StridedAccess access);
+  void Store(StridedAccess access, llvm::ArrayRef<Value> dwords, const Value& active);
+  void Finish();
+
+ private:
+  static constexpr unsigned kFields = 4;
+  using Group = std::array<size_t, kFields>;  // Indices of entries, by ascending offset.
+
+  struct Entry {
+    StridedAccess access;
+    bool stores;
+    llvm::Instruction* place;  // Code for it goes before this.
+    bool waits;                // For its code.
+    Value dword;               // What it stores, or stand-ins for what it loads.
+    size_t turn;               // The index of the entry at whose place it happens.
+  };
+
+  Entry& Note(StridedAccess access, bool stores, bool may_wait);
+  std::optional<Group> FindGroup(size_t first) const;
+  void Merge(const Group& group);
+  void Emit(StridedAccess access, llvm::ArrayRef<size_t> fields, size_t turn);
+  void AssumeOrderIsUnseen();
+
+  Builder& builder_;
+  llvm::IRBuilder<>& ir_;
+  std::vector<Entry> entries_;
+  std::vector<std::pair<llvm::Value*, llvm::Value*>> loaded_;  // By stand-in.
+};
+
+}  // namespace wavejit::jit
