@@ -2,7 +2,7 @@ wavejit_layer(jit
   PRECOMPILED llvm
   SOURCES code_cache.cpp compiler.cpp decoder.cpp facts.cpp halve_vectors.cpp host.cpp inspect.cpp
           instruction_set.cpp join_halves.cpp linker.cpp loop_passes.cpp pattern.cpp predecoder.cpp
-          program.cpp symbols.cpp translator.cpp
+          program.cpp reveal_invariants.cpp symbols.cpp translator.cpp
           lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_merger.cpp
           lower/field_program.cpp
           lower/floats.cpp lower/fold.cpp lower/host_floats.cpp lower/integers.cpp

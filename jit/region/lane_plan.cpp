@@ -35,8 +35,9 @@ class PlanLowering {
     }
     std::vector<llvm::Value*> offsets;
     for (const auto& [translation, place] : llvm::zip(lane_.translations, series_.places)) {
-      offsets.push_back(
-          starts[place.reach] == nullptr ? OffsetInBounds(translation.call, place.reach) : nullptr);
+      offsets.push_back(starts[place.reach] == nullptr
+                            ? OffsetInBounds(translation.call, place.reach)
+                            : EntryInTable(translation.call, place));
     }
     expander_.clear();
 
@@ -49,8 +50,8 @@ class PlanLowering {
     for (auto [translation, place, offset] :
          llvm::zip(lane_.translations, series_.places, offsets)) {
       llvm::CallInst* call = translation.call;
-      call->replaceAllUsesWith(offset == nullptr ? Walk(call, place, trip)
-                                                 : Check(call, place.reach, offset));
+      call->replaceAllUsesWith(starts[place.reach] == nullptr ? Check(call, place.reach, offset)
+                                                              : Walk(call, place, trip, offset));
       call->eraseFromParent();
     }
     StoreResults();
@@ -95,6 +96,12 @@ class PlanLowering {
                                             : ir_.CreateSub(address, first);
   }
 
+  llvm::Value* EntryInTable(llvm::CallInst* call, const LoopSeries::Place& place) {
+    if (place.entry == nullptr) return ir_.getInt64(0);
+    ir_.SetInsertPoint(call);
+    return ir_.CreateZExt(expander_.expandCodeFor(place.entry, nullptr, call), ir_.getInt64Ty());
+  }
+
   // Afterwards, code goes on the way out.
   void LeaveIf(llvm::Value* condition, llvm::Instruction* before) {
     llvm::Instruction* end = llvm::SplitBlockAndInsertIfThen(condition, before, true);
@@ -120,14 +127,17 @@ class PlanLowering {
     return trip;
   }
 
-  llvm::Value* Walk(llvm::CallInst* call, const LoopSeries::Place& place, llvm::Value* trip) {
+  llvm::Value* Walk(llvm::CallInst* call, const LoopSeries::Place& place, llvm::Value* trip,
+                    llvm::Value* entry) {
     llvm::Value* host = LoadBound(ir_.getPtrTy(), place.reach, offsetof(Bounds, host));
     llvm::Value* first = LoadBound(ir_.getInt64Ty(), place.reach, offsetof(Bounds, address));
     llvm::Value* start = ir_.CreateLoad(ir_.getInt64Ty(), Start(place.reach));
     host = ir_.CreateInBoundsPtrAdd(host, ir_.CreateSub(start, first));
     ir_.SetInsertPoint(call);
     llvm::Value* step = ir_.getInt64(series_.facts.reaches[place.reach].step);
-    return builder_.At(ir_.CreateInBoundsPtrAdd(host, ir_.CreateNSWMul(trip, step)), place.offset);
+    return builder_.At(
+        ir_.CreateInBoundsPtrAdd(host, ir_.CreateNSWAdd(ir_.CreateNSWMul(trip, step), entry)),
+        place.offset);
   }
 
   llvm::Value* Check(llvm::CallInst* call, size_t index, llvm::Value* offset) {

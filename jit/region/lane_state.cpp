@@ -156,7 +156,7 @@ llvm::Value* LaneState::ReachAlone(const LaneAddresses& where, Access access, un
   lane_.translations.push_back({call,
                                 is_scalar,
                                 {.site = static_cast<uint16_t>(SiteIndex(site_, access)),
-                                 .bytes = static_cast<uint16_t>(bytes),
+                                 .bytes = bytes,
                                  .stores = access == Access::kStore,
                                  .in_lds = where.space == Space::kLds}});
   return call;

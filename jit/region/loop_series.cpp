@@ -2,7 +2,6 @@
 
 #include "jit/region/serial_cost.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace wavejit::jit {
@@ -12,48 +11,12 @@ using Reach = SerialLoop::Reach;
 
 // A longer step is seldom along a row, and an access further off is seldom in the same one.
 constexpr int kMaxRowDistance = 256;
+constexpr uint64_t kMaxTableBytes = 1 << 20;
 
 std::optional<int32_t> SmallConstant(const llvm::SCEV* value, int64_t limit) {
   const auto* constant = llvm::dyn_cast<llvm::SCEVConstant>(value);
   if (constant == nullptr || constant->getAPInt().abs().ugt(limit)) return std::nullopt;
   return constant->getAPInt().getSExtValue();
-}
-
-void HoistInvariants(const llvm::Loop& loop) {
-  for (llvm::BasicBlock* block : loop.blocks()) {
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(*block)) {
-      bool changed = false;
-      loop.makeLoopInvariant(&instruction, changed);
-    }
-  }
-}
-
-// Scalar loads clear an address's low bits, which hides its series although they never change.
-void RevealAlignedSeries(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
-  namespace match = llvm::PatternMatch;
-  for (llvm::BasicBlock* block : loop.blocks()) {
-    for (llvm::Instruction& aligned : *block) {
-      llvm::Value* address = nullptr;
-      const llvm::APInt* mask = nullptr;
-      if (!match::match(&aligned,
-                        match::m_And(match::m_Value(address), match::m_NegatedPower2(mask)))) {
-        continue;
-      }
-      const auto* series = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(address));
-      llvm::SCEVExpander expander(evolution, "");
-      if (series == nullptr || !expander.isSafeToExpand(series->getStart()) ||
-          evolution.getMinTrailingZeros(series->getStepRecurrence(evolution)) <
-              mask->countr_zero()) {
-        continue;
-      }
-      llvm::Instruction* before_loop = loop.getLoopPreheader()->getTerminator();
-      llvm::Value* low_bits =
-          llvm::IRBuilder<>(before_loop)
-              .CreateAnd(expander.expandCodeFor(series->getStart(), nullptr, before_loop), ~*mask);
-      evolution.forgetValue(&aligned);
-      aligned.replaceAllUsesWith(llvm::IRBuilder<>(&aligned).CreateSub(address, low_bits));
-    }
-  }
 }
 
 class SeriesFinder {
@@ -100,19 +63,47 @@ class SeriesFinder {
     if (!translation.is_scalar && (reach.walks || series == nullptr)) {
       reach.scatter_cycles = ScatterCycles(reach, stores_, geometry_);
     }
+    const llvm::SCEV* entry = nullptr;
     // A store cannot be taken back, so no access may fail after one.
-    if (reach.walks ? !CanCompute(start) : stores_) return false;
-    if (reach.walks && JoinWalk(start, reach)) return true;
+    if (stores_ && !reach.walks) {
+      std::tie(start, entry) = Split(evolution_.getSCEV(address));
+      const uint64_t last = evolution_.getUnsignedRangeMax(entry).getZExtValue();
+      if (last >= kMaxTableBytes || !CanCompute(entry)) return false;
+      reach.walks = true;
+      reach.bytes += last;
+    }
+    if (reach.walks && !CanCompute(start)) return false;
+    if (reach.walks && JoinWalk(start, reach, entry)) return true;
     const unsigned index = series_.starts.size();
     if (index == SerialLoop::kMaxAccesses) return false;
     series_.facts.reaches[index] = reach;
     series_.starts.push_back(reach.walks ? start : nullptr);
-    series_.places.push_back({index, 0});
+    series_.places.push_back({index, 0, entry});
     return true;
   }
 
+  // Gives the terms of a sum that stay the same, and the rest.
+  std::pair<const llvm::SCEV*, const llvm::SCEV*> Split(const llvm::SCEV* value) {
+    const llvm::SCEV* fixed = evolution_.getZero(value->getType());
+    const llvm::SCEV* rest = fixed;
+    if (evolution_.isLoopInvariant(value, &loop_)) return {value, rest};
+    const auto terms = value->operands();
+    if (llvm::isa<llvm::SCEVMulExpr>(value) && terms.size() == 2 &&
+        llvm::isa<llvm::SCEVConstant>(terms[0])) {
+      std::tie(fixed, rest) = Split(terms[1]);
+      return {evolution_.getMulExpr(terms[0], fixed), evolution_.getMulExpr(terms[0], rest)};
+    }
+    if (!llvm::isa<llvm::SCEVAddExpr>(value)) return {fixed, value};
+    for (const llvm::SCEV* term : terms) {
+      const auto [its_fixed, its_rest] = Split(term);
+      fixed = evolution_.getAddExpr(fixed, its_fixed);
+      rest = evolution_.getAddExpr(rest, its_rest);
+    }
+    return {fixed, rest};
+  }
+
   // One pointer then serves both, which also tells LLVM how they overlap.
-  bool JoinWalk(const llvm::SCEV* start, const Reach& reach) {
+  bool JoinWalk(const llvm::SCEV* start, const Reach& reach, const llvm::SCEV* entry) {
     for (unsigned index = 0; index < series_.starts.size(); ++index) {
       Reach& walk = series_.facts.reaches[index];
       if (!walk.walks || walk.step != reach.step || walk.in_lds != reach.in_lds) continue;
@@ -120,11 +111,12 @@ class SeriesFinder {
           SmallConstant(evolution_.getMinusSCEV(start, series_.starts[index]), kMaxRowDistance);
       if (!offset) continue;
       const int lowered = std::max(0, -*offset);
-      walk.bytes = std::max<int>(walk.bytes, *offset + reach.bytes) + lowered;
+      walk.bytes =
+          std::max(static_cast<int>(walk.bytes), *offset + static_cast<int>(reach.bytes)) + lowered;
       walk.scatter_cycles += reach.scatter_cycles;
       if (reach.stores) walk.site = reach.site, walk.stores = true;
       if (lowered != 0) series_.starts[index] = start;
-      series_.places.push_back({index, *offset});
+      series_.places.push_back({index, *offset, entry});
       for (LoopSeries::Place& place : series_.places) {
         if (place.reach == index) place.offset += lowered;
       }
@@ -146,8 +138,6 @@ class SeriesFinder {
 std::optional<LoopSeries> FindSeries(const LaneFunction& lane, const Geometry& geometry,
                                      const llvm::Loop& loop,
                                      llvm::PredicatedScalarEvolution& assumed) {
-  HoistInvariants(loop);
-  RevealAlignedSeries(loop, *assumed.getSE());
   return SeriesFinder(geometry, loop, assumed).Find(lane.translations);
 }
 

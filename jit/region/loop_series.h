@@ -14,7 +14,8 @@ struct LoopSeries {
   // Where one of the function's translations lies.
   struct Place {
     unsigned reach;
-    int64_t offset;  // From a walk's start.
+    int64_t offset;           // From a walk's start.
+    const llvm::SCEV* entry;  // A further offset into a table, or null.
   };
 
   const llvm::SCEV* repeats;              // One less than the trips.

@@ -6,6 +6,7 @@
 #include "jit/lower/host_span.h"
 #include "jit/region/lane_plan.h"
 #include "jit/region/serial_cost.h"
+#include "jit/reveal_invariants.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
 namespace wavejit::jit {
@@ -22,14 +23,14 @@ bool MayRunSerially(const Node& node, unsigned index) {
   const auto is_lanewise = [](const RegionGraph::Instruction& each) {
     return !each.IsCalled() && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
   };
-  const auto reaches_by_lane = [](const RegionGraph::Instruction& each) {
-    return each.effects.site && !each.effects.vector_reads.empty();
+  const auto reaches_memory = [](const RegionGraph::Instruction& each) {
+    return each.effects.site.has_value();
   };
   return node.exits.size() == 1 && node.exits[0] == index && node.falls_through &&
          node.instructions.back().effects.exits[0].why == Stop::kContinue &&
          node.instructions.size() <= kMaxInstructions &&
          llvm::all_of(node.instructions, is_lanewise) &&
-         llvm::any_of(node.instructions, reaches_by_lane);
+         llvm::any_of(node.instructions, reaches_memory);
 }
 
 bool DependsOnWave(const llvm::Function& function) {
@@ -43,6 +44,7 @@ std::optional<SerialLoop> Plan(LaneFunction& lane, const Geometry& geometry, Loo
   passes.Simplify();
   const llvm::Loop* loop = passes.loop();
   if (DependsOnWave(*lane.function) || loop == nullptr) return std::nullopt;
+  RevealInvariants(*loop, passes.evolution());
   llvm::PredicatedScalarEvolution assumed(passes.evolution(), *passes.loop());
   const std::optional<LoopSeries> series = FindSeries(lane, geometry, *loop, assumed);
   if (!series) return std::nullopt;

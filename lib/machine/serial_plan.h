@@ -13,11 +13,12 @@ struct SerialLoop {
   static constexpr unsigned kMaxAccesses = 16;
   static constexpr unsigned kMaxResults = 32;
 
-  // Accesses that lie close together and walk by one step count as one.
+  // Accesses that lie close together and walk by one step count as one. A small table is a walk
+  // that stays in place.
   struct Reach {
     int32_t step;   // From one trip to the next, if it walks.
     uint16_t site;  // An index into MemoryPort::sites.
-    uint16_t bytes;
+    uint32_t bytes;
     bool walks;  // Otherwise native code checks each address as it comes.
     bool stores;
     bool in_lds;

@@ -182,7 +182,7 @@ def test_fields_of_structures_that_may_overlap(seed):
     memory = np.random.default_rng(seed).integers(0, 2**32, 2 * size, "u4")
     body = f"global uint* from = memory + ({fields} * x + pitch * (z * h + y));\n"
     body += "global uint* to = from + shift;\n"
-    body += "".join(f"to[{to}] = 3 * from[{source}];\n" for to, source in moves)
+    body += "".join(f"to[{to}] = {2 * to + 3} * from[{source}];\n" for to, source in moves)
     arguments = [InOut(memory.copy()), np.int32(shift), np.uint32(pitch)]
     launch = make_launch(shape, "global uint* memory, int shift, uint pitch", body, arguments)
 
@@ -191,7 +191,7 @@ def test_fields_of_structures_that_may_overlap(seed):
     in_turn = starts.reshape(gz, bz, gy, by, gx, bx).transpose(0, 2, 4, 1, 3, 5)
     for wave in in_turn.reshape(-1, target_of(seed).wave_size):
         for to, source in moves:
-            memory[wave + shift + to] = 3 * memory[wave + source]
+            memory[wave + shift + to] = (2 * to + 3) * memory[wave + source]
     check_outputs("k", run(launch, seed).outputs, [memory], 0)
 
 

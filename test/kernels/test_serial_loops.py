@@ -71,6 +71,22 @@ def test_prefix_sums_in_place_and_backwards(seed, length):
     check(launch, seed, [sums.ravel(), 3 * sums[:, ::-1].ravel()])
 
 
+@pytest.mark.parametrize(("seed", "entries"), list(enumerate([256, 256, 200, 256])))
+def test_a_table_and_a_histogram_for_each_row(seed, entries):
+    """The shorter table lacks entries that a byte could name, but none does."""
+    draw = np.random.default_rng(seed).integers
+    rows, table = draw(0, entries, (ITEMS, 50), "u1"), draw(0, 256, entries, "u1")
+    body = """for (int j = n * i; j < n * i + n; j++) out[j] = table[rows[j]];
+        for (int j = n * i; j < n * i + n; j++) counts[16 * i + rows[j] % 16]++;"""
+    launch = make_launch(
+        "global uchar* rows, global uchar* table, global uchar* out, global uint* counts, int n",
+        body,
+        [In(rows.ravel()), In(table), Out("u1", rows.size), Out("u4", 16 * ITEMS), np.int32(50)],
+    )
+    counts = [np.bincount(row % 16, minlength=16) for row in rows]
+    check(launch, seed, [table[rows].ravel(), np.concatenate(counts).astype("u4")])
+
+
 @pytest.mark.parametrize(("seed", "shift"), list(enumerate([0, 1, 30, -30])))
 def test_lanes_that_share_memory_keep_in_step(seed, shift):
     """With a shift, a row's stores reach the next row, or the one before."""

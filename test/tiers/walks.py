@@ -5,6 +5,7 @@ Beside the registers that a Sequence reserves:
   v48...    a pair for each walk's address
   s[32:37]  a pair for each walk's scalar address
   s[42:43]  the lanes that have left the loop, and s[44:45] those that entered it
+  s38, s[46:47]  temporaries
 """
 
 from .sequence import HALF_BYTES, LOADS, STORES, Sequence
@@ -17,6 +18,7 @@ SIMPLE = [
     "v_fma_f32 v0, v4, v8, v0",
     "v_add_f64 v[0:1], v[4:5], v[8:9]",
     "v_sqrt_f32 v0, v4",
+    "v_and_or_b32 v0, v0, 48, 3",
     "s_add_u32 s0, s0, s4",
 ]
 
@@ -68,7 +70,7 @@ class Walks(Sequence):
                 lines.append(f"{space}_{name} {operands}{base} offset:{offset}")
             return lines
 
-        gather = f"v_and_b32 v42, {choose([0x3FFF] * 7 + [0x200FF])}, {self.vgprs()}"
+        gather = f"v_and_b32 v42, {choose([0x3FFF, 0x3FFF, 0x3C, 0x200FF])}, {self.vgprs()}"
         return choose(
             [
                 (start + wide, access("global", pair, ", off"), step_wide),
@@ -109,7 +111,20 @@ class Walks(Sequence):
         ]
         return start, end
 
+    def vote(self):
+        """Whether the lanes agree, which is always so for one lane alone."""
+        return [
+            f"v_cmp_lt_i32 {self.vcc}, {self.vgprs()}, {self.vgprs()}",
+            f"s_xor_{self.mask} {self.lane_mask(46)}, {self.vcc}, {self.exec}",
+            "s_cselect_b32 s38, 1, 0",
+            f"s_and_{self.mask} {self.lane_mask(46)}, {self.vcc}, {self.exec}",
+            "s_cselect_b32 s38, s38, 0",
+            f"{self.add} v44, s38, v44",
+        ]
+
     def work(self):
+        if self.random.random() < 0.05:
+            return self.vote()
         if self.random.random() < 0.3:
             return self.compute(0)
         return [self.renumber(self.random.choice(SIMPLE))]
