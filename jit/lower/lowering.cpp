@@ -18,7 +18,7 @@ class Lowering {
  public:
   Lowering(Builder& builder, WaveState& state, const Placement& placement)
       : builder_(builder), state_(state), placement_(placement) {
-    guard_.exec = ReadScalars(builder.MaskType(), Value::U32(kExecRegister));
+    guard_.exec = state.ReadMask(kExecRegister);
   }
 
   Outcome Run(std::span<const pcode::Semantics* const> halves) {
@@ -186,12 +186,6 @@ class Lowering {
     if (from.is_float()) return ApplyFloat(builder_, op, x, rounding);
     if (op == Op::kNegate) return builder_.Apply(Op::kSubtract, builder_.Zero(from), x[0]);
     return x.size() == 1 ? builder_.CountOrReverse(op, x[0]) : builder_.Apply(op, x[0], x[1]);
-  }
-
-  Value ReadScalars(Type type, const Value& number) {
-    std::vector<Value> dwords(type.width() / 32);
-    for (unsigned i = 0; i < dwords.size(); ++i) dwords[i] = state_.ReadScalar(number, i);
-    return builder_.FromDwords(type, std::move(dwords));
   }
 
   Value ReadVectors(Type type, const Value& number) {
@@ -363,7 +357,7 @@ class Lowering {
       case Op::kSelect:
         return Select(node);
       case Op::kSgpr:
-        return ReadScalars(node.type, ForWave(operand(0)));
+        return state_.ReadScalars(node.type, ForWave(operand(0)));
       case Op::kVgpr:
         return ReadVectors(node.type, ForWave(operand(0)));
       case Op::kLane:

@@ -35,6 +35,18 @@ void WaveState::WriteScalar(const Value& number, unsigned dword, const Value& va
   builder_.ir.CreateStore(builder_.Scalar(value), ScalarAddress(number, dword));
 }
 
+Value WaveState::ReadScalars(Type type, const Value& number) {
+  std::vector<Value> dwords(type.width() / 32);
+  for (unsigned i = 0; i < dwords.size(); ++i) dwords[i] = ReadScalar(number, i);
+  return builder_.FromDwords(type, std::move(dwords));
+}
+
+void WaveState::WriteMask(unsigned number, const Value& mask) {
+  for (const auto& [i, dword] : llvm::enumerate(builder_.Dwords(mask))) {
+    WriteScalar(Value::U32(number), i, dword);
+  }
+}
+
 Value WaveState::ReadVector(const Value& number, unsigned dword) {
   return builder_.LoadRow(VectorAddress(number, dword));
 }

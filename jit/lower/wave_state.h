@@ -34,6 +34,9 @@ class WaveState {
   virtual Value ReadVector(const Value& number, unsigned dword);
   // Writes consecutive registers, in the lanes of the mask `lanes`.
   virtual void WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, const Value& lanes);
+  Value ReadScalars(Type type, const Value& number);
+  Value ReadMask(unsigned number) { return ReadScalars(builder_.MaskType(), Value::U32(number)); }
+  void WriteMask(unsigned number, const Value& mask);
 
   virtual Value Ballot(const Value& condition, const Value& lanes);
   virtual Value LaneBit(const Value& mask) { return builder_.LaneBit(mask); }

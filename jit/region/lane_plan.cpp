@@ -28,12 +28,12 @@ class PlanLowering {
   void Run() {
     // The analysis is needed for these, and does not survive a change of the flow.
     llvm::Value* trips = CountTrips();
-    std::vector<llvm::Value*> starts;
+    llvm::SmallVector<llvm::Value*> starts;
     for (const llvm::SCEV* start : series_.starts) {
       starts.push_back(start == nullptr ? nullptr
                                         : expander_.expandCodeFor(start, nullptr, before_loop_));
     }
-    std::vector<llvm::Value*> offsets;
+    llvm::SmallVector<llvm::Value*> offsets;
     for (const auto& [translation, place] : llvm::zip(lane_.translations, series_.places)) {
       offsets.push_back(starts[place.reach] == nullptr
                             ? OffsetInBounds(translation.call, place.reach)

@@ -65,18 +65,6 @@ Value LaneState::Read(LaneFunction::Register wanted) {
   return variable.value = builder_.Uniform(kU32, variable.at_start);
 }
 
-Value LaneState::ReadMask(unsigned number) {
-  std::vector<Value> dwords(builder_.geometry.wave_size / 32);
-  for (unsigned i = 0; i < dwords.size(); ++i) dwords[i] = Read({false, number + i});
-  return builder_.FromDwords(builder_.MaskType(), std::move(dwords));
-}
-
-void LaneState::WriteMask(unsigned number, const Value& mask) {
-  for (const auto& [i, dword] : llvm::enumerate(builder_.Dwords(mask))) {
-    variables_[{false, number + i}].value = dword;
-  }
-}
-
 Value LaneState::ReadScalar(const Value& number, unsigned dword) {
   return Read({false, static_cast<unsigned>(number.bits + dword)});
 }

@@ -8,7 +8,7 @@ namespace wavejit::jit {
 
 // One lane's registers, as the variables of a loop. Every value is a scalar. A mask is built as for
 // the whole wave, but serves only to tell what this lane's bit of it would be.
-class LaneState : public WaveState {
+class LaneState final : public WaveState {
  public:
   // Starts the function and its loop.
   LaneState(Builder& builder, LaneFunction& lane);
@@ -19,7 +19,6 @@ class LaneState : public WaveState {
   void CloseLoop(const Value& repeats);
 
   Value Read(LaneFunction::Register wanted);
-  Value ReadMask(unsigned number);
   Value FinishedAtStart() { return Argument(builder_.MaskType(), LaneFunction::kFinished); }
   // The bit of a lane that was inactive at the start of the trip.
   Value IdleBit(const Value& mask) { return Bit(builder_.Scalar(mask), idle_bits_); }
@@ -46,7 +45,6 @@ class LaneState : public WaveState {
   };
 
   Value Argument(Type type, LaneFunction::Argument argument);
-  void WriteMask(unsigned number, const Value& mask);
   Value Bit(llvm::Value* mask, Bits& known);
   // Gives whether this lane is among `lanes`, which must all have been active.
   Value IsAmong(const Value& lanes);

@@ -87,14 +87,10 @@ void RegionState::BeginInstruction(const Effects& effects, const Demand& demand)
   demand_ = &demand;
   NoteChangesOf(effects);
   now_ += (effects.vector_writes.size() + 1) / 2;
-  const unsigned dwords = builder_.geometry.wave_size / 32;
-  const Value number = Value::U32(kExecRegister);
-  std::vector<Value> halves(dwords);
-  for (unsigned i = 0; i < dwords; ++i) halves[i] = ReadScalar(number, i);
-  exec_ = builder_.FromDwords(builder_.MaskType(), halves);
+  exec_ = ReadMask(kExecRegister);
   // As halves of one value, they join to that same value each time.
-  halves = builder_.Dwords(exec_);
-  for (unsigned i = 0; i < dwords; ++i) {
+  const std::vector<Value> halves = builder_.Dwords(exec_);
+  for (unsigned i = 0; i < halves.size(); ++i) {
     known_.scalars.try_emplace(kExecRegister + i, Scalar{{}, true}).first->second.value = halves[i];
   }
 }

@@ -7,13 +7,14 @@ namespace {
 
 // For 32 lanes.
 constexpr float kTripCycles = 5;
-constexpr float kPlainAccessCycles = 8;
+constexpr float kPlainAccessCycles = 6;
 constexpr unsigned kReadAheadCyclesPerByte = 7;
 constexpr unsigned kGatherCycles = 80;
 constexpr unsigned kScatterCycles = 160;
 
-constexpr float kCyclesPerChunk = 1;
 constexpr float kScalarOperationsPerCycle = 4;
+
+float Scale(const Geometry& geometry) { return static_cast<float>(geometry.wave_size) / 32; }
 
 bool IsFree(const llvm::Instruction& instruction) {
   if (llvm::isa<llvm::CallInst>(instruction)) return instruction.getType()->isVoidTy();
@@ -53,9 +54,10 @@ unsigned CountOperations(const llvm::Loop& loop) {
 }
 
 float WaveCycles(const llvm::Loop& loop, size_t accesses, const Geometry& geometry) {
-  const size_t operations = CountOperations(loop) - 2 * accesses;
-  return kTripCycles + kCyclesPerChunk * static_cast<float>(operations * geometry.chunks()) +
-         kPlainAccessCycles * static_cast<float>(accesses * (geometry.wave_size / 32));
+  // Each access has a call that stands for its translation. A host vector takes about a cycle.
+  const size_t operations = CountOperations(loop) - accesses;
+  return kTripCycles + static_cast<float>(operations * geometry.chunks()) +
+         kPlainAccessCycles * static_cast<float>(accesses) * Scale(geometry);
 }
 
 float ScatterCycles(const SerialLoop::Reach& reach, bool loop_stores, const Geometry& geometry) {
@@ -64,7 +66,7 @@ float ScatterCycles(const SerialLoop::Reach& reach, bool loop_stores, const Geom
   const unsigned cycles = reads_ahead    ? kReadAheadCyclesPerByte * reach.step
                           : reach.stores ? kScatterCycles
                                          : kGatherCycles;
-  return static_cast<float>(cycles * (geometry.wave_size / 32));
+  return static_cast<float>(cycles) * Scale(geometry);
 }
 
 float LaneCycles(const llvm::Loop& loop) {

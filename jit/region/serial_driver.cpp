@@ -21,7 +21,7 @@ class DriverLowering {
         state_(builder_, function.getArg(0)) {
     ir_.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "entry", &function));
     plan_ = builder_.StackBytes("plan", sizeof(SerialPlan));
-    exec_ = ReadMask(kExecRegister);
+    exec_ = state_.ReadMask(kExecRegister);
   }
 
   void Run() {
@@ -37,19 +37,6 @@ class DriverLowering {
   }
 
  private:
-  Value ReadMask(unsigned number) {
-    std::vector<Value> dwords(builder_.geometry.wave_size / 32);
-    for (unsigned i = 0; i < dwords.size(); ++i)
-      dwords[i] = state_.ReadScalar(Value::U32(number), i);
-    return builder_.FromDwords(builder_.MaskType(), std::move(dwords));
-  }
-
-  void WriteMask(unsigned number, const Value& mask) {
-    for (const auto& [i, dword] : llvm::enumerate(builder_.Dwords(mask))) {
-      state_.WriteScalar(Value::U32(number), i, dword);
-    }
-  }
-
   Value LoadFromPlan(Type type, size_t offset, llvm::Value* index = nullptr) {
     llvm::Value* address = builder_.At(plan_, offset);
     if (index != nullptr) address = ir_.CreateGEP(builder_.ContainerOf(type), address, index);
@@ -71,7 +58,7 @@ class DriverLowering {
     Builder& b = builder_;
     Value may = b.Apply(Op::kNotEqual, exec_, 0);
     if (lane_.finished_mask) {
-      const Value early = b.Apply(Op::kAnd, exec_, ReadMask(*lane_.finished_mask));
+      const Value early = b.Apply(Op::kAnd, exec_, state_.ReadMask(*lane_.finished_mask));
       may = b.Apply(Op::kAnd, may, b.Apply(Op::kEqual, early, 0));
     }
     if (lane_.diverges) return may;
@@ -154,10 +141,10 @@ class DriverLowering {
     llvm::Value* longest = b.Scalar(LoadFromPlan(kU32, offsetof(SerialPlan, longest_lane)));
     CopyResults(/*only_resumes=*/false, longest);
     const Value unfinished = LoadFromPlan(b.MaskType(), offsetof(SerialPlan, unfinished));
-    if (lane_.diverges) WriteMask(kExecRegister, unfinished);
+    if (lane_.diverges) state_.WriteMask(kExecRegister, unfinished);
     if (lane_.finished_mask) {
-      WriteMask(*lane_.finished_mask, b.Apply(Op::kOr, ReadMask(*lane_.finished_mask),
-                                              b.Apply(Op::kXor, exec_, unfinished)));
+      state_.WriteMask(*lane_.finished_mask, b.Apply(Op::kOr, state_.ReadMask(*lane_.finished_mask),
+                                                     b.Apply(Op::kXor, exec_, unfinished)));
     }
     state_.Burn(b.Apply(Op::kMultiply, LoadFromPlan(kU32, offsetof(SerialPlan, trips), longest),
                         facts_.instructions));

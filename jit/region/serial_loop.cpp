@@ -14,7 +14,7 @@ namespace {
 
 using Node = RegionGraph::Node;
 
-constexpr size_t kMaxInstructions = 128;
+constexpr size_t kMaxLoopInstructions = 128;
 constexpr unsigned kMaxUnrolledOperations = 8;
 constexpr float kVectorizedSpeedUp = 4;
 constexpr int kPageBytes = 4096;
@@ -28,7 +28,7 @@ bool MayRunSerially(const Node& node, unsigned index) {
   };
   return node.exits.size() == 1 && node.exits[0] == index && node.falls_through &&
          node.instructions.back().effects.exits[0].why == Stop::kContinue &&
-         node.instructions.size() <= kMaxInstructions &&
+         node.instructions.size() <= kMaxLoopInstructions &&
          llvm::all_of(node.instructions, is_lanewise) &&
          llvm::any_of(node.instructions, reaches_memory);
 }

@@ -51,9 +51,9 @@ struct alignas(64) SerialPlan {
   uint32_t longest_lane;
 };
 
-// Whether running `lanes`, which are not none, one after another is quicker than running them
-// together, and leaves the same memory with no fault in a walk. If so, it cuts the trips to the
-// wave's fuel, and fills in the rest but for the results.
+// Whether running the lanes in turn is quicker than running them together, and leaves the same
+// memory with no fault in a walk. If so, it cuts the trips to the wave's fuel, and fills in the
+// rest but for the results. `lanes` must not be 0.
 bool AdmitSerial(Wave* wave, const SerialLoop* loop, SerialPlan* plan, uint64_t lanes);
 
 }  // namespace wavejit

@@ -158,9 +158,10 @@ class Walks(Sequence):
         loops = [line for _ in range(self.random.randrange(1, 4)) for line in self.loop()]
         # The waves' tickets show where their turns ended.
         returns = {"gfx94": "sc0", "gfx95": "sc0", "gfx12": "th:TH_ATOMIC_RETURN"}
+        returning = returns.get(self.target.processor[:5], "glc")
         ticket = [
             f"v_mov_b32 v42, {2 * HALF_BYTES - 4}",
-            f"global_atomic_add v43, v42, v44, s[0:1] {returns.get(self.target.processor[:5], 'glc')}",
+            f"global_atomic_add v43, v42, v44, s[0:1] {returning}",
             "v_xor_b32 v44, v43, v44",
         ]
         again = ["s_sub_u32 s40, s40, 1", "s_cbranch_scc0 again"]
