@@ -209,12 +209,15 @@ void LoadLines(Transfer::Row* data, uint64_t lanes, const uint8_t* base, const u
 
 // Stores in lane order, so the last lane to name an address wins.
 template <unsigned kBytes>
-void StoreEight(const Transfer& transfer, unsigned first, uint8_t lanes, uint8_t* base,
-                const uint32_t* offsets) {
-  if (lanes != 0xff) {
-    for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
-      const unsigned i = std::countr_zero(rest);
-      StoreLane<kBytes>(transfer, first + i, base + offsets[i]);
+[[gnu::always_inline]] inline void StoreEight(const Transfer& transfer, unsigned first,
+                                              uint8_t* base, const uint32_t* offsets) {
+  if constexpr (kBytes == 8) {
+    const auto low = Read<__m256>(&transfer.data[0][first]);
+    const auto high = Read<__m256>(&transfer.data[1][first]);
+    const auto front = __m256d(_mm256_unpacklo_ps(low, high));
+    const auto back = __m256d(_mm256_unpackhi_ps(low, high));
+    for (unsigned i = 0; i < 8; ++i) {
+      Write<double>(base + offsets[i], (i % 4 < 2 ? front : back)[i / 4 * 2 + i % 2]);
     }
   } else if constexpr (kBytes == 16) {
     __m256 rows[4];

@@ -52,13 +52,20 @@ class Mover {
 
   [[gnu::always_inline]] static void MoveEights(Transfer& transfer, uint64_t lanes, uint8_t* host,
                                                 const uint32_t* offsets) {
+    if (kAccess == Access::kStore && lanes != kAllLanes) {
+      // One loop, since the host seldom predicts where a loop over lanes ends.
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const unsigned lane = std::countr_zero(lanes);
+        lane_moves::StoreLane<kBytes>(transfer, lane, host + offsets[lane]);
+      }
+      return;
+    }
     for (unsigned i = 0; i < kLanes; i += 8) {
-      const auto eight = static_cast<uint8_t>(lanes >> i);
-      if (eight == 0) continue;
+      if ((lanes >> i & 0xff) == 0) continue;
       if constexpr (kAccess == Access::kLoad) {
         lane_moves::LoadEight<kBytes>(transfer, i, host, &offsets[i]);
       } else if constexpr (kAccess == Access::kStore) {
-        lane_moves::StoreEight<kBytes>(transfer, i, eight, host, &offsets[i]);
+        lane_moves::StoreEight<kBytes>(transfer, i, host, &offsets[i]);
       } else {
         for (unsigned j = i; j < i + 8; ++j) transfer.pointers[j] = host + offsets[j];
       }
