@@ -46,6 +46,7 @@ struct LiveIn {
   std::vector<uint16_t> scalars;
   std::vector<uint16_t> vectors;
   const Slot* shortcut = nullptr;  // See region/shortcut.h.
+  unsigned shortcut_run = 0;       // It needs a workgroup's width to be a multiple of this.
 };
 
 // The instructions from one PC up to a branch, under one MODE.

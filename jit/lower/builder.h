@@ -79,6 +79,7 @@ class Builder {
   bool HasMaskRegisters() const { return geometry.chunk_lanes == 16; }
   llvm::Value* BoolChunk(llvm::Value* comparison);
   llvm::Value* Blend(llvm::Value* bools, llvm::Value* yes, llvm::Value* no);
+  void StoreMasked(llvm::Value* data, llvm::Value* address, llvm::Value* bools);
   Value Lane();
   Value Ballot(const Value& condition);
   Value LaneBit(const Value& mask);

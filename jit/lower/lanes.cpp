@@ -52,6 +52,11 @@ llvm::Value* Builder::Blend(llvm::Value* bools, llvm::Value* yes, llvm::Value* n
       ChunkType());
 }
 
+void Builder::StoreMasked(llvm::Value* data, llvm::Value* address, llvm::Value* bools) {
+  ir.CreateMaskedStore(data, address, llvm::Align(),
+                       HasMaskRegisters() ? bools : ir.CreateIsNeg(bools));
+}
+
 Value Builder::Lane() {
   Value::Parts parts;
   llvm::SmallVector<uint32_t, 16> numbers(geometry.chunk_lanes);

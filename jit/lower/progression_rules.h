@@ -14,7 +14,7 @@ struct Progression {
   static Progression Constant(Value value);
 
   bool IsConstant() const;
-  // From one lane to the next within a run, if that is known.
+  // From one lane to the next within a chunk, if that is known.
   std::optional<int32_t> LaneStep() const;
 
   Value first;

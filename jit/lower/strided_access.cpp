@@ -12,6 +12,7 @@ namespace {
 // Up to this stride, it is quicker to move all the memory that a chunk spans and to shuffle it.
 constexpr uint64_t kMaxWindowStride = 16;
 constexpr uint64_t kMaxPrefetchedStride = 64;
+constexpr uint64_t kLineBytes = 64;
 
 }  // namespace
 
@@ -108,22 +109,17 @@ void StridedAccess::AssumeApart(const StridedAccess& other) const {
 }
 
 llvm::Value* StridedAccess::Start(unsigned chunk) {
-  const unsigned lane = chunk * lanes_ + (descends_ ? lanes_ - 1 : 0);
-  const unsigned in_run = lane % WorkItemIds::kRun;
-  const uint64_t ahead = in_run * stride_;
   Value distance = builder_.Zero(pcode::kI64);
   for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
     if (low_.factors[row].Is(0)) continue;
-    const Value id = builder_.Uniform(
-        pcode::kU32,
-        ir_.CreateLoad(ir_.getInt32Ty(), builder_.loop->IdAddress(row, lane - in_run)));
+    const Value id = builder_.loop->Id(row, chunk * lanes_ + (descends_ ? lanes_ - 1 : 0));
     distance = builder_.Apply(Op::kAdd, distance,
                               builder_.Apply(Op::kMultiply, builder_.Resize(id, pcode::kI64),
                                              builder_.Resize(low_.factors[row], pcode::kI64)));
   }
-  llvm::Value* start = ir_.CreatePtrAdd(ir_.CreatePtrAdd(first_, builder_.Scalar(distance)),
-                                        ir_.getInt64(descends_ ? -ahead : ahead));
-  if (prefetches_) {
+  llvm::Value* start = ir_.CreatePtrAdd(first_, builder_.Scalar(distance));
+  // Narrow lanes share a cache line with those of other chunks.
+  if (prefetches_ && chunk * lanes_ * stride_ % kLineBytes < lanes_ * stride_) {
     Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, stride_ * lanes_);
   }
   return start;
@@ -254,8 +250,7 @@ void StridedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& active) {
     Value::Parts rows;
     for (const Value::Parts& parts : chunks) rows.push_back(Reorder(parts[chunk]));
     if (!active.Is(1)) {
-      ir_.CreateMaskedStore(CollectFromRows(builder_, rows, bytes_), start, llvm::Align(),
-                            Reorder(bools[chunk]));
+      builder_.StoreMasked(CollectFromRows(builder_, rows, bytes_), start, Reorder(bools[chunk]));
     } else if (stride_ == bytes_ && bytes_ != 12) {
       ir_.CreateAlignedStore(CollectFromRows(builder_, rows, bytes_), start, llvm::Align());
     } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ % 4 == 0 &&

@@ -102,4 +102,8 @@ llvm::Value* WaveLoop::IdAddress(unsigned row, unsigned lane) {
                                     sizeof(uint32_t) * lane);
 }
 
+Value WaveLoop::Id(unsigned row, unsigned lane) {
+  return builder_.Uniform(pcode::kU32, state_.LoadFixed(ir_.getInt32Ty(), IdAddress(row, lane)));
+}
+
 }  // namespace wavejit::jit

@@ -7,7 +7,8 @@
 namespace wavejit::jit {
 
 // A host loop over the remaining waves of a regular workgroup, which share one Wave. What is the
-// same for all of them is computed and tested once, in a prologue.
+// same for all of them is computed and tested once, in a prologue. Regular means that every wave is
+// full, and that only x changes within a chunk.
 class WaveLoop {
  public:
   // Sends code to the prologue while it lives. Its operands must be hoisted.
@@ -43,6 +44,7 @@ class WaveLoop {
   const Value& wave_index() const { return wave_index_; }
   // Where the current wave's `lane` has its id, in a row of WorkItemIds.
   llvm::Value* IdAddress(unsigned row, unsigned lane);
+  Value Id(unsigned row, unsigned lane);
   const Value& HighestId(unsigned row) const { return highest_ids_[row]; }
 
  private:

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
 #include "jit/code_cache.h"
+#include "jit/host.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/stopwatch.h"
 
@@ -65,6 +66,7 @@ absl::Status Regions::Install(const NativeRegion& region, uint64_t base) {
   if (region.has_shortcut) {
     installed.shortcut = {{functions.back()}, base};
     installed.live_in.shortcut = &installed.shortcut.slot;
+    installed.live_in.shortcut_run = TheHost().chunk_lanes;
   }
   installed.entries.resize(region.entries.size());
   for (uint32_t i = 0; i < region.entries.size(); ++i) {

@@ -11,7 +11,9 @@ namespace {
 
 using Node = RegionGraph::Node;
 
-constexpr unsigned kMaxShortcutCost = 8'000;
+// An instruction's cost counts each chunk, but kernels of one length should fare alike on all
+// hosts.
+constexpr unsigned kMaxCostForEachChunk = 4'000;
 
 // The scheduler reads the last registers after each turn, and shares some between waves.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
@@ -116,7 +118,8 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
     const Node& node = graph.nodes[*at];
     for (const RegionGraph::Instruction& instruction : node.instructions) {
       cost += instruction.effects.cost;
-      if (cost > kMaxShortcutCost || !SuitsShortcut(instruction)) return {};
+      if (cost > kMaxCostForEachChunk * graph.geometry.chunks() || !SuitsShortcut(instruction))
+        return {};
     }
     path.push_back(*at);
     const RegionGraph::Instruction& last = node.instructions.back();

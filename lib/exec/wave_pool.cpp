@@ -50,7 +50,6 @@ void WavePool::Shape(const GroupId& group) {
     same &= std::exchange(shape_[i], length) == length;
   }
   work_items_ = shape_[0] * shape_[1] * shape_[2];
-  regular_ = shape_[0] % WorkItemIds::kRun == 0 && (work_items_ & (lanes_ - 1)) == 0;
   if (same) return;
   id_dimensions_ = dimensions;
   auto& [packed, xs, ys, zs] = ids_->rows;

@@ -70,7 +70,9 @@ class WavePool {
 
   // Whether the workgroup is regular, and its waves start alike but for v0 and their index.
   bool SuitsShortcut(const jit::LiveIn& live) const {
-    return regular_ && (!numbers_waves_ || !ReadsWaveNumber(live));
+    const bool is_regular =
+        (shape_[0] & (live.shortcut_run - 1)) == 0 && (work_items_ & (lanes_ - 1)) == 0;
+    return is_regular && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
   // Enters the next workgroup along x, of the same shape. `wave` began as the first of this one,
@@ -118,7 +120,6 @@ class WavePool {
   std::array<uint32_t, 3> shape_ = {};
   unsigned id_dimensions_ = 0;
   unsigned work_items_ = 0;
-  bool regular_ = false;
   std::unique_ptr<WorkItemIds> ids_ = std::make_unique<WorkItemIds>();  // For `shape_`.
 };
 

@@ -14,8 +14,6 @@ struct alignas(64) WorkItemIds {
   static constexpr unsigned kRows = 4;
   static constexpr unsigned kFieldBits = 10;
   static constexpr unsigned kMaxItems = 1 << kFieldBits;
-  // In a regular workgroup every wave is full, and only x changes within a run of this many lanes.
-  static constexpr unsigned kRun = 16;
 
   std::array<std::array<uint32_t, kMaxItems + kMaxLanes>, kRows> rows;
   std::array<uint32_t, kRows> highest;

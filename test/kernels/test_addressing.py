@@ -14,8 +14,16 @@ from bench.harness.launch import In, InOut, Launch, Out
 
 from .seeded import bounds_fault, run, target_of
 
-SEEDS = range(max(24, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-SHAPES = [((5, 1, 1), (256, 1, 1)), ((3, 4, 1), (16, 16, 1)), ((2, 3, 2), (32, 4, 2))]
+SEEDS = range(max(32, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
+SHAPES = [
+    ((5, 1, 1), (256, 1, 1)),
+    ((3, 4, 1), (16, 16, 1)),
+    ((2, 3, 2), (32, 4, 2)),
+    # Rows that end within a wave's 16 lanes, and within its 8.
+    ((5, 3, 2), (8, 2, 4)),
+    ((3, 3, 1), (24, 8, 1)),
+    ((4, 2, 1), (12, 16, 1)),
+]
 IDS = """uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
 uint lx = get_local_id(0), ly = get_local_id(1), i = (z * h + y) * w + x;"""
 
