@@ -3,6 +3,20 @@
 #include "jit/lower/lane_layout.h"
 
 namespace wavejit::jit {
+namespace {
+
+llvm::Value* SpreadFirst(Builder& builder, llvm::Value* chunk) {
+  return builder.ir.CreateShuffleVector(
+      chunk, llvm::SmallVector<int, 16>(builder.geometry.chunk_lanes, 0));
+}
+
+llvm::Value* IsZero(Builder& builder, llvm::Value* chunk) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  return ir.CreateIsNull(
+      ir.CreateBitCast(ir.CreateIsNotNull(chunk), ir.getIntNTy(builder.geometry.chunk_lanes)));
+}
+
+}  // namespace
 
 DirectAccess::DirectAccess(Builder& builder, WaveState& state, const HostSpan& span,
                            const Value& address, const Value& offset, unsigned bytes)
@@ -21,14 +35,20 @@ DirectAccess::DirectAccess(Builder& builder, WaveState& state, const HostSpan& s
   if (!span.is_lds()) shift_ = ir_.CreateSub(ir_.CreateAdd(shift_, shape_.high), span.address);
 }
 
+Value DirectAccess::MaySuit(Builder& builder, const Value& address, unsigned bytes) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Value* chunk = address.parts.front();
+  llvm::Value* steps = builder.Apply(Op::kMultiply, builder.Lane(), bytes).parts[0];
+  llvm::Value* distances = ir.CreateSub(chunk, SpreadFirst(builder, chunk));
+  return builder.Uniform(pcode::kBool,
+                         IsZero(builder, ir.CreateAnd(distances, ir.CreateNot(steps))));
+}
+
 AddressShape DirectAccess::Measure(const Value& address) {
   const unsigned lanes = builder_.geometry.chunk_lanes;
   const std::vector<Value> halves = builder_.Dwords(address);
   const auto first_of = [&](llvm::Value* chunk) {
     return ir_.CreateExtractElement(chunk, uint64_t{0});
-  };
-  const auto spread_first = [&](llvm::Value* chunk) {
-    return ir_.CreateShuffleVector(chunk, llvm::SmallVector<int, 16>(lanes, 0));
   };
   llvm::Type* i64 = ir_.getInt64Ty();
   AddressShape shape;
@@ -36,14 +56,14 @@ AddressShape DirectAccess::Measure(const Value& address) {
   if (!span_.is_lds()) {
     const Value::Parts high = builder_.Chunks(halves[1]);
     shape.high = ir_.CreateShl(ir_.CreateZExt(first_of(high[0]), i64), 32);
-    llvm::Value* expected = spread_first(high[0]);
+    llvm::Value* expected = SpreadFirst(builder_, high[0]);
     for (llvm::Value* chunk : high)
       not_uniform = ir_.CreateOr(not_uniform, ir_.CreateXor(chunk, expected));
   }
   llvm::Value* not_consecutive = not_uniform;
   llvm::Value* steps = builder_.Apply(Op::kMultiply, builder_.Lane(), bytes_).parts[0];
   for (llvm::Value* chunk : builder_.Chunks(halves[0])) {
-    llvm::Value* distances = ir_.CreateSub(chunk, spread_first(chunk));
+    llvm::Value* distances = ir_.CreateSub(chunk, SpreadFirst(builder_, chunk));
     not_uniform = ir_.CreateOr(not_uniform, distances);
     not_consecutive = ir_.CreateOr(not_consecutive, ir_.CreateXor(distances, steps));
     // An LDS address wraps, so one just below zero is brought back by the offset.
@@ -55,11 +75,8 @@ AddressShape DirectAccess::Measure(const Value& address) {
     shape.lowest = extend(llvm::Intrinsic::smin, shape.lowest);
     shape.highest = extend(llvm::Intrinsic::smax, shape.highest);
   }
-  const auto is_zero = [&](llvm::Value* chunk) {
-    return ir_.CreateIsNull(ir_.CreateBitCast(ir_.CreateIsNotNull(chunk), ir_.getIntNTy(lanes)));
-  };
-  shape.uniform = is_zero(not_uniform);
-  shape.consecutive = is_zero(not_consecutive);
+  shape.uniform = IsZero(builder_, not_uniform);
+  shape.consecutive = IsZero(builder_, not_consecutive);
   if (!span_.is_lds()) {  // A low word that wraps within a chunk does not carry.
     shape.consecutive = ir_.CreateAnd(
         shape.consecutive,
@@ -126,10 +143,11 @@ void DirectAccess::StoreConsecutive(llvm::ArrayRef<Value> dwords, const Value& a
     Value::Parts rows;
     for (const Value::Parts& parts : chunks) rows.push_back(parts[chunk]);
     llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
-    if (!active.Is(1) && builder_.HasMaskRegisters()) {
-      ir_.CreateMaskedStore(memory, Start(chunk), llvm::Align(), bools[chunk]);
+    if (!active.Is(1) && (builder_.HasMaskRegisters() || !span_.is_lds())) {
+      builder_.StoreMasked(memory, Start(chunk), bools[chunk]);
       continue;
     }
+    // AVX2's masked store can be slow, and memory of this thread's own can bear its old bytes.
     if (!active.Is(1)) {
       memory = builder_.Blend(
           bools[chunk], memory,

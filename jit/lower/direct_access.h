@@ -10,6 +10,8 @@ namespace wavejit::jit {
 class DirectAccess {
  public:
   static bool Suits(unsigned bytes) { return bytes != 12; }
+  // A quick test of the first chunk, which scattered addresses fail. `bytes` is a power of two.
+  static Value MaySuit(Builder& builder, const Value& address, unsigned bytes);
 
   DirectAccess(Builder& builder, WaveState& state, const HostSpan& span, const Value& address,
                const Value& offset, unsigned bytes);

@@ -146,16 +146,34 @@ std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, unsig
       buffers != nullptr && where.space == Space::kGlobal && where.address.kind == Value::kVarying;
   if (reads_ahead) {
     OfferReadAhead(choice, *buffers, where, bytes);
+  } else if (builder_.loop != nullptr && Scatters(where, bytes) && where.space != Space::kLds) {
+    // In a shortcut, most addresses that are not progressions have come from memory.
+    Branch if_regular(builder_, DirectAccess::MaySuit(builder_, where.address, bytes));
+    LaneAddresses unkept = where;
+    unkept.address.bits = 0;
+    OfferDirect(choice, unkept, bytes);
+    if_regular.Otherwise();
+    if_regular.Join();
   } else {
     OfferDirect(choice, where, bytes);
   }
   if (Scatters(where, bytes)) {
     ScatteredAccess access(builder_, SpanForEveryLane(where), where.address, where.offset,
                            where.lanes, bytes);
-    if (!reads_ahead) access.FetchAhead();
+    if (!reads_ahead && builder_.loop == nullptr) access.FetchAhead();
     choice.If(access.IsInBounds(), [&] { return Value::Array({access.Load()}); }, /*likely=*/true);
   }
   return *choice.Otherwise(Value::Array(LoadByService(where, bytes))).elements;
+}
+
+void MemoryLowering::StoreIfFull(const LaneAddresses& where,
+                                 llvm::function_ref<void(const Value&)> store,
+                                 llvm::function_ref<void()> otherwise) {
+  Branch if_full(builder_, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX), /*likely=*/true);
+  store(Value::Bool(true));
+  if_full.Otherwise();
+  otherwise();
+  if_full.Join();
 }
 
 void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& span,
@@ -166,13 +184,19 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
   }
   const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
   DirectAccess direct(builder_, state_, span, where.address, where.offset, bytes);
-  // AVX2 masks by writing the old bytes back, which only memory of this thread's own can bear.
-  const bool masks = bytes == 4 && (span.is_lds() || builder_.HasMaskRegisters());
+  const bool masks = bytes == 4;
   Value plain = builder_.Uniform(pcode::kBool, direct.IsConsecutive());
   if (!masks)
     plain = builder_.Apply(Op::kAnd, plain, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX));
   Branch if_plain(builder_, plain, /*likely=*/true);
-  direct.StoreConsecutive(dwords, masks ? builder_.LaneBit(where.lanes) : Value::Bool(true));
+  const auto store = [&](const Value& active) { direct.StoreConsecutive(dwords, active); };
+  if (!masks) {
+    store(Value::Bool(true));
+  } else if (span.is_lds() || builder_.HasMaskRegisters()) {
+    store(builder_.LaneBit(where.lanes));
+  } else {
+    StoreIfFull(where, store, [&] { store(builder_.LaneBit(where.lanes)); });
+  }
   if_plain.Otherwise();
   if (Scatters(where, bytes) && bytes == 4 && builder_.HasMaskRegisters()) {
     ScatteredAccess access(builder_, span, where.address, where.offset, where.lanes, bytes);
@@ -217,14 +241,14 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
       StridedAccess::Try(builder_, span, where.address, where.offset, bytes, /*stores=*/true);
   if (!strided) {
     StoreByShape(where, span, dwords, bytes);
-  } else if (where.lanes.IsAllOnes() || strided->CanMask()) {
+  } else if (where.lanes.IsAllOnes() || (strided->CanMask() && builder_.HasMaskRegisters())) {
     builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
   } else {
-    Branch if_full(builder_, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX), /*likely=*/true);
-    strided->Store(dwords, Value::Bool(true));
-    if_full.Otherwise();
-    StoreByService(where, dwords, bytes);
-    if_full.Join();
+    const auto store = [&](const Value& active) { strided->Store(dwords, active); };
+    StoreIfFull(where, store, [&] {
+      strided->CanMask() ? store(builder_.LaneBit(where.lanes))
+                         : StoreByService(where, dwords, bytes);
+    });
   }
 }
 

@@ -32,6 +32,9 @@ class MemoryLowering {
   std::vector<Value> LoadByShape(const LaneAddresses& where, unsigned bytes);
   void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
                     unsigned bytes);
+  // A masked store is slow without mask registers.
+  void StoreIfFull(const LaneAddresses& where, llvm::function_ref<void(const Value&)> store,
+                   llvm::function_ref<void()> otherwise);
   // Each adds arms to a load.
   void OfferDirect(Choice& choice, const LaneAddresses& where, unsigned bytes);
   void OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers, const LaneAddresses& where,

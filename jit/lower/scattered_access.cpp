@@ -1,6 +1,7 @@
 #include "jit/lower/scattered_access.h"
 
 #include "absl/strings/str_format.h"
+#include "jit/lower/wave_loop.h"
 #include "lib/machine/memory_port.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InlineAsm.h"
@@ -15,24 +16,26 @@ constexpr unsigned kMaxFetchLead = 6 << 10;
 constexpr unsigned kMaxStreamJump = 16 << 10;
 
 // Loads `lanes` lanes from `first` on, into operands of eight lanes each. The other operands are a
-// spare vector and a spare scalar, then the host pointer and that of the offsets.
+// spare vector and two spare scalars, then the host pointer and that of the offsets. Loads are what
+// limits it, so it takes two offsets with each.
 std::string GatherText(unsigned first, unsigned lanes, unsigned bytes) {
   const unsigned spare = lanes / 8;
+  const unsigned even = spare + 1;
+  const unsigned odd = spare + 2;
   const char size = bytes == 4 ? 'd' : bytes == 2 ? 'w' : 'b';
   std::string text;
   for (unsigned i = 0; i < lanes; ++i) {
-    const std::string quad = absl::StrFormat("${%d:x}", i % 8 < 4 ? i / 8 : spare);
-    const std::string source = absl::StrFormat("($%d,$%d)", spare + 2, spare + 1);
-    absl::StrAppendFormat(&text, "movl %d($%d), ${%d:k}\n", 4 * (first + i), spare + 3, spare + 1);
-    if (i % 4 == 0 && bytes == 4) {
-      absl::StrAppendFormat(&text, "vmovd %s, %s\n", source, quad);
-      continue;
+    if (i % 2 == 0) {
+      absl::StrAppendFormat(&text, "movq %1$d($%2$d), $%3$d\nmovl ${%3$d:k}, ${%4$d:k}\n",
+                            4 * (first + i), spare + 4, odd, even);
+    } else {
+      absl::StrAppendFormat(&text, "shrq $$32, $%d\n", odd);
     }
-    if (i % 4 == 0) absl::StrAppendFormat(&text, "vpxor %1$s, %1$s, %1$s\n", quad);
-    absl::StrAppendFormat(&text, "vpinsr%c $$%d, %s, %s, %s\n", size, i % 4 * 4 / bytes, source,
-                          quad, quad);
-    if (i % 8 == 7)
-      absl::StrAppendFormat(&text, "vinserti128 $$1, %s, $%d, $%d\n", quad, i / 8, i / 8);
+    absl::StrAppendFormat(&text, "vpbroadcast%c ($%d,$%d), $%d\n", size, spare + 3,
+                          i % 2 == 0 ? even : odd, i % 8 == 0 ? i / 8 : spare);
+    if (i % 8 == 0) continue;
+    absl::StrAppendFormat(&text, "vpblendd $$%1$d, $%2$d, $%3$d, $%3$d\n", 1 << i % 8, spare,
+                          i / 8);
   }
   return text;
 }
@@ -73,6 +76,11 @@ ScatteredAccess::ScatteredAccess(Builder& builder, const HostSpan& span, const V
     strays_ = builder.Apply(Op::kXor, halves[1], dword(ir_.CreateLShr(first, 32)));
   }
   starts_ = dword(apply(llvm::Intrinsic::usub_sat, room, ir_.getInt64(bytes - 1)));
+  if (builder.loop != nullptr) {
+    for (const Value& each : {starts_, strays_, builder.Uniform(pcode::kU64, host_)}) {
+      builder.loop->Hoist(each);
+    }
+  }
   first_offset_ = builder.Permute(offsets_, Value::U32(0));
   offsets_ = builder.Select(active_, offsets_, Value::U32(0));
 }
@@ -128,11 +136,11 @@ Value ScatteredAccess::Load() {
   builder_.StoreRow(offsets_, row);
   llvm::SmallVector<llvm::Type*, 4> results(lanes / 8 + 1,
                                             llvm::FixedVectorType::get(ir_.getInt32Ty(), 8));
-  results.push_back(ir_.getInt64Ty());
+  results.append(2, ir_.getInt64Ty());
   auto* signature = llvm::FunctionType::get(llvm::StructType::get(ir_.getContext(), results),
                                             {ir_.getPtrTy(), ir_.getPtrTy()}, false);
   const std::string constraints =
-      std::string(lanes == 16 ? "=&x," : "") + "=&x,=&x,=&r,r,r,~{memory}";
+      std::string(lanes == 16 ? "=&x," : "") + "=&x,=&x,=&r,=&r,r,r,~{flags},~{memory}";
   Value::Parts parts;
   for (unsigned first = 0; first < builder_.geometry.wave_size; first += lanes) {
     llvm::CallInst* call = ir_.CreateCall(
@@ -145,7 +153,8 @@ Value ScatteredAccess::Load() {
                         ? chunk
                         : llvm::concatenateVectors(ir_, {chunk, ir_.CreateExtractValue(call, 1)}));
   }
-  return builder_.Varying(pcode::kU32, std::move(parts));
+  return builder_.Apply(Op::kAnd, builder_.Varying(pcode::kU32, std::move(parts)),
+                        LowBits(8 * bytes_));
 }
 
 void ScatteredAccess::Store(const Value& dword) {

@@ -17,7 +17,9 @@ class StridedAccess {
                                           bool stores);
 
   std::vector<Value> Load();
-  bool CanMask() const { return builder_.HasMaskRegisters() && bytes_ <= 4 && stride_ == bytes_; }
+  bool CanMask() const {
+    return stride_ == bytes_ && (builder_.HasMaskRegisters() ? bytes_ <= 4 : bytes_ == 4);
+  }
   // Unless CanMask, every lane must be active.
   void Store(llvm::ArrayRef<Value> dwords, const Value& active);
 
