@@ -105,6 +105,9 @@ Value Builder::ShiftByHalves(Op op, const Value& a, unsigned count) {
   const auto right = [&](const Value& x, unsigned n) { return Apply(Op::kShiftRight, x, n); };
   if (op == Op::kShiftLeft) {
     if (count >= 32) return Pair(a.type, Value::U32(0), left(low, count - 32));
+    if (ExtendsSign(low, high)) {
+      return Pair(a.type, left(low, count), right(Resize(low, pcode::kI32), 32 - count));
+    }
     return Pair(a.type, left(low, count),
                 Apply(Op::kOr, left(high, count), right(low, 32 - count)));
   }

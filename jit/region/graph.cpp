@@ -22,8 +22,13 @@ constexpr unsigned kLoopFunctionCost = 18'000;
 constexpr unsigned kMaxInlineCost = 900;
 constexpr unsigned kCallCost = 16;
 
+// Work on each lane is repeated for each chunk, and so is the traffic that a call adds.
+bool IsTooLongToCopy(const Effects& effects, const Geometry& geometry) {
+  return effects.cost > kMaxInlineCost * (effects.needs_wave ? 1 : geometry.chunks() / 2);
+}
+
 unsigned CostOf(const Instruction& instruction) {
-  return instruction.IsCalled() ? kCallCost : instruction.effects.cost;
+  return instruction.is_called ? kCallCost : instruction.effects.cost;
 }
 
 bool FallsThrough(const Effects& effects) {
@@ -54,7 +59,9 @@ class Explorer {
         if (exit.why == Stop::kEnd) continue;
         // A wave that runs out of fuel in a loop comes back at its head.
         const bool loops = exit.pc && static_cast<int64_t>(*exit.pc) <= place.first;
-        Reach(After(effects, exit.pc), true, loops || exit.why != Stop::kContinue);
+        const std::optional<Place> target = After(effects, exit.pc);
+        Reach(target, true, loops || exit.why != Stop::kContinue);
+        if (loops && target) loop_heads_.insert(*target);
         const bool is_call = !exit.pc && !effects.scalar_writes.empty();
         if (is_call) Reach(next, true, true);
       }
@@ -68,11 +75,13 @@ class Explorer {
     for (const Place& start : starts_) {
       Place head = start;
       unsigned cost = 0;
+      // Only a loop that is one node can have a serial form.
+      const unsigned limit = loop_heads_.contains(start) ? kLoopFunctionCost : kMaxNodeCost;
       for (auto at = found_.find(start); at != found_.end();) {
         const Instruction& instruction = runs[head].emplace_back(std::move(at->second));
         const std::optional<Place> next = After(instruction.effects, instruction.placement.next_pc);
         if (!instruction.effects.exits.empty() || !next || starts_.contains(*next)) break;
-        if ((cost += CostOf(instruction)) > kMaxNodeCost) head = *next, cost = 0;
+        if ((cost += CostOf(instruction)) > limit) head = *next, cost = 0;
         at = found_.find(*next);
       }
     }
@@ -114,8 +123,9 @@ class Explorer {
                                {decoded->words, pc, pc + decoded->disassembly.size, place.second}};
     instruction.effects = FindEffects(scratch_, set_.geometry(), *decoded, instruction.placement);
     const Effects& effects = instruction.effects;
+    instruction.is_called = IsTooLongToCopy(effects, set_.geometry()) || effects.indexed;
     const bool steers = !effects.exits.empty() || effects.mode != place.second;
-    if (effects.unsupported || (steers && instruction.IsCalled())) return std::nullopt;
+    if (effects.unsupported || (steers && instruction.is_called)) return std::nullopt;
     for (const pcode::Semantics* half : decoded->halves) {
       if (!half->definition->decl->approximate) continue;
       const std::vector<std::string>& names = set_.approximate();
@@ -133,6 +143,7 @@ class Explorer {
   std::set<Place> seen_;
   std::set<Place> starts_;
   std::set<Place> entries_;
+  std::set<Place> loop_heads_;
   std::map<Place, Instruction> found_;
 };
 
@@ -236,10 +247,6 @@ void FindLiveness(RegionGraph& graph, bool observed) {
 }
 
 }  // namespace
-
-bool RegionGraph::Instruction::IsCalled() const {
-  return effects.indexed || effects.cost > kMaxInlineCost;
-}
 
 RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode, bool observed,
                           size_t max_instructions) {

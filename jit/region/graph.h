@@ -18,9 +18,7 @@ struct RegionGraph {
     Placement placement;
     Effects effects;
     llvm::SmallVector<uint8_t, 2> approximations;  // Places in InstructionSet::approximate().
-
-    // Whether the region calls the instruction's pattern, rather than holding a copy.
-    bool IsCalled() const;
+    bool is_called = false;  // The region calls its pattern, rather than holding a copy.
   };
 
   // The index of a node, or nothing for code outside the region.

@@ -91,10 +91,10 @@ class RegionCompiler::FunctionLowering {
     unsigned count = 0;
     for (const auto& [instruction, demand] : llvm::zip(node.instructions, demands)) {
       outcome = {};
-      if (!instruction.IsCalled()) ++count;
+      if (!instruction.is_called) ++count;
       if (!instruction.effects.has_effect) continue;
       state_.BeginInstruction(instruction.effects, demand);
-      if (instruction.IsCalled()) {
+      if (instruction.is_called) {
         CallPattern(instruction.effects, count);
       } else {
         Placement placement = instruction.placement;
@@ -190,7 +190,7 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
       region_.entries.push_back({node.start().pc, node.start().mode, node.function});
     for (const RegionGraph::Instruction& instruction : node.instructions) {
       const Placement& at = instruction.placement;
-      if (instruction.IsCalled()) region_.calls.push_back({at.pc, at.mode});
+      if (instruction.is_called) region_.calls.push_back({at.pc, at.mode});
       std::vector<NativeRegion::Range>& ranges = region_.ranges;
       if (ranges.empty() || ranges.back().pc + ranges.back().bytes != at.pc)
         ranges.push_back({at.pc, 0});

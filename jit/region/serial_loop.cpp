@@ -21,7 +21,7 @@ constexpr int kPageBytes = 4096;
 
 bool MayRunSerially(const Node& node, unsigned index) {
   const auto is_lanewise = [](const RegionGraph::Instruction& each) {
-    return !each.IsCalled() && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
+    return !each.is_called && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
   };
   const auto reaches_memory = [](const RegionGraph::Instruction& each) {
     return each.effects.site.has_value();

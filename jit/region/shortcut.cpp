@@ -18,7 +18,7 @@ constexpr unsigned kMaxCostForEachChunk = 4'000;
 // The scheduler reads the last registers after each turn, and shares some between waves.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
   const Effects& effects = instruction.effects;
-  return !instruction.IsCalled() && effects.mode &&
+  return !instruction.is_called && effects.mode &&
          llvm::all_of(effects.scalar_writes, [](unsigned n) { return n <= kSccRegister; }) &&
          llvm::all_of(effects.scalar_reads, [](unsigned n) { return n < kFirstGroupRegister; });
 }
