@@ -11,7 +11,8 @@ wavejit_layer(jit
           lower/memory.cpp lower/progression_rules.cpp lower/progressions.cpp
           lower/read_ahead.cpp lower/scattered_access.cpp lower/strided_access.cpp
           lower/wave_loop.cpp lower/wave_state.cpp
-          region/background.cpp region/effects.cpp region/graph.cpp region/lane_function.cpp
+          region/background.cpp region/compile_cost.cpp region/effects.cpp region/graph.cpp
+          region/lane_function.cpp
           region/lane_plan.cpp region/lane_state.cpp region/liveness.cpp region/loop_series.cpp
           region/native_region.cpp region/region_compiler.cpp region/region_state.cpp
           region/regions.cpp region/serial_cost.cpp region/serial_driver.cpp region/serial_loop.cpp

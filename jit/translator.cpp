@@ -84,7 +84,8 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
       if (purpose.tier == Tier::kAuto && !block.in_region && pc == purpose.entry &&
           tiers.predecoder.set().kernels_started++ < kKernelsWithoutPatterns) {
         WAVEJIT_ASSIGN_OR_RETURN(const bool is_cold, tiers.predecoder.LacksPatternsAt(pc, mode));
-        if (is_cold) WAVEJIT_RETURN_IF_ERROR(regions.CompileIfQuickerThanPatterns(root));
+        if (is_cold)
+          WAVEJIT_RETURN_IF_ERROR(regions.CompileIfQuickerThanPatterns(root, purpose.waves));
       }
     }
     if (purpose.tier == Tier::kRegions && !block.in_region && !block.explored) {

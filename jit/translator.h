@@ -26,6 +26,7 @@ class Translator {
     uint64_t entry = 0;     // Of the kernel, and likewise the next two.
     uint32_t mode = 0;
     std::string_view kernel;
+    double waves = 1;  // That each host thread will run.
   };
 
   Translator(const Target& target, unsigned wave_size, const AddressSpace& memory);

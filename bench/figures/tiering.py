@@ -10,7 +10,7 @@ from bench.workloads import make_launch
 
 TIERS = ("1", "2", "auto")
 RUNS = {"short": 1 / 64, "long": 32}
-KERNELS = ("hash", "mandelbrot", "kepler")
+KERNELS = ("hash", "mandelbrot", "kepler", "gemm", "sobel")
 
 
 def measure(settings: Settings) -> Iterator[Figure | Table]:

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
 #include "jit/code_cache.h"
 #include "jit/host.h"
+#include "jit/region/compile_cost.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/stopwatch.h"
 
@@ -21,9 +21,6 @@ constexpr size_t kKeyedBytes = 16 << 10;
 
 constexpr size_t kMaxInstructions = 200'000;
 constexpr size_t kMaxQuickInstructions = 400;
-// The time to compile an empty pattern, and a basic block, in that of a region's IR instructions.
-constexpr size_t kCostOfPattern = 200;
-constexpr size_t kCostOfBlock = 10;
 
 bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t base) {
   const char* expected = region.code.data();
@@ -121,22 +118,11 @@ absl::Status Regions::CompileNow(const Root& root) {
   return Install(*job, root.pc);
 }
 
-absl::Status Regions::CompileIfQuickerThanPatterns(const Root& root) {
+absl::Status Regions::CompileIfQuickerThanPatterns(const Root& root, double waves) {
   RegionGraph graph = Explore(root, kMaxQuickInstructions);
   size_t instructions = 0;
-  size_t cost = 0;
-  size_t cost_of_patterns = 0;
-  absl::flat_hash_set<decltype(Decoded::halves)> patterns;
-  for (const RegionGraph::Node& node : graph.nodes) {
-    for (const RegionGraph::Instruction& instruction : node.instructions) {
-      ++instructions;
-      cost += instruction.effects.cost + kCostOfBlock * (instruction.effects.blocks - 1);
-      if (instruction.effects.has_effect && patterns.insert(instruction.halves).second) {
-        cost_of_patterns += kCostOfPattern + instruction.effects.cost;
-      }
-    }
-  }
-  if (instructions >= kMaxQuickInstructions || cost > cost_of_patterns) {
+  for (const RegionGraph::Node& node : graph.nodes) instructions += node.instructions.size();
+  if (instructions >= kMaxQuickInstructions || !IsQuickerThanPatterns(graph, waves)) {
     return absl::OkStatus();
   }
   const std::shared_ptr<RegionJob> job = NewJob(root, std::move(graph));

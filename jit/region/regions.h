@@ -29,7 +29,7 @@ class Regions {
   // Each leaves the root's block as it is if it gets no region.
   absl::Status LoadFromCache(const Root& root);
   absl::Status CompileNow(const Root& root);
-  absl::Status CompileIfQuickerThanPatterns(const Root& root);
+  absl::Status CompileIfQuickerThanPatterns(const Root& root, double waves);
 
   // One region compiles in the background at a time.
   bool busy() const { return job_ != nullptr; }

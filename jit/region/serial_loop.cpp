@@ -19,20 +19,6 @@ constexpr unsigned kMaxUnrolledOperations = 8;
 constexpr float kVectorizedSpeedUp = 4;
 constexpr int kPageBytes = 4096;
 
-bool MayRunSerially(const Node& node, unsigned index) {
-  const auto is_lanewise = [](const RegionGraph::Instruction& each) {
-    return !each.is_called && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
-  };
-  const auto reaches_memory = [](const RegionGraph::Instruction& each) {
-    return each.effects.site.has_value();
-  };
-  return node.exits.size() == 1 && node.exits[0] == index && node.falls_through &&
-         node.instructions.back().effects.exits[0].why == Stop::kContinue &&
-         node.instructions.size() <= kMaxLoopInstructions &&
-         llvm::all_of(node.instructions, is_lanewise) &&
-         llvm::any_of(node.instructions, reaches_memory);
-}
-
 bool DependsOnWave(const llvm::Function& function) {
   return llvm::any_of(llvm::drop_begin(function.args(), LaneFunction::kExec),
                       [](const llvm::Argument& each) { return !each.use_empty(); });
@@ -85,6 +71,20 @@ float Tune(LoopPasses& passes, bool prefetches) {
 }
 
 }  // namespace
+
+bool MayRunSerially(const Node& node, unsigned index) {
+  const auto is_lanewise = [](const RegionGraph::Instruction& each) {
+    return !each.is_called && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
+  };
+  const auto reaches_memory = [](const RegionGraph::Instruction& each) {
+    return each.effects.site.has_value();
+  };
+  return node.exits.size() == 1 && node.exits[0] == index && node.falls_through &&
+         node.instructions.back().effects.exits[0].why == Stop::kContinue &&
+         node.instructions.size() <= kMaxLoopInstructions &&
+         llvm::all_of(node.instructions, is_lanewise) &&
+         llvm::any_of(node.instructions, reaches_memory);
+}
 
 llvm::Function* LowerSerialLoop(const Compiler& compiler, llvm::Module& module,
                                 const RegionGraph& graph, unsigned index, const std::string& name) {

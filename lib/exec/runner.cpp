@@ -12,11 +12,12 @@ namespace wavejit {
 DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
 DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }
 
-void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed) {
+void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed,
+                 double waves) {
   if (translator.id() != translator_id_ || tier != purpose_.tier) recent_.fill({});
   translator_ = &translator;
   translator_id_ = translator.id();
-  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel};
+  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel, waves};
   failure_ = absl::OkStatus();
 }
 

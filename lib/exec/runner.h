@@ -24,8 +24,9 @@ class DefaultFloatMode {
 // Takes one host thread's waves from block to block, where native code cannot.
 class Runner {
  public:
-  // The dispatch must last until the next call.
-  void Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed);
+  // The dispatch must last until the next call. `waves` is about how many this thread will run.
+  void Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed,
+           double waves);
   // What the kernel needs at its start; null if that may be any register.
   const jit::LiveIn* LiveInAtEntry();
   // Passes on the approximate instructions that regions have run.

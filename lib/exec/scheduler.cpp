@@ -287,8 +287,11 @@ void Scheduler::Work(Job& job) {
   careful_ = job.options.max_instructions || job.options.observer != nullptr ||
              target.Has("split_barrier");
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = 0;
+  const auto [x, y, z] = job.dispatch.block;
+  const uint32_t group_waves = (x * y * z - 1) / job.dispatch.state.wave_size + 1;
   runner_.Use(job.program.translator(job.dispatch.state.wave_size), job.dispatch, job.options.tier,
-              /*observed=*/false);
+              /*observed=*/false,
+              static_cast<double>(job.total_groups) * group_waves / job.threads);
   waves_.Begin(target, job.dispatch, port_);
 
   StallWatch watch(job, port_);

@@ -11,7 +11,7 @@ struct Stepper::State {
   State(const Target& target, const AddressSpace& memory, Dispatch dispatch)
       : target(target), dispatch(std::move(dispatch)), port(memory) {}
 
-  void Use(Tier tier) { runner.Use(*translator, dispatch, tier, /*observed=*/true); }
+  void Use(Tier tier) { runner.Use(*translator, dispatch, tier, /*observed=*/true, /*waves=*/1); }
 
   template <typename Advance>
   StepResult Take(Advance advance) {

@@ -21,6 +21,8 @@ TEST_CASE("patterns compile for AVX-512 on any host") {
       {"v_cvt_pk_rtz_f16_f32 v0, v1, v2", "vcvtps2ph\t$3, %zmm"},
       {"v_cmp_lt_f32 vcc_lo, v1, v2", "kmov"},
       {"ds_bpermute_b32 v0, v1, v2", "vperm"},
+      {"global_load_u8 v0, v[2:3], off", "vpblendd"},
+      {"global_store_b32 v[2:3], v0, off", "vpscatter"},
   }));
   CAPTURE(source);
   const Target& target = **FindTarget("gfx1100");

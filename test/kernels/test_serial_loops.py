@@ -1,19 +1,17 @@
 """Loops that tier 2 runs for one lane after another, against NumPy and against tier 1."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from bench.harness import command
 from bench.harness.clang import compile_program
-from bench.harness.command import Engine
 from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Launch, Out
 from bench.harness.targets import TARGETS
 from bench.workloads import make_launch as benchmark_launch
 
+from .perf import run_with_perf_names
 from .seeded import bounds_fault, run
 from .test_row_walks import ITEMS, make_launch
 
@@ -131,17 +129,8 @@ def test_the_same_nan_comes_out_of_a_vectorised_row(seed):
 
 @pytest.mark.parametrize("target", TARGETS[::3], ids=lambda target: target.name)
 @pytest.mark.parametrize("name", ["pagerank", "prefix"])
-def test_perf_is_told_of_the_region_and_its_serial_loop(name, target, tmp_path):
+def test_perf_is_told_of_the_region_and_its_serial_loop(name, target):
     launch = benchmark_launch(name, 1 / 256)
-    command.run(
-        launch,
-        compile_program(launch, target),
-        Engine("2"),
-        environment={"WAVEJIT_PERF": "1"},
-        wrapper=["sh", "-c", f'echo $$ >{tmp_path}/pid && exec "$@"', "sh"],
-    )
-    symbols = Path(f"/tmp/perf-{(tmp_path / 'pid').read_text().strip()}.map")
-    names = symbols.read_text()
-    symbols.unlink()
-    assert f" kernel.{name}.0\n" in names
-    assert f" kernel.{name}.0.serial." in names
+    _, names = run_with_perf_names(launch, compile_program(launch, target), "2")
+    assert f"kernel.{name}.0" in names
+    assert any(each.startswith(f"kernel.{name}.0.serial.") for each in names)
