@@ -28,19 +28,6 @@ constexpr uint64_t kMaxSpan = 1 << 30;
 
 uint64_t Magnitude(int32_t number) { return std::abs(int64_t{number}); }
 
-// Whether the work-items of a usual workgroup lie less than 2^bits apart.
-bool IsUsuallyWithin(const Progression& a, unsigned bits) {
-  uint64_t span = 0;
-  for (const auto [factor, highest] : llvm::zip(a.factors, kUsualIds)) {
-    if (factor.kind == Value::kKnown) {
-      span += Magnitude(static_cast<int32_t>(factor.bits)) * highest;
-    } else if (bits < kUsualTermBits) {
-      return false;
-    }
-  }
-  return a.LaneStep() && span >> bits == 0 && span <= kMaxUsualSpan;
-}
-
 unsigned TrailingZeros(const Value& value, const llvm::DataLayout& layout) {
   if (value.kind == Value::kKnown) return std::countr_zero(static_cast<uint32_t>(value.bits));
   return llvm::computeKnownBits(value.parts[0], layout).countMinTrailingZeros();
@@ -59,11 +46,8 @@ bool Progression::IsConstant() const {
   return llvm::all_of(factors, [](const Value& factor) { return factor.Is(0); });
 }
 
-std::optional<int32_t> Progression::LaneStep() const {
-  const Value& packed = factors[WorkItemIds::kPacked];
-  const Value& x = factors[WorkItemIds::kX];
-  if (packed.kind != Value::kKnown || x.kind != Value::kKnown) return std::nullopt;
-  return static_cast<int32_t>(packed.bits + x.bits);
+Value ProgressionRules::LaneStep(const Progression& a) {
+  return builder_.Apply(Op::kAdd, a.factors[WorkItemIds::kPacked], a.factors[WorkItemIds::kX]);
 }
 
 Spread ProgressionRules::SpreadOver(const Progression& a,
@@ -84,6 +68,20 @@ Spread ProgressionRules::SpreadOver(const Progression& a,
 
 Spread ProgressionRules::SpreadOf(const Progression& a) {
   return SpreadOver(a, [&](unsigned row) { return loop_.HighestId(row); });
+}
+
+bool ProgressionRules::IsUsuallyWithin(const Progression& a, unsigned bits) {
+  uint64_t span = 0;
+  for (const auto [factor, highest] : llvm::zip(a.factors, kUsualIds)) {
+    if (factor.kind == Value::kKnown) {
+      span += Magnitude(static_cast<int32_t>(factor.bits)) * highest;
+    } else if (bits < kUsualTermBits) {
+      return false;
+    }
+  }
+  if (span >> bits != 0 || span > kMaxUsualSpan) return false;
+  if (LaneStep(a).kind == Value::kKnown) return true;
+  return loop_.late_steps.assumed = loop_.late_steps.allowed;
 }
 
 bool ProgressionRules::AssumeWithin(const Progression& a, unsigned bits) {
@@ -204,9 +202,10 @@ Value ProgressionRules::PossibleBits(const Progression& a) {
 
 // Compilers write a sum in this way when its terms share no bit.
 std::optional<Progression> ProgressionRules::Or(const Progression& a, const Progression& b) {
+  if (LaneStep(a).kind != Value::kKnown || LaneStep(b).kind != Value::kKnown) return std::nullopt;
   if (!IsUsuallyWithin(a, 32) || !IsUsuallyWithin(b, 32)) return std::nullopt;
-  const auto surely_set = [](const Progression& x) {
-    const auto step = static_cast<uint32_t>(x.LaneStep().value_or(0));
+  const auto surely_set = [&](const Progression& x) {
+    const auto step = static_cast<uint32_t>(LaneStep(x).bits);
     const bool is_known = x.IsConstant() && x.first.kind == Value::kKnown;
     return is_known ? x.first.bits : (step & -step) * (kUsualWidth - 1);
   };

@@ -14,8 +14,6 @@ struct Progression {
   static Progression Constant(Value value);
 
   bool IsConstant() const;
-  // From one lane to the next within a chunk, if that is known.
-  std::optional<int32_t> LaneStep() const;
 
   Value first;
   std::array<Value, WorkItemIds::kRows> factors;
@@ -35,6 +33,8 @@ class ProgressionRules {
       : builder_(builder), loop_(loop), in_prologue_(loop) {}
 
   std::optional<Progression> Apply(Op op, Type type, const Progression& a, const Progression& b);
+  // An i32, from one lane to the next within a chunk.
+  Value LaneStep(const Progression& a);
   Spread SpreadOf(const Progression& a);
   // Assumes that all work-items agree above their low `bits`. False if that is unlikely.
   bool AssumeWithin(const Progression& a, unsigned bits);
@@ -48,6 +48,8 @@ class ProgressionRules {
     Progression high;
   };
 
+  // Whether the work-items of a usual workgroup lie less than 2^bits apart.
+  bool IsUsuallyWithin(const Progression& a, unsigned bits);
   Spread SpreadOver(const Progression& a, llvm::function_ref<Value(unsigned)> highest_id);
   Progression Combine(Op op, const Progression& a, const Progression& b);
   Progression Scale(const Progression& a, const Value& factor);

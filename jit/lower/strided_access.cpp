@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "jit/lower/branch.h"
 #include "jit/lower/lane_layout.h"
 #include "llvm/Analysis/VectorUtils.h"
 
@@ -14,7 +15,25 @@ constexpr uint64_t kMaxWindowStride = 16;
 constexpr uint64_t kMaxPrefetchedStride = 64;
 constexpr uint64_t kLineBytes = 64;
 
+uint64_t StrideOf(const Value& step) { return std::abs(int64_t{static_cast<int32_t>(step.bits)}); }
+
 }  // namespace
+
+StridedAccess::StridedAccess(Builder& builder, Progression low, llvm::Value* first,
+                             const Value& step, unsigned bytes)
+    : builder_(builder),
+      ir_(builder.ir),
+      low_(std::move(low)),
+      first_(first),
+      lanes_(builder.geometry.chunk_lanes),
+      bytes_(bytes) {
+  if (step.kind == Value::kKnown) {
+    stride_ = StrideOf(step);
+    descends_ = static_cast<int32_t>(step.bits) < 0;
+  } else {
+    late_step_ = builder.Scalar(builder.Resize(step, pcode::kI64));
+  }
+}
 
 std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan& span,
                                                 const Value& address, const Value& offset,
@@ -23,11 +42,12 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
   WaveLoop& loop = *builder.loop;
   const Value high = builder.Half(address, 1);
   const std::optional<Progression> low = builder.progressions->Find(builder.Half(address, 0));
-  const std::optional<int32_t> step = low ? low->LaneStep() : std::nullopt;
-  if (!low || !step || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
-  const bool overlaps = std::abs(int64_t{*step}) < bytes;
+  if (!low || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
   ProgressionRules rules(builder, loop);
+  const Value step = rules.LaneStep(*low);
+  const bool overlaps = step.kind == Value::kKnown && StrideOf(step) < bytes;
   if ((stores && overlaps) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
+  if (step.kind != Value::kKnown) loop.late_steps.used = true;
 
   using pcode::kI64;
   using pcode::kU64;
@@ -39,7 +59,7 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
   loop.Assume(
       builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
   StridedAccess access(builder, *low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)),
-                       *step, bytes);
+                       step, bytes);
   if (offset.kind == Value::kKnown) access.offset_ = offset.bits;
   // The fields of a structure share their cache lines.
   access.prefetches_ = access.stride_ <= kMaxPrefetchedStride &&
@@ -125,6 +145,10 @@ llvm::Value* StridedAccess::Start(unsigned chunk) {
   return start;
 }
 
+llvm::Value* StridedAccess::NextLane(llvm::Value* address) {
+  return ir_.CreatePtrAdd(address, late_step_ != nullptr ? late_step_ : ir_.getInt64(stride_));
+}
+
 llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
   if (!descends_) return chunk;
   llvm::SmallVector<int, 16> backwards(lanes_);
@@ -179,9 +203,9 @@ llvm::Value* StridedAccess::LoadEachLane(llvm::Value* start) {
   llvm::Type* type = llvm::FixedVectorType::get(ir_.getIntNTy(8 * bytes_ / dwords), dwords);
   const auto padded = llvm::createSequentialMask(0, dwords, std::bit_ceil(dwords) - dwords);
   llvm::SmallVector<llvm::Value*, 16> lanes;
-  for (unsigned lane = 0; lane < lanes_; ++lane) {
-    lanes.push_back(ir_.CreateShuffleVector(
-        ir_.CreateAlignedLoad(type, builder_.At(start, lane * stride_), llvm::Align()), padded));
+  for (unsigned lane = 0; lane < lanes_; ++lane, start = NextLane(start)) {
+    lanes.push_back(
+        ir_.CreateShuffleVector(ir_.CreateAlignedLoad(type, start, llvm::Align()), padded));
   }
   return llvm::concatenateVectors(ir_, lanes);
 }
@@ -191,7 +215,8 @@ Value::Parts StridedAccess::LoadRows(llvm::Value* start) {
     return DealToRows(builder_,
                       ir_.CreateAlignedLoad(MemoryType(builder_, bytes_), start, llvm::Align()));
   }
-  if (stride_ > kMaxWindowStride) return DealToRows(builder_, LoadEachLane(start));
+  if (late_step_ != nullptr || stride_ > kMaxWindowStride)
+    return DealToRows(builder_, LoadEachLane(start));
   if (stride_ != 0 && bytes_ <= 4) return {LoadFromWindow(start)};
   if (stride_ % 4 != 0) return DealToRows(builder_, LoadEachLane(start));
   Value::Parts rows;
@@ -207,7 +232,25 @@ Value::Parts StridedAccess::LoadRows(llvm::Value* start) {
   return rows;
 }
 
+Value StridedAccess::TurnsOutPacked() const {
+  return builder_.Uniform(pcode::kBool, ir_.CreateICmpEQ(late_step_, ir_.getInt64(bytes_)));
+}
+
+StridedAccess StridedAccess::Packed() const {
+  StridedAccess packed = *this;
+  packed.late_step_ = nullptr;
+  packed.stride_ = bytes_;
+  return packed;
+}
+
 std::vector<Value> StridedAccess::Load() {
+  if (late_step_ == nullptr) return LoadChunks();
+  Choice choice(builder_);
+  choice.If(TurnsOutPacked(), [&] { return Value::Array(Packed().LoadChunks()); });
+  return *choice.Otherwise(Value::Array(LoadChunks())).elements;
+}
+
+std::vector<Value> StridedAccess::LoadChunks() {
   std::vector<Value> dwords((bytes_ + 3) / 4, {.type = pcode::kU32, .kind = Value::kVarying});
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
     const Value::Parts rows = LoadRows(Start(chunk));
@@ -234,14 +277,26 @@ void StridedAccess::StoreEachLane(Value::Parts rows, llvm::Value* start) {
   const unsigned dwords = rows.size();
   rows.resize(std::bit_ceil(dwords), rows.back());
   llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
-  for (unsigned lane = 0; lane < lanes_; ++lane) {
+  for (unsigned lane = 0; lane < lanes_; ++lane, start = NextLane(start)) {
     ir_.CreateAlignedStore(
         ir_.CreateShuffleVector(memory, llvm::createSequentialMask(lane * rows.size(), dwords, 0)),
-        builder_.At(start, lane * stride_), llvm::Align());
+        start, llvm::Align());
   }
 }
 
 void StridedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& active) {
+  if (late_step_ == nullptr) {
+    StoreChunks(dwords, active);
+    return;
+  }
+  Branch if_packed(builder_, TurnsOutPacked());
+  Packed().StoreChunks(dwords, active);
+  if_packed.Otherwise();
+  StoreChunks(dwords, active);
+  if_packed.Join();
+}
+
+void StridedAccess::StoreChunks(llvm::ArrayRef<Value> dwords, const Value& active) {
   llvm::SmallVector<Value::Parts, 4> chunks;
   for (const Value& dword : dwords) chunks.push_back(builder_.Chunks(dword));
   const Value::Parts bools = builder_.Chunks(active);
@@ -253,8 +308,8 @@ void StridedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& active) {
       builder_.StoreMasked(CollectFromRows(builder_, rows, bytes_), start, Reorder(bools[chunk]));
     } else if (stride_ == bytes_ && bytes_ != 12) {
       ir_.CreateAlignedStore(CollectFromRows(builder_, rows, bytes_), start, llvm::Align());
-    } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ % 4 == 0 &&
-               stride_ <= kMaxWindowStride) {
+    } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ >= bytes_ &&
+               stride_ % 4 == 0 && stride_ <= kMaxWindowStride) {
       for (size_t i = 0; i < rows.size(); ++i) StoreToWindow(rows[i], builder_.At(start, 4 * i));
     } else {
       StoreEachLane(rows, start);

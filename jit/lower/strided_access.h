@@ -7,7 +7,7 @@
 
 namespace wavejit::jit {
 
-// Plain host loads and stores for addresses that are a progression, so that lanes lie a known step
+// Plain host loads and stores for addresses that are a progression, so that lanes lie one step
 // apart. The bounds are checked once for the whole workgroup, inactive lanes included.
 class StridedAccess {
  public:
@@ -43,18 +43,18 @@ class StridedAccess {
   Value HostAddress() const;
   Value IsOnGrid() const;
 
-  StridedAccess(Builder& builder, Progression low, llvm::Value* first, int32_t step, unsigned bytes)
-      : builder_(builder),
-        ir_(builder.ir),
-        low_(std::move(low)),
-        first_(first),
-        lanes_(builder.geometry.chunk_lanes),
-        bytes_(bytes),
-        stride_(std::abs(step)),
-        descends_(step < 0) {}
+  StridedAccess(Builder& builder, Progression low, llvm::Value* first, const Value& step,
+                unsigned bytes);
+
+  // For a late step that may be the lanes' own size.
+  Value TurnsOutPacked() const;
+  StridedAccess Packed() const;
+  std::vector<Value> LoadChunks();
+  void StoreChunks(llvm::ArrayRef<Value> dwords, const Value& active);
 
   // The lowest address of a chunk. The functions that take it have lanes in the order of addresses.
   llvm::Value* Start(unsigned chunk);
+  llvm::Value* NextLane(llvm::Value* address);
   llvm::Value* Reorder(llvm::Value* chunk);
   llvm::Value* LoadPieces(llvm::Value* start, unsigned piece_bytes);
   llvm::Value* LoadFromWindow(llvm::Value* start);
@@ -69,8 +69,11 @@ class StridedAccess {
   llvm::Value* first_;  // The first work-item's place in the host's memory.
   unsigned lanes_;
   unsigned bytes_;
-  uint64_t stride_;
-  bool descends_;
+  // A step that only the launch knows. Lanes then go one by one in their own order, so they may
+  // overlap, and `stride_` is 0.
+  llvm::Value* late_step_ = nullptr;
+  uint64_t stride_ = 0;
+  bool descends_ = false;
   std::optional<uint64_t> offset_;
   bool prefetches_ = false;
 };

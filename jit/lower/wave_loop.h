@@ -47,6 +47,13 @@ class WaveLoop {
   Value Id(unsigned row, unsigned lane);
   const Value& HighestId(unsigned row) const { return highest_ids_[row]; }
 
+  // About progressions whose step from lane to lane only the launch knows.
+  struct {
+    bool allowed = true;  // Whether they may be assumed not to wrap.
+    bool assumed = false;
+    bool used = false;  // As an address.
+  } late_steps;
+
  private:
   bool Hoist(llvm::Value* value);
 

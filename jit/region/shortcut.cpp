@@ -38,12 +38,15 @@ class ShortcutLowering {
     builder_.progressions = &progressions_;
   }
 
-  void Run() {
+  // False if it has assumed something of a late step that no address needs.
+  bool Run(bool allows_late_steps) {
+    loop_.late_steps.allowed = allows_late_steps;
     state_.BeginNode(KnownAtStart());
     for (const unsigned index : graph_.shortcut) {
       if (!LowerNode(graph_.nodes[index])) break;
     }
     merger_.Finish();
+    return !loop_.late_steps.assumed || loop_.late_steps.used;
   }
 
  private:
@@ -135,7 +138,10 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
 }
 
 void LowerShortcut(const RegionGraph& graph, llvm::Function& function) {
-  ShortcutLowering(graph, function).Run();
+  if (ShortcutLowering(graph, function).Run(/*allows_late_steps=*/true)) return;
+  // That step is more likely a hash's multiplier, which would fail the prologue every time.
+  function.deleteBody();
+  ShortcutLowering(graph, function).Run(/*allows_late_steps=*/false);
 }
 
 }  // namespace wavejit::jit

@@ -44,6 +44,35 @@ def make_launch(shape, parameters, body, arguments):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_steps_that_only_the_launch_knows(seed):
+    """A later lane's bytes go over an earlier one's, and so do a later wave's on one thread."""
+    rng = random.Random(seed)
+    shape = SHAPES[0]
+    i = ids_of(*shape)["i"].astype("i8")
+    size = [1, 2, 4, 8, 12, 16][seed % 6]
+    steps = [rng.choice([size, size, -size, 0, 1, -3, 2 * size, 1000]) for _ in range(2)]
+    starts = [(len(i) - 1) * max(-step, 0) for step in steps]
+    loaded, stored = (
+        (start + step * i)[:, None] + np.arange(size)
+        for start, step in zip(starts, steps, strict=True)
+    )
+    source = np.random.default_rng(seed).integers(0, 256, loaded.max() + 1, "u1")
+    expected = np.zeros(stored.max() + 1, "u1")
+    condition = rng.choice(["i == i", "i == i", "i < 1000"])
+    for item in i[eval(condition)]:
+        expected[stored[item]] = source[loaded[item]]
+    index = rng.choice(["(int)x", "(long)x"])
+    places = [f"({start} + {name} * {index})" for start, name in zip(starts, "pq", strict=True)]
+    launch = make_launch(
+        shape,
+        "global const uchar* from, global uchar* to, int p, int q",
+        f"if ({condition}) __builtin_memcpy(to + {places[1]}, from + {places[0]}, {size});",
+        [In(source), Out("u1", len(expected)), *map(np.int32, steps)],
+    )
+    check_outputs("k", run(launch, seed).outputs, [expected], 0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_strided_copies(seed):
     rng = random.Random(seed)
     shape = rng.choice(SHAPES)
@@ -146,6 +175,8 @@ ONE_PAST_THE_END = [
     "out[i] = in[(int)(w * h - 2 - i)];",
     "out[i] = in[(y + 1) * w];",
     "out[i + 1] = in[i];",
+    "out[i] = in[x * h + y + 1];",
+    "out[x * h + y + 1] = in[i];",
     "out[i] = ((global const uchar*)in)[4 * i + 4];",
     "out[i] = ((global const uchar*)in)[in[i] + 4 * i];",
 ]
