@@ -1,6 +1,6 @@
 """The inputs and launch shape of each kernel in bench/kernels.
 
-At scale 1 PoCL takes about 5 to 30 ms on one thread. The work is about proportional to the scale.
+At scale 1 PoCL takes about 1 to 30 ms on one thread. The work is about proportional to the scale.
 """
 
 from collections.abc import Callable
@@ -16,16 +16,22 @@ TOLERANCE = 2e-5
 
 Shape = tuple[tuple[int, ...], tuple[int, ...], list[Argument]]  # grid, block, arguments
 WORKLOADS: dict[str, Callable[[float], Shape]] = {}
+HARD_WORKLOADS: dict[str, Callable[[float], Shape]] = {}  # See figures/hard_shapes.py.
 
 
 def make_launch(name: str, scale: float = 1) -> Launch:
-    grid, block, arguments = WORKLOADS[name](scale)
+    grid, block, arguments = (WORKLOADS | HARD_WORKLOADS)[name](scale)
     groups = tuple(g // b for g, b in zip(grid, block, strict=True))
     return Launch((KERNELS / f"{name}.cl").read_text(), name, groups, block, arguments)
 
 
 def _workload(shape: Callable[[float], Shape]) -> Callable[[float], Shape]:
     WORKLOADS[shape.__name__.lstrip("_")] = shape
+    return shape
+
+
+def _hard_workload(shape: Callable[[float], Shape]) -> Callable[[float], Shape]:
+    HARD_WORKLOADS[shape.__name__.lstrip("_")] = shape
     return shape
 
 
@@ -43,6 +49,13 @@ def _integers(count: int, limit: int, seed: int = 0) -> Array:
 
 def _bytes(count: int) -> Array:
     return _integers(count, 256).astype("u1")
+
+
+def _power_law_graph(vertices: int) -> tuple[In, In]:
+    """Each vertex's first edge, and each edge's other end."""
+    degrees = np.minimum(8 * np.random.default_rng(0).pareto(1.5, vertices), 2000).astype(np.uint32)
+    starts = np.concatenate([[0], np.cumsum(degrees)]).astype(np.uint32)
+    return In(starts), In(_integers(int(starts[-1]), vertices, 1))
 
 
 @_workload
@@ -191,10 +204,7 @@ def _matvec(scale: float) -> Shape:
 @_workload
 def _pagerank(scale: float) -> Shape:
     pages = _size(2**18 * scale)
-    degrees = np.minimum(8 * np.random.default_rng(0).pareto(1.5, pages), 2000).astype(np.uint32)
-    starts = np.concatenate([[0], np.cumsum(degrees)]).astype(np.uint32)
-    graph = In(starts), In(_integers(int(starts[-1]), pages, 1))
-    return (pages,), (256,), [*graph, In(_floats(pages)), Out("f4", pages)]
+    return (pages,), (256,), [*_power_law_graph(pages), In(_floats(pages)), Out("f4", pages)]
 
 
 @_workload
@@ -220,3 +230,46 @@ def _centroid(scale: float) -> Shape:
 def _coarse(scale: float) -> Shape:
     items = _size(2**19 * scale)
     return (items,), (256,), [In(_floats(8 * items)), Out("f4", 8 * items)]
+
+
+@_workload
+def _threshold(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n), np.float32(0.5)]
+
+
+@_workload
+def _columns(scale: float) -> Shape:
+    n = _size(2000 * scale**0.5, 16)
+    return (n, n), (16, 16), [In(_floats(n * n)), Out("f4", n * n), np.int32(n)]
+
+
+@_hard_workload
+def _frontier(scale: float) -> Shape:
+    n = _size(2**19 * scale)
+    levels = In(_integers(n, 8, 2))
+    return (n,), (256,), [*_power_law_graph(n), levels, Out("u4", n), np.uint32(1), np.uint32(7)]
+
+
+@_hard_workload
+def _primes(scale: float) -> Shape:
+    n = _size(2**17 * scale ** (2 / 3))
+    return (n,), (256,), [Out("u4", n)]
+
+
+@_hard_workload
+def _quotient(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n)]
+
+
+@_hard_workload
+def _leader(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n // 256)]
+
+
+@_hard_workload
+def _butterfly(scale: float) -> Shape:
+    n = _size(2**20 * scale)
+    return (n,), (256,), [In(_floats(4 * n)), Out("f4", 4 * n), np.uint32(4), np.uint32(n)]
