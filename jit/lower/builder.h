@@ -90,6 +90,13 @@ class Builder {
   llvm::Value* At(llvm::Value* base, uint64_t bytes);
   // The function's one buffer of this name.
   llvm::Value* StackBytes(const char* name, unsigned bytes);
+  template <typename T>
+  llvm::Value* ConstantCopy(const T& object) {
+    llvm::GlobalVariable* copy =
+        ir.CreateGlobalString({reinterpret_cast<const char*>(&object), sizeof(T)});
+    copy->setAlignment(llvm::Align(alignof(T)));
+    return copy;
+  }
   Value LoadRow(llvm::Value* address, bool is_volatile = false);
   void StoreRow(const Value& dword, llvm::Value* address);
   llvm::BasicBlock* NewBlock(const char* name);

@@ -4,6 +4,8 @@
 
 namespace wavejit::jit {
 
+class WaveState;
+
 // The memory in which an access is tried first: its site's mapping, or LDS.
 struct HostSpan {
   llvm::Value* site;  // Null for LDS, and so is `address`.
@@ -16,6 +18,11 @@ struct HostSpan {
   // The span for a load that may touch bytes which the kernel does not name.
   HostSpan Backed() const { return {site, address, backed_size, host, backed_size}; }
 };
+
+// `index` is a place in MemoryPort::sites.
+llvm::Value* SiteAt(Builder& builder, WaveState& state, const Value& index);
+HostSpan SpanOfSite(Builder& builder, llvm::Value* site);
+HostSpan SpanOfLds(Builder& builder, WaveState& state);
 
 // A wave is too short for the host to overlap its misses with the next one's, and a tile has more
 // rows than the host's prefetcher follows. The next workgroups mostly go on along each row.

@@ -30,29 +30,15 @@ llvm::Value* MemoryLowering::SiteOf(Access access) {
   const Value number = state_.SiteNumber(pc_);
   const Value index = builder_.Apply(
       Op::kAdd, builder_.Apply(Op::kAnd, number, kSitesPerDirection - 1), SiteIndex(0, access));
-  llvm::Value* offset = builder_.Scalar(builder_.Apply(Op::kMultiply, index, sizeof(Site)));
-  return ir_.CreatePtrAdd(state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, port))),
-                          ir_.CreateZExt(offset, ir_.getInt64Ty()));
+  return SiteAt(builder_, state_, index);
 }
 
 HostSpan MemoryLowering::SpanOf(Space space, Access access) {
-  llvm::Type* i64 = ir_.getInt64Ty();
-  if (space == Space::kLds) {
-    llvm::Value* size = ir_.CreateZExt(
-        state_.LoadFixed(ir_.getInt32Ty(), state_.Member(offsetof(Wave, lds_bytes))), i64);
-    return {.size = size,
-            .host = state_.LoadFixed(ir_.getPtrTy(), state_.Member(offsetof(Wave, lds))),
-            .backed_size = size};
-  }
+  if (space == Space::kLds) return SpanOfLds(builder_, state_);
   // A site may be aimed elsewhere during the loop, but its mapping lasts.
   std::optional<WaveLoop::InPrologue> in_prologue;
   if (builder_.loop != nullptr) in_prologue.emplace(*builder_.loop);
-  llvm::Value* site = SiteOf(access);
-  return {.site = site,
-          .address = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, address))),
-          .size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, size))),
-          .host = ir_.CreateLoad(ir_.getPtrTy(), builder_.At(site, offsetof(Site, host))),
-          .backed_size = ir_.CreateLoad(i64, builder_.At(site, offsetof(Site, backed_size)))};
+  return SpanOfSite(builder_, SiteOf(access));
 }
 
 llvm::Value* MemoryLowering::DataRow(unsigned dword) {

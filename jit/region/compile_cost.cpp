@@ -1,6 +1,7 @@
 #include "jit/region/compile_cost.h"
 
 #include "absl/container/flat_hash_set.h"
+#include "jit/region/loop_chain.h"
 #include "jit/region/serial_loop.h"
 
 namespace wavejit::jit {
@@ -11,6 +12,7 @@ namespace {
 constexpr double kBlock = 27;
 constexpr double kInShortcut = 0.7;
 constexpr double kSerialLoop = 1400;
+constexpr double kStragglerLoop = 600;
 constexpr double kPattern = 170;
 constexpr double kInPattern = 2;
 // What a wave loses in tier 1 for each IR instruction, and a low guess at a loop's trips.
@@ -21,7 +23,11 @@ double CostOfRegion(const RegionGraph& graph) {
   double cost = 0;
   for (const auto& [index, node] : llvm::enumerate(graph.nodes)) {
     const double copies = llvm::is_contained(graph.shortcut, index) ? 1 + kInShortcut : 1;
-    if (MayRunSerially(node, index)) cost += kSerialLoop;
+    if (MayRunSerially(node, index)) {
+      cost += kSerialLoop;
+    } else if (FindLoopChain(graph, index)) {
+      cost += kStragglerLoop;
+    }
     for (const RegionGraph::Instruction& instruction : node.instructions) {
       if (instruction.is_called) continue;
       cost += copies * instruction.effects.cost + kBlock * (instruction.effects.blocks - 1);

@@ -73,6 +73,16 @@ class Recorder : public WaveState {
     }
   }
 
+  std::optional<bool> TestsForAnyLane(const Value& condition) {
+    llvm::CmpPredicate test;
+    const auto tests_exec = match::m_ICmp(test, match::m_Specific(exec_.parts[0]), match::m_Zero());
+    if (!match::match(builder_.Scalar(condition), tests_exec) ||
+        !llvm::ICmpInst::isEquality(test)) {
+      return std::nullopt;
+    }
+    return test == llvm::CmpInst::ICMP_NE;
+  }
+
   Effects::ExecChange ExecChange() {
     const Value now = builder_.FromDwords(exec_.type, exec_dwords_);
     if (effects_.indexed) return Effects::kReplaces;
@@ -129,7 +139,8 @@ Effects FindEffects(llvm::Module& scratch, const Geometry& geometry, const Decod
   effects.has_effect = outcome.has_effect;
   effects.unsupported = outcome.unsupported;
   for (const Exit& exit : outcome.exits) {
-    effects.exits.push_back({exit.why, exit.condition.Is(1), OffsetFrom(recorder.base(), exit.pc)});
+    effects.exits.push_back({exit.why, exit.condition.Is(1), OffsetFrom(recorder.base(), exit.pc),
+                             recorder.TestsForAnyLane(exit.condition)});
   }
   if (!outcome.mode) effects.mode = placement.mode;
   if (outcome.mode && outcome.mode->kind == Value::kKnown) effects.mode = outcome.mode->bits;

@@ -16,6 +16,8 @@ struct Effects {
     Stop why;
     bool always;
     std::optional<uint64_t> pc;  // Unless it is computed.
+    std::optional<bool>
+        if_any_lane;  // For a test of EXEC alone, whether it is taken unless that is 0.
   };
   using Registers = llvm::SmallVector<uint16_t, 4>;
 

@@ -19,6 +19,11 @@ struct RegionGraph {
     Effects effects;
     llvm::SmallVector<uint8_t, 2> approximations;  // Places in InstructionSet::approximate().
     bool is_called = false;  // The region calls its pattern, rather than holding a copy.
+
+    // Whether it can be run for one lane at a time.
+    bool IsLanewise() const {
+      return !is_called && !effects.needs_wave && effects.mode == placement.mode;
+    }
   };
 
   // The index of a node, or nothing for code outside the region.

@@ -2,7 +2,9 @@
 
 #include "jit/lower/lowering.h"
 #include "jit/region/lane_state.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace wavejit::jit {
 namespace {
@@ -31,16 +33,6 @@ std::optional<unsigned> FindFinishedMask(const Node& node) {
   return std::nullopt;
 }
 
-llvm::Function* Declare(llvm::Module& module, Builder& builder) {
-  llvm::IRBuilder<>& ir = builder.ir;
-  llvm::Type* mask = builder.ContainerOf(builder.MaskType());
-  auto* type = llvm::FunctionType::get(
-      ir.getInt1Ty(),
-      {ir.getPtrTy(), ir.getPtrTy(), ir.getInt64Ty(), ir.getInt1Ty(), mask, mask, ir.getInt64Ty()},
-      false);
-  return llvm::Function::Create(type, llvm::GlobalValue::PrivateLinkage, "", module);
-}
-
 class LaneLowering {
  public:
   LaneLowering(Builder& builder, const Node& node, LaneFunction& lane)
@@ -54,7 +46,11 @@ class LaneLowering {
     }
     const std::optional<Value> repeats = Repeats(outcome.exits.at(0).condition);
     if (!repeats || !KeepResults(afterwards) || !state_.is_faithful()) return false;
-    state_.CloseLoop(*repeats);
+    std::vector staying = {state_.path()};
+    state_.CloseLoop(staying);
+    llvm::BasicBlock* after = builder_.NewBlock("after_trips");
+    ir_.CreateCondBr(builder_.Scalar(*repeats), state_.head(), after);
+    ir_.SetInsertPoint(after);
     ir_.CreateRet(ir_.getTrue());
     return true;
   }
@@ -118,11 +114,44 @@ class LaneLowering {
 
 }  // namespace
 
+bool LaneFunction::DependsOnWave() const {
+  return llvm::any_of(llvm::drop_begin(function->args(), kExec),
+                      [](const llvm::Argument& each) { return !each.use_empty(); });
+}
+
+bool LaneFunction::DependsOnWave(llvm::Value* value) const {
+  llvm::SetVector<llvm::Value*> sources;
+  sources.insert(value);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (auto* user = llvm::dyn_cast<llvm::Instruction>(sources[i]))
+      sources.insert_range(user->operand_values());
+  }
+  return llvm::any_of(llvm::drop_begin(function->args(), kExec),
+                      [&](llvm::Argument& each) { return sources.contains(&each); });
+}
+
+llvm::Function* DeclareLaneFunction(llvm::Module& module, Builder& builder) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Type* mask = builder.ContainerOf(builder.MaskType());
+  auto* type = llvm::FunctionType::get(
+      ir.getInt1Ty(),
+      {ir.getPtrTy(), ir.getPtrTy(), ir.getInt64Ty(), ir.getInt1Ty(), mask, mask, ir.getInt64Ty()},
+      false);
+  return llvm::Function::Create(type, llvm::GlobalValue::PrivateLinkage, "", module);
+}
+
+void LeaveIf(llvm::IRBuilder<>& ir, llvm::Value* condition, llvm::Instruction* before) {
+  llvm::Instruction* end = llvm::SplitBlockAndInsertIfThen(condition, before, true);
+  ir.SetInsertPoint(end);
+  ir.SetInsertPoint(ir.CreateRet(ir.getFalse()));
+  end->eraseFromParent();
+}
+
 std::optional<LaneFunction> LowerForOneLane(llvm::Module& module, const RegionGraph& graph,
                                             const Node& node) {
   Builder builder(module.getContext(), graph.geometry);
   builder.defers_floats = true;
-  LaneFunction lane = {.function = Declare(module, builder),
+  LaneFunction lane = {.function = DeclareLaneFunction(module, builder),
                        .finished_mask = FindFinishedMask(node)};
   const Live afterwards = node.next ? graph.nodes[*node.next].live_in : Live::Everything();
   if (LaneLowering(builder, node, lane).Run(afterwards)) return lane;

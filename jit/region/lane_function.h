@@ -8,7 +8,7 @@
 
 namespace wavejit::jit {
 
-// A loop of one node, as scalar code for one lane that is active at its start.
+// A loop, as scalar code for one lane that is active at its start.
 struct LaneFunction {
   enum Argument : uint8_t {
     kWave,
@@ -24,6 +24,8 @@ struct LaneFunction {
   struct Register {
     bool is_vector;
     unsigned number;
+
+    auto operator<=>(const Register&) const = default;
   };
   struct Result : Register {
     bool only_resumes;  // Nothing reads it once the loop has finished.
@@ -35,6 +37,10 @@ struct LaneFunction {
     SerialLoop::Reach reach;
   };
 
+  // Whether any code, or else one value, uses what only the whole wave has.
+  bool DependsOnWave() const;
+  bool DependsOnWave(llvm::Value* value) const;
+
   // The calls are to functions with no definition, and stand for what LowerPlan adds.
   llvm::Function* function;
   std::vector<Translation> translations;
@@ -43,7 +49,12 @@ struct LaneFunction {
   std::optional<unsigned> finished_mask;  // A scalar register that collects those lanes.
 };
 
-// Nothing if one lane's work may depend on another's, other than through memory.
+llvm::Function* DeclareLaneFunction(llvm::Module& module, Builder& builder);
+// Makes the function give false if the condition holds. Code then goes just before that return.
+void LeaveIf(llvm::IRBuilder<>& ir, llvm::Value* condition, llvm::Instruction* before);
+
+// For a loop of one node. Nothing if one lane's work may depend on another's, other than through
+// memory.
 std::optional<LaneFunction> LowerForOneLane(llvm::Module& module, const RegionGraph& graph,
                                             const RegionGraph::Node& node);
 

@@ -41,7 +41,7 @@ class PlanLowering {
     }
     expander_.clear();
 
-    LeaveIf(Argument(LaneFunction::kPlanning), before_loop_);
+    LeaveIf(ir_, Argument(LaneFunction::kPlanning), before_loop_);
     ir_.CreateStore(trips, Cell(ir_.getInt32Ty(), offsetof(SerialPlan, trips)));
     for (const auto& [index, start] : llvm::enumerate(starts)) {
       if (start != nullptr) ir_.CreateStore(ir_.CreateZExt(start, ir_.getInt64Ty()), Start(index));
@@ -102,14 +102,6 @@ class PlanLowering {
     return ir_.CreateZExt(expander_.expandCodeFor(place.entry, nullptr, call), ir_.getInt64Ty());
   }
 
-  // Afterwards, code goes on the way out.
-  void LeaveIf(llvm::Value* condition, llvm::Instruction* before) {
-    llvm::Instruction* end = llvm::SplitBlockAndInsertIfThen(condition, before, true);
-    ir_.SetInsertPoint(end);
-    ir_.SetInsertPoint(ir_.CreateRet(ir_.getFalse()));
-    end->eraseFromParent();
-  }
-
   // Gives the number of the trip.
   llvm::Value* FollowPlannedTrips() {
     ir_.SetInsertPoint(before_loop_);
@@ -144,7 +136,7 @@ class PlanLowering {
     llvm::Value* starts = LoadBound(ir_.getInt64Ty(), index, offsetof(Bounds, starts));
     llvm::Value* host = LoadBound(ir_.getPtrTy(), index, offsetof(Bounds, host));
     ir_.SetInsertPoint(call);
-    LeaveIf(ir_.CreateICmpUGE(offset, starts), call);
+    LeaveIf(ir_, ir_.CreateICmpUGE(offset, starts), call);
     ir_.SetInsertPoint(call);
     return ir_.CreatePtrAdd(host, offset);
   }

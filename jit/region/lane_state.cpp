@@ -1,6 +1,8 @@
 #include "jit/region/lane_state.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace wavejit::jit {
 
@@ -14,22 +16,110 @@ LaneState::LaneState(Builder& builder, LaneFunction& lane)
   const Value exec = Argument(builder.MaskType(), LaneFunction::kExec);
   WriteMask(kExecRegister, exec);
   if (lane.finished_mask) WriteMask(*lane.finished_mask, FinishedAtStart());
-  active_bits_[exec.parts[0]] = Value::Bool(true);
-  active_bits_[FinishedAtStart().parts[0]] = Value::Bool(false);
-  idle_bits_[exec.parts[0]] = Value::Bool(false);
+  path_.active_bits[exec.parts[0]] = Value::Bool(true);
+  path_.active_bits[FinishedAtStart().parts[0]] = Value::Bool(false);
+  path_.idle_bits[exec.parts[0]] = Value::Bool(false);
   head_ = builder.NewBlock("trip");
   ir_.CreateBr(head_);
   ir_.SetInsertPoint(head_);
 }
 
-void LaneState::CloseLoop(const Value& repeats) {
-  for (const auto& [name, variable] : variables_) {
-    if (variable.at_start == nullptr) continue;
-    variable.at_start->addIncoming(builder_.Scalar(variable.value), ir_.GetInsertBlock());
+LaneState::Path LaneState::path() const {
+  Path path = path_;
+  path.block = ir_.GetInsertBlock();
+  return path;
+}
+
+void LaneState::Follow(const Path& path) {
+  path_ = path;
+  ir_.SetInsertPoint(path.block);
+}
+
+void LaneState::CloseLoop(std::vector<Path>& staying) {
+  const Path here = path();
+  // One variable's next value may need another variable.
+  for (bool closed_any = true; std::exchange(closed_any, false);) {
+    const auto close = [&](llvm::PHINode* variable, llvm::function_ref<Value()> next) {
+      if (variable->getNumIncomingValues() > 1) return;
+      for (Path& each : staying) {
+        Follow(each);
+        variable->addIncoming(builder_.Scalar(next()), each.block);
+        each = path();
+      }
+      closed_any = true;
+    };
+    for (const auto& [name, variable] : variables_) close(variable, [&] { return Read(name); });
+    for (const auto& [number, bits] : first_bits_) {
+      close(bits.active, [&] { return LaneBit(ReadMask(number)); });
+    }
   }
-  llvm::BasicBlock* after = builder_.NewBlock("after_trips");
-  ir_.CreateCondBr(builder_.Scalar(repeats), head_, after);
-  ir_.SetInsertPoint(after);
+  Follow(here);
+}
+
+void LaneState::Blur(const Path& before) {
+  const unsigned dwords = builder_.geometry.wave_size / 32;
+  std::map<unsigned, std::vector<unsigned>> changed;  // By the mask that would hold them.
+  for (const auto& [name, value] : path_.written) {
+    const auto old = before.written.find(name);
+    if (name.is_vector || (old != before.written.end() && old->second == value)) continue;
+    changed[name.number - name.number % dwords].push_back(name.number);
+  }
+  const auto read_before = [&](unsigned first) {
+    const llvm::SaveAndRestore as_it_was(path_.written, before.written);
+    return ReadMask(first);
+  };
+  for (const auto& [first, numbers] : changed) {
+    const std::array masks = {builder_.Scalar(ReadMask(first)),
+                              builder_.Scalar(read_before(first))};
+    const Value unknown = UnknownMask();
+    for (Bits* bits : {&path_.active_bits, &path_.idle_bits}) {
+      const Value bit = Bit(masks[0], *bits);
+      if (bit == Bit(masks[1], *bits)) (*bits)[unknown.parts[0]] = bit;
+    }
+    const std::vector<Value> halves = builder_.Dwords(unknown);
+    for (const unsigned number : numbers) path_.written[{false, number}] = halves[number - first];
+  }
+}
+
+void LaneState::SetLaneBit(const Value& mask, bool bit) {
+  path_.active_bits[builder_.Scalar(mask)] = Value::Bool(bit);
+}
+
+bool LaneState::KeepsIdleBits(unsigned number) {
+  return IdleBit(ReadMask(number)) == FirstBitsOf(number).idle;
+}
+
+llvm::PHINode* LaneState::NewVariable(llvm::Value* first) {
+  llvm::PHINode* variable = llvm::PHINode::Create(first->getType(), 2, "", head_->begin());
+  variable->addIncoming(first, &lane_.function->getEntryBlock());
+  return variable;
+}
+
+const LaneState::FirstBits& LaneState::FirstBitsOf(unsigned number) {
+  const auto [entry, is_new] = first_bits_.try_emplace(number);
+  if (!is_new) return entry->second;
+  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+  ir_.SetInsertPoint(lane_.function->getEntryBlock().getTerminator());
+  const Value mask =
+      builder_.Uniform(builder_.MaskType(),
+                       ir_.CreateAlignedLoad(builder_.ContainerOf(builder_.MaskType()),
+                                             ScalarAddress(Value::U32(number), 0), llvm::Align(4)));
+  const Value bit = builder_.Resize(builder_.Apply(Op::kShiftRight, mask, Lane()), kBool);
+  return entry->second = {NewVariable(builder_.Scalar(bit)), builder_.Resize(UnknownMask(), kBool)};
+}
+
+std::optional<unsigned> LaneState::RegisterOf(llvm::Value* mask) const {
+  using namespace llvm::PatternMatch;  // NOLINT(google-build-using-namespace)
+  for (const auto& [name, variable] : variables_) {
+    if (name.is_vector) break;
+    const auto next = variables_.find({false, name.number + 1});
+    const bool is_pair =
+        next != variables_.end() && name.number % 2 == 0 &&
+        match(mask, m_Or(m_ZExt(m_Specific(variable)),
+                         m_Shl(m_ZExt(m_Specific(next->second)), m_SpecificInt(32))));
+    if (mask == variable || is_pair) return name.number;
+  }
+  return std::nullopt;
 }
 
 Value LaneState::Argument(Type type, LaneFunction::Argument argument) {
@@ -48,21 +138,20 @@ llvm::CallInst* LaneState::CallStandIn(const char* name, llvm::Type* result,
 }
 
 Value LaneState::Read(LaneFunction::Register wanted) {
-  const auto [entry, is_new] = variables_.try_emplace({wanted.is_vector, wanted.number});
-  Variable& variable = entry->second;
-  if (!is_new) return variable.value;
-  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-  llvm::BasicBlock& before = lane_.function->getEntryBlock();
-  ir_.SetInsertPoint(before.getTerminator());
-  const Value number = Value::U32(wanted.number);
-  llvm::Value* cell = wanted.is_vector ? ir_.CreateGEP(ir_.getInt32Ty(), VectorAddress(number, 0),
-                                                       lane_.function->getArg(LaneFunction::kLane))
-                                       : ScalarAddress(number, 0);
-  llvm::Value* first = ir_.CreateLoad(ir_.getInt32Ty(), cell);
-  ir_.SetInsertPoint(head_, head_->begin());
-  variable.at_start = ir_.CreatePHI(ir_.getInt32Ty(), 2);
-  variable.at_start->addIncoming(first, &before);
-  return variable.value = builder_.Uniform(kU32, variable.at_start);
+  if (const auto found = path_.written.find(wanted); found != path_.written.end())
+    return found->second;
+  llvm::PHINode*& variable = variables_[wanted];
+  if (variable == nullptr) {
+    const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+    ir_.SetInsertPoint(lane_.function->getEntryBlock().getTerminator());
+    const Value number = Value::U32(wanted.number);
+    llvm::Value* cell = wanted.is_vector
+                            ? ir_.CreateGEP(ir_.getInt32Ty(), VectorAddress(number, 0),
+                                            lane_.function->getArg(LaneFunction::kLane))
+                            : ScalarAddress(number, 0);
+    variable = NewVariable(ir_.CreateLoad(ir_.getInt32Ty(), cell));
+  }
+  return builder_.Uniform(kU32, variable);
 }
 
 Value LaneState::ReadScalar(const Value& number, unsigned dword) {
@@ -70,7 +159,7 @@ Value LaneState::ReadScalar(const Value& number, unsigned dword) {
 }
 
 void LaneState::WriteScalar(const Value& number, unsigned dword, const Value& value) {
-  variables_[{false, number.bits + dword}].value = value;
+  path_.written[{false, static_cast<unsigned>(number.bits + dword)}] = value;
 }
 
 Value LaneState::ReadVector(const Value& number, unsigned dword) {
@@ -81,7 +170,7 @@ void LaneState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, c
   const Value is_written = IsAmong(lanes);
   for (unsigned i = 0; i < dwords.size(); ++i) {
     const Value value = builder_.Select(is_written, dwords[i], ReadVector(number, i));
-    variables_[{true, number.bits + i}].value = value;
+    path_.written[{true, static_cast<unsigned>(number.bits + i)}] = value;
   }
 }
 
@@ -90,20 +179,24 @@ Value LaneState::IsAmong(const Value& lanes) {
   return LaneBit(lanes);
 }
 
-// The other lanes' bits are unknown, so LLVM must not see how the mask was made.
-Value LaneState::Ballot(const Value& condition, const Value& lanes) {
-  const Value bit = builder_.Apply(Op::kAnd, condition, IsAmong(lanes));
+Value LaneState::UnknownMask() {
   llvm::Value* exec = lane_.function->getArg(LaneFunction::kExec);
   llvm::CallInst* mask =
       ir_.CreateCall(lane_.function->getParent()->getOrInsertFunction(
                          "ballot", exec->getType(), exec->getType(), ir_.getInt32Ty()),
-                     {exec, ir_.getInt32(++ballots_)});
+                     {exec, ir_.getInt32(++unknown_masks_)});
   mask->setDoesNotAccessMemory();
   mask->setDoesNotThrow();
   mask->addFnAttr(llvm::Attribute::WillReturn);
-  active_bits_[mask] = bit;
-  idle_bits_[mask] = Value::Bool(false);
   return builder_.Uniform(builder_.MaskType(), mask);
+}
+
+Value LaneState::Ballot(const Value& condition, const Value& lanes) {
+  const Value bit = builder_.Apply(Op::kAnd, condition, IsAmong(lanes));
+  Value mask = UnknownMask();
+  path_.active_bits[mask.parts[0]] = bit;
+  path_.idle_bits[mask.parts[0]] = Value::Bool(false);
+  return mask;
 }
 
 Value LaneState::Bit(llvm::Value* mask, Bits& known) {
@@ -116,6 +209,9 @@ Value LaneState::Bit(llvm::Value* mask, Bits& known) {
   Value bit;
   if (whole.Is(0) || whole.IsAllOnes()) {
     bit = Value::Bool(whole.IsAllOnes());
+  } else if (const std::optional<unsigned> number = RegisterOf(mask)) {
+    const FirstBits& first = FirstBitsOf(*number);
+    bit = &known == &path_.idle_bits ? first.idle : builder_.Uniform(kBool, first.active);
   } else if (auto* select = llvm::dyn_cast<llvm::SelectInst>(mask)) {
     const Value yes = operand(1);
     bit = builder_.Select(builder_.Uniform(kBool, select->getCondition()), yes, operand(2));
@@ -136,7 +232,9 @@ Value LaneState::Locate(const Value& pc) {
 
 llvm::Value* LaneState::ReachAlone(const LaneAddresses& where, Access access, unsigned bytes) {
   const bool is_scalar = where.lanes.type == kBool;
-  is_faithful_ &= (is_scalar ? where.lanes : IsAmong(where.lanes)).Is(1);
+  const Value takes_part = is_scalar ? where.lanes : IsAmong(where.lanes);
+  if (takes_part.Is(0)) return builder_.StackBytes("unreached", sizeof(MemoryPort::line));
+  is_faithful_ &= takes_part.Is(1);
   const Value address =
       builder_.Apply(Op::kAdd, where.address, builder_.Resize(where.offset, where.address.type));
   llvm::CallInst* call =

@@ -1,13 +1,16 @@
 #include "jit/region/region_compiler.h"
 
 #include <map>
+#include <set>
 
 #include "jit/compiler.h"
 #include "jit/lower/lowering.h"
 #include "jit/region/region_state.h"
 #include "jit/region/serial_loop.h"
 #include "jit/region/shortcut.h"
+#include "jit/region/straggler_loop.h"
 #include "lib/isa/status_macros.h"
+#include "lib/machine/services.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace wavejit::jit {
@@ -37,6 +40,7 @@ class RegionCompiler::FunctionLowering {
       for (const auto& each : nodes_[end].instructions) reads_ahead |= each.effects.reads_ahead;
     }
     if (reads_ahead) state_.PrepareReadAhead();
+    for (unsigned i = first; i < end; ++i) LowerOtherForms(i);
     llvm::BasicBlock* nowhere = builder_.NewBlock("nowhere");
     llvm::SwitchInst* entries =
         ir_.CreateSwitch(FromSlot(ir_.getInt32Ty(), offsetof(RegionSlot, entry)), nowhere);
@@ -66,6 +70,17 @@ class RegionCompiler::FunctionLowering {
                           {state_.wave(), slot});
   }
 
+  // A node of another function must be an entry.
+  void GoTo(unsigned index) {
+    if (blocks_.contains(index)) {
+      ir_.CreateBr(blocks_[index]);
+      return;
+    }
+    llvm::CallInst* call = CallSlot(owner_.entry_of_node_[index]);
+    call->setTailCallKind(llvm::CallInst::TCK_MustTail);
+    ir_.CreateRet(call);
+  }
+
   // The pattern counts itself, and reports its own faults.
   void CallPattern(const Effects& effects, unsigned count) {
     state_.HandOver(effects);
@@ -79,12 +94,33 @@ class RegionCompiler::FunctionLowering {
     ir_.SetInsertPoint(returned);
   }
 
+  // A loop may get one of two forms that run a lane at a time.
+  void LowerOtherForms(unsigned index) {
+    llvm::Module& module = *function_.getParent();
+    const auto name = [&](const char* form) {
+      return (function_.getName() + form + llvm::Twine(index)).str();
+    };
+    if (llvm::Function* serial =
+            LowerSerialLoop(compiler_, module, owner_.graph_, index, name(".serial."))) {
+      serial_forms_[index] = serial;
+      return;
+    }
+    std::optional<LoopChain> chain = FindLoopChain(owner_.graph_, index);
+    if (!chain || (!blocks_.contains(chain->after) && !nodes_[chain->after].is_entry)) return;
+    if (auto form =
+            LowerStragglerLoop(compiler_, module, owner_.graph_, *chain, name(".stragglers."))) {
+      straggler_forms_.emplace(index, *std::move(form));
+      reached_from_memory_.insert({index, chain->after});
+    }
+  }
+
   void LowerNode(unsigned index) {
     const Node& node = nodes_[index];
     ir_.SetInsertPoint(blocks_[index]);
     auto inherited = inherited_.extract(index);
     state_.BeginNode(inherited ? std::move(inherited.mapped()) : RegionState::Knowledge());
     state_.NoteApproximations(node);
+    if (straggler_forms_.contains(index)) OfferStragglerLoop(straggler_forms_.at(index));
     const std::optional<Serial> serial = OfferSerialLoop(index);
     const std::vector<RegionState::Demand> demands = DemandsOf(node);
     Outcome outcome;
@@ -106,11 +142,31 @@ class RegionCompiler::FunctionLowering {
     LeaveNode(index, outcome, state_.Burn(Value::U32(count)), serial);
   }
 
+  // Code then goes where the wave is still in the loop.
+  void OfferStragglerLoop(const StragglerForm& form) {
+    llvm::BasicBlock* few = builder_.NewBlock("few_lanes");
+    llvm::BasicBlock* as_wave = builder_.NewBlock("as_wave");
+    const Value lanes = builder_.CountOrReverse(Op::kPopcount, state_.ReadMask(kExecRegister));
+    const Value others = builder_.Apply(Op::kSubtract, lanes, 1);
+    builder_.BranchUnlikely(builder_.Scalar(builder_.Apply(Op::kLess, others, form.most_lanes)),
+                            few, as_wave);
+    ir_.SetInsertPoint(few);
+    llvm::Type* pointer = ir_.getPtrTy();
+    llvm::Value* finished =
+        ir_.CreateCall(llvm::FunctionType::get(ir_.getInt1Ty(), {pointer, pointer, pointer}, false),
+                       state_.Service(offsetof(Services, run_stragglers)),
+                       {state_.wave(), builder_.ConstantCopy(form.facts), form.function});
+    if (form.facts.logged_accesses != 0) state_.ForgetReadAhead();
+    llvm::BasicBlock* left_loop = builder_.NewBlock("left_loop");
+    ir_.CreateCondBr(finished, left_loop, as_wave);
+    ir_.SetInsertPoint(left_loop);
+    GoTo(form.after);
+    ir_.SetInsertPoint(as_wave);
+  }
+
   // Code then goes where the function has declined.
   std::optional<Serial> OfferSerialLoop(unsigned index) {
-    llvm::Function* function =
-        LowerSerialLoop(compiler_, *function_.getParent(), owner_.graph_, index,
-                        (function_.getName() + ".serial." + llvm::Twine(index)).str());
+    llvm::Function* function = serial_forms_.lookup(index);
     if (function == nullptr) return std::nullopt;
     const Serial serial = {builder_.NewBlock("declined"), builder_.NewBlock("finished")};
     llvm::BasicBlock* out_of_fuel = builder_.NewBlock("out_of_fuel");
@@ -140,14 +196,14 @@ class RegionCompiler::FunctionLowering {
       if (static_cast<int64_t>(target.start().pc - last.placement.pc) <= 0) {
         state_.LeaveIfOutOfFuel(fuel, pc);
       }
-      if (target.function != node.function) {
-        llvm::CallInst* call = CallSlot(owner_.entry_of_node_[*edge]);
-        call->setTailCallKind(llvm::CallInst::TCK_MustTail);
-        ir_.CreateRet(call);
-        return;
+      if (target.predecessors == 1 && !target.is_entry && !reached_from_memory_.contains(*edge)) {
+        inherited_[*edge] = known;
       }
-      if (target.predecessors == 1 && !target.is_entry) inherited_[*edge] = known;
-      ir_.CreateBr(serial && *edge == index ? serial->declined : blocks_[*edge]);
+      if (serial && *edge == index) {
+        ir_.CreateBr(serial->declined);
+      } else {
+        GoTo(*edge);
+      }
     };
     for (const Exit& exit : outcome.exits) {
       const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
@@ -180,6 +236,9 @@ class RegionCompiler::FunctionLowering {
   RegionState state_;
   std::map<unsigned, llvm::BasicBlock*> blocks_;
   std::map<unsigned, RegionState::Knowledge> inherited_;
+  llvm::DenseMap<unsigned, llvm::Function*> serial_forms_;
+  std::map<unsigned, StragglerForm> straggler_forms_;
+  std::set<unsigned> reached_from_memory_;  // By a wave whose stragglers have run.
 };
 
 RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)

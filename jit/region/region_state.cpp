@@ -78,8 +78,12 @@ RegionState::Knowledge RegionState::EndNode() {
   return std::move(known_);
 }
 
+void RegionState::ForgetReadAhead() {
+  if (read_ahead_) read_ahead_->Forget();
+}
+
 void RegionState::NoteChangesOf(const Effects& effects) {
-  if (effects.changes_global && read_ahead_) read_ahead_->Forget();
+  if (effects.changes_global) ForgetReadAhead();
 }
 
 void RegionState::BeginInstruction(const Effects& effects, const Demand& demand) {

@@ -50,6 +50,7 @@ class RegionState : public WaveState {
   void PrepareReadAhead() { read_ahead_.emplace(builder_); }
   void BeginNode(Knowledge known) { known_ = std::move(known); }
   Knowledge EndNode();
+  void ForgetReadAhead();
   // Drops what has been read ahead, if the instruction may outdate it.
   void NoteChangesOf(const Effects& effects);
   void BeginInstruction(const Effects& effects, const Demand& demand);

@@ -112,14 +112,12 @@ class DriverLowering {
 
   llvm::Value* Admit() {
     llvm::Type* pointer = ir_.getPtrTy();
-    llvm::GlobalVariable* facts = ir_.CreateGlobalString(
-        {reinterpret_cast<const char*>(&facts_), sizeof(SerialLoop)}, "facts");
-    facts->setAlignment(llvm::Align(alignof(SerialLoop)));
     return ir_.CreateCall(
         llvm::FunctionType::get(ir_.getInt1Ty(), {pointer, pointer, pointer, ir_.getInt64Ty()},
                                 false),
         state_.Service(offsetof(Services, admit_serial)),
-        {state_.wave(), facts, plan_, builder_.Scalar(builder_.Resize(exec_, pcode::kU64))});
+        {state_.wave(), builder_.ConstantCopy(facts_), plan_,
+         builder_.Scalar(builder_.Resize(exec_, pcode::kU64))});
   }
 
   // A scalar register is as the last lane to finish left it.

@@ -19,17 +19,12 @@ constexpr unsigned kMaxUnrolledOperations = 8;
 constexpr float kVectorizedSpeedUp = 4;
 constexpr int kPageBytes = 4096;
 
-bool DependsOnWave(const llvm::Function& function) {
-  return llvm::any_of(llvm::drop_begin(function.args(), LaneFunction::kExec),
-                      [](const llvm::Argument& each) { return !each.use_empty(); });
-}
-
 std::optional<SerialLoop> Plan(LaneFunction& lane, const Geometry& geometry, LoopPasses& passes) {
   passes.RemoveRepeats();
   JoinHalves(*lane.function);
   passes.Simplify();
   const llvm::Loop* loop = passes.loop();
-  if (DependsOnWave(*lane.function) || loop == nullptr) return std::nullopt;
+  if (lane.DependsOnWave() || loop == nullptr) return std::nullopt;
   RevealInvariants(*loop, passes.evolution());
   llvm::PredicatedScalarEvolution assumed(passes.evolution(), *passes.loop());
   const std::optional<LoopSeries> series = FindSeries(lane, geometry, *loop, assumed);
@@ -73,16 +68,13 @@ float Tune(LoopPasses& passes, bool prefetches) {
 }  // namespace
 
 bool MayRunSerially(const Node& node, unsigned index) {
-  const auto is_lanewise = [](const RegionGraph::Instruction& each) {
-    return !each.is_called && !each.effects.needs_wave && each.effects.mode == each.placement.mode;
-  };
   const auto reaches_memory = [](const RegionGraph::Instruction& each) {
     return each.effects.site.has_value();
   };
   return node.exits.size() == 1 && node.exits[0] == index && node.falls_through &&
          node.instructions.back().effects.exits[0].why == Stop::kContinue &&
          node.instructions.size() <= kMaxLoopInstructions &&
-         llvm::all_of(node.instructions, is_lanewise) &&
+         llvm::all_of(node.instructions, std::mem_fn(&RegionGraph::Instruction::IsLanewise)) &&
          llvm::any_of(node.instructions, reaches_memory);
 }
 

@@ -300,6 +300,7 @@ constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
   Services services = {.move = {},
                        .read_ahead = Refill<kLanes>,
                        .admit_serial = AdmitSerial,
+                       .run_stragglers = RunStragglers,
                        .find_scalar = FindScalar,
                        .clock = Clock};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);

@@ -5,6 +5,7 @@
 
 #include "lib/machine/memory_port.h"
 #include "lib/machine/serial_plan.h"
+#include "lib/machine/stragglers.h"
 #include "lib/machine/wave.h"
 
 namespace wavejit {
@@ -48,6 +49,7 @@ struct Services {
   // Copies the bytes of `lanes`. If it cannot, it gives false, and that is no bad access.
   bool (*read_ahead)(ReadAhead* ahead, uint64_t lanes, Site* site);
   decltype(&AdmitSerial) admit_serial;
+  decltype(&RunStragglers) run_stragglers;
   // Null after a bad access.
   const uint8_t* (*find_scalar)(Wave* wave, uint64_t address, uint64_t bytes, Site* site);
   uint64_t (*clock)();

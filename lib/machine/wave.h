@@ -58,6 +58,7 @@ struct alignas(64) Wave {
   uint32_t lds_bytes;
   uint32_t scratch_bytes;            // For each lane.
   uint32_t zeroed_scratch_dwords;    // The rest is zeroed when first reached.
+  uint32_t straggler_pause;          // Trips to run as a wave before RunStragglers tries again.
   const WorkItemIds* work_item_ids;  // Of the workgroup that was entered last.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }

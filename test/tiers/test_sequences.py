@@ -11,6 +11,7 @@ import wavejit
 
 from bench.harness.targets import TARGETS
 
+from .branches import Branches
 from .sequence import HALF_BYTES, Sequence
 from .walks import Walks
 
@@ -18,7 +19,7 @@ SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", [Sequence, Walks])
+@pytest.mark.parametrize("kind", [Sequence, Walks, Branches])
 def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     target = TARGETS[seed % len(TARGETS)]
     source = kind(seed, target).source()

@@ -1,0 +1,256 @@
+#include "jit/region/straggler_loop.h"
+
+#include <set>
+
+#include "absl/cleanup/cleanup.h"
+#include "jit/join_halves.h"
+#include "jit/loop_passes.h"
+#include "jit/lower/host_span.h"
+#include "jit/region/lane_paths.h"
+
+namespace wavejit::jit {
+namespace {
+
+using pcode::kU32;
+using Path = LaneState::Path;
+using Result = StragglerLoop::Result;
+using Round = StragglerRound;
+
+class StragglerLowering {
+ public:
+  StragglerLowering(Builder& builder, LaneFunction& lane, const LoopChain& chain,
+                    const Live& afterwards)
+      : builder_(builder),
+        ir_(builder.ir),
+        lane_(lane),
+        chain_(chain),
+        afterwards_(afterwards),
+        state_(builder, lane) {}
+
+  std::optional<StragglerLoop> Run() {
+    CountInstructions();
+    std::vector unfinished = {BeginTrip()};
+    std::optional<LanePaths> paths =
+        LowerPaths(builder_, state_, lane_, chain_, [&](unsigned link) { NoteRan(link); });
+    if (!paths || paths->staying.empty() || paths->leaving.empty()) return std::nullopt;
+    staying_ = std::move(paths->staying);
+    const Live& at_head = chain_.links.front().node->live_in;
+    if (!Report(unfinished, at_head, /*finished=*/false) ||
+        !Report(paths->leaving, afterwards_, /*finished=*/true)) {
+      return std::nullopt;
+    }
+    state_.CloseLoop(staying_);
+    for (const Path& path : staying_) {
+      trip_->addIncoming(next_trip_, path.block);
+      llvm::BranchInst::Create(state_.head(), path.block);
+    }
+    return Translate(paths->places) ? std::optional(facts_) : std::nullopt;
+  }
+
+ private:
+  llvm::Value* InRound(size_t offset) {
+    return builder_.At(lane_.function->getArg(LaneFunction::kPlan), offset);
+  }
+
+  void CountInstructions() {
+    facts_.wave_size = builder_.geometry.wave_size;
+    for (const auto& [index, link] : llvm::enumerate(chain_.links)) {
+      facts_.instructions[link.may_be_skipped ? index : 0] += link.node->instructions.size();
+      facts_.most_instructions += link.node->instructions.size();
+    }
+  }
+
+  // Gives the path on which the round has ended first.
+  Path BeginTrip() {
+    trip_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
+    trip_->addIncoming(ir_.getInt32(0), &lane_.function->getEntryBlock());
+    next_trip_ = ir_.CreateAdd(trip_, ir_.getInt32(1));
+    Path ended = state_.path();
+    ended.block = builder_.NewBlock("round_ended");
+    llvm::BasicBlock* go_on = builder_.NewBlock("go_on");
+    llvm::Value* most = ir_.CreateLoad(ir_.getInt32Ty(), InRound(offsetof(Round, most_trips)));
+    builder_.BranchUnlikely(ir_.CreateICmpEQ(trip_, most), ended.block, go_on);
+    ir_.SetInsertPoint(go_on);
+    return ended;
+  }
+
+  void NoteRan(unsigned link) {
+    llvm::Value* trips = InRound(offsetof(Round, ran) + link * sizeof(uint64_t));
+    llvm::Value* bit = ir_.CreateShl(ir_.getInt64(1), ir_.CreateZExt(trip_, ir_.getInt64Ty()));
+    ir_.CreateStore(ir_.CreateOr(ir_.CreateLoad(ir_.getInt64Ty(), trips), bit), trips);
+  }
+
+  std::vector<LaneFunction::Register> WrittenAmong(const Live& live) const {
+    std::set<LaneFunction::Register> written;
+    for (const LoopChain::Link& link : chain_.links) {
+      for (const RegionGraph::Instruction& instruction : link.node->instructions) {
+        for (const unsigned number : instruction.effects.scalar_writes) {
+          const bool is_exec = number - kExecRegister < builder_.geometry.wave_size / 32;
+          if (live.scalars[number] && !is_exec) written.insert({false, number});
+        }
+        for (const unsigned number : instruction.effects.vector_writes) {
+          if (live.active[number] || live.inactive[number]) written.insert({true, number});
+        }
+      }
+    }
+    return {written.begin(), written.end()};
+  }
+
+  // Whether `holds` does at the end of every path, to which it may add code.
+  bool OnEvery(std::vector<Path>& paths, llvm::function_ref<bool()> holds) {
+    return llvm::all_of(paths, [&](Path& path) {
+      state_.Follow(path);
+      const bool result = holds();
+      path = state_.path();
+      return result;
+    });
+  }
+
+  // A scalar register that depends on other lanes is taken for a mask. Lanes can then set their own
+  // bits of it, if a trip leaves the idle lanes' bits alone.
+  std::optional<Result> Classify(LaneFunction::Register written, std::vector<Path>& ends,
+                                 bool finished) {
+    const auto number = static_cast<uint16_t>(written.number);
+    if (written.is_vector) return Result{Result::kVector, number};
+    const bool is_uniform = OnEvery(ends, [&] {
+      llvm::Value* value = builder_.Scalar(state_.Read(written));
+      state_.CloseLoop(staying_);
+      return !lane_.DependsOnWave(value);
+    });
+    if (is_uniform) return Result{Result::kScalar, number};
+    const auto mask = static_cast<uint16_t>(number & -(builder_.geometry.wave_size / 32));
+    const auto keeps_idle_bits = [&] { return state_.KeepsIdleBits(mask); };
+    const bool is_mask = mask < kExecRegister && OnEvery(staying_, keeps_idle_bits) &&
+                         (!finished || OnEvery(ends, keeps_idle_bits));
+    return is_mask ? std::optional(Result{Result::kMaskBit, mask}) : std::nullopt;
+  }
+
+  // Ends each path by filling in the round's Lane.
+  bool Report(std::vector<Path>& ends, const Live& live, bool finished) {
+    auto& [count, results] = finished ? facts_.if_finished : facts_.if_unfinished;
+    for (const LaneFunction::Register written : WrittenAmong(live)) {
+      const std::optional<Result> result = Classify(written, ends, finished);
+      if (!result || count == results.size()) return false;
+      results[count++] = *result;
+    }
+    return OnEvery(ends, [&] {
+      llvm::Value* report = ir_.CreateLoad(ir_.getPtrTy(), InRound(offsetof(Round, lane)));
+      ir_.CreateStore(finished ? next_trip_ : trip_,
+                      builder_.At(report, offsetof(Round::Lane, trips)));
+      ir_.CreateStore(ir_.getInt32(finished ? 1 : 0),
+                      builder_.At(report, offsetof(Round::Lane, finished)));
+      for (size_t i = 0; i < count; ++i) {
+        const auto [kind, number] = results[i];
+        const Value value = kind == Result::kMaskBit
+                                ? builder_.Resize(state_.LaneBit(state_.ReadMask(number)), kU32)
+                                : state_.Read({kind == Result::kVector, number});
+        ir_.CreateStore(builder_.Scalar(value),
+                        builder_.At(report, offsetof(Round::Lane, results) + 4 * i));
+      }
+      ir_.CreateRet(ir_.getTrue());
+      return true;
+    });
+  }
+
+  // Gives the host's address, where code then goes on.
+  llvm::Value* Check(const LaneFunction::Translation& translation) {
+    const SerialLoop::Reach& reach = translation.reach;
+    ir_.SetInsertPoint(lane_.function->getEntryBlock().getTerminator());
+    const HostSpan span =
+        reach.in_lds ? SpanOfLds(builder_, state_)
+                     : SpanOfSite(builder_, SiteAt(builder_, state_, Value::U32(reach.site)));
+    llvm::Value* starts = ir_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, span.size,
+                                                    ir_.getInt64(reach.bytes - 1));
+    ir_.SetInsertPoint(translation.call);
+    llvm::Value* offset = ir_.CreateZExt(translation.call->getArgOperand(0), ir_.getInt64Ty());
+    if (!reach.in_lds) offset = ir_.CreateSub(offset, span.address);
+    LeaveIf(ir_, ir_.CreateICmpUGE(offset, starts), translation.call);
+    ir_.SetInsertPoint(translation.call);
+    return ir_.CreatePtrAdd(span.host, offset);
+  }
+
+  // Gives the entry.
+  llvm::Value* Log(const SerialLoop::Reach& reach, llvm::Value* host, uint32_t place) {
+    using Access = Round::Access;
+    llvm::Value* cursor =
+        InRound(reach.stores ? offsetof(Round, next_store) : offsetof(Round, next_load));
+    llvm::Value* entry = ir_.CreateLoad(ir_.getPtrTy(), cursor);
+    ir_.CreateStore(builder_.At(entry, reach.stores ? sizeof(Round::Store) : sizeof(Access)),
+                    cursor);
+    llvm::Value* turn =
+        ir_.CreateOr({ir_.CreateShl(trip_, Access::kTripShift), builder_.Scalar(state_.Lane()),
+                      ir_.getInt32(place << Access::kPlaceShift)});
+    ir_.CreateStore(host, builder_.At(entry, offsetof(Access, host)));
+    ir_.CreateStore(turn, builder_.At(entry, offsetof(Access, turn)));
+    ir_.CreateStore(ir_.getInt32(reach.bytes), builder_.At(entry, offsetof(Access, bytes)));
+    return entry;
+  }
+
+  // A store's data waits in its entry of the log.
+  bool Translate(llvm::ArrayRef<uint32_t> places) {
+    const bool logs =
+        llvm::any_of(lane_.translations, [](const auto& each) { return each.reach.stores; });
+    if (logs) facts_.logged_accesses = std::set(places.begin(), places.end()).size();
+    for (const auto& [translation, place] : llvm::zip(lane_.translations, places)) {
+      const SerialLoop::Reach& reach = translation.reach;
+      if (logs && reach.bytes > Round::kMaxLoggedBytes) return false;
+      llvm::Value* host = Check(translation);
+      llvm::Value* entry = logs ? Log(reach, host, place) : nullptr;
+      translation.call->replaceAllUsesWith(reach.stores ? builder_.At(entry, sizeof(Round::Access))
+                                                        : host);
+      translation.call->eraseFromParent();
+    }
+    return true;
+  }
+
+  Builder& builder_;
+  llvm::IRBuilder<>& ir_;
+  LaneFunction& lane_;
+  const LoopChain& chain_;
+  const Live& afterwards_;
+  LaneState state_;
+  StragglerLoop facts_ = {};
+  std::vector<Path> staying_;
+  llvm::PHINode* trip_ = nullptr;
+  llvm::Value* next_trip_ = nullptr;
+};
+
+// Moves the body into a StragglerFunction, which has the first three arguments.
+llvm::Function* Narrow(llvm::Function& lane, const std::string& name) {
+  const auto parameters = lane.getFunctionType()->params().take_front(LaneFunction::kPlanning);
+  llvm::Function* function =
+      llvm::Function::Create(llvm::FunctionType::get(lane.getReturnType(), parameters, false),
+                             llvm::GlobalValue::InternalLinkage, name, lane.getParent());
+  function->addRetAttr(llvm::Attribute::ZExt);
+  function->setDoesNotThrow();
+  function->splice(function->begin(), &lane);
+  for (auto [from, to] : llvm::zip(lane.args(), function->args())) from.replaceAllUsesWith(&to);
+  return function;
+}
+
+}  // namespace
+
+std::optional<StragglerForm> LowerStragglerLoop(const Compiler& compiler, llvm::Module& module,
+                                                const RegionGraph& graph, const LoopChain& chain,
+                                                const std::string& name) {
+  Builder builder(module.getContext(), graph.geometry);
+  LaneFunction lane = {.function = DeclareLaneFunction(module, builder)};
+  const absl::Cleanup erase = [&] { lane.function->eraseFromParent(); };
+  const std::optional<StragglerLoop> facts =
+      StragglerLowering(builder, lane, chain, graph.nodes[chain.after].live_in).Run();
+  if (!facts) return std::nullopt;
+  {
+    LoopPasses passes(*lane.function, compiler);
+    passes.RemoveRepeats();
+    JoinHalves(*lane.function);
+    passes.Simplify();
+  }
+  if (lane.DependsOnWave()) return std::nullopt;
+  const bool gathers =
+      llvm::any_of(lane.translations, [](const auto& each) { return !each.is_scalar; });
+  // A wave's gather costs the same however few lanes are active, and so does each of its chunks.
+  const unsigned most_lanes = gathers ? graph.geometry.wave_size / 4 : graph.geometry.chunks();
+  return StragglerForm{Narrow(*lane.function, name), *facts, most_lanes, chain.after};
+}
+
+}  // namespace wavejit::jit
