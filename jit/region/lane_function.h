@@ -12,7 +12,7 @@ namespace wavejit::jit {
 struct LaneFunction {
   enum Argument : uint8_t {
     kWave,
-    kPlan,
+    kPlan,  // A SerialPlan or a StragglerRound.
     kLane,
     kPlanning,
     // These stand for values that only the whole wave has. The loop must not depend on them.

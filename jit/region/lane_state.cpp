@@ -115,8 +115,9 @@ std::optional<unsigned> LaneState::RegisterOf(llvm::Value* mask) const {
     const auto next = variables_.find({false, name.number + 1});
     const bool is_pair =
         next != variables_.end() && name.number % 2 == 0 &&
-        match(mask, m_Or(m_ZExt(m_Specific(variable)),
-                         m_Shl(m_ZExt(m_Specific(next->second)), m_SpecificInt(32))));
+        llvm::PatternMatch::match(mask,
+                                  m_Or(m_ZExt(m_Specific(variable)),
+                                       m_Shl(m_ZExt(m_Specific(next->second)), m_SpecificInt(32))));
     if (mask == variable || is_pair) return name.number;
   }
   return std::nullopt;

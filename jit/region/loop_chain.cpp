@@ -8,7 +8,7 @@ namespace {
 using Edge = RegionGraph::Edge;
 using Node = RegionGraph::Node;
 
-constexpr size_t kMaxInstructions = 128;
+constexpr size_t kMaxChainInstructions = 128;
 
 struct Ways {
   Edge with_lanes;
@@ -47,7 +47,7 @@ std::optional<LoopChain> FindLoopChain(const RegionGraph& graph, unsigned head) 
     instructions += graph.nodes[*at].instructions.size();
   }
   const Edge after = WaysOn(graph.nodes[order.back()]).without_lanes;
-  if (!after || llvm::is_contained(order, *after) || instructions > kMaxInstructions) {
+  if (!after || llvm::is_contained(order, *after) || instructions > kMaxChainInstructions) {
     return std::nullopt;
   }
   LoopChain chain = {{}, *after};

@@ -5,8 +5,8 @@
 #include "absl/cleanup/cleanup.h"
 #include "jit/join_halves.h"
 #include "jit/loop_passes.h"
-#include "jit/lower/host_span.h"
 #include "jit/region/lane_paths.h"
+#include "jit/region/straggler_accesses.h"
 
 namespace wavejit::jit {
 namespace {
@@ -44,7 +44,11 @@ class StragglerLowering {
       trip_->addIncoming(next_trip_, path.block);
       llvm::BranchInst::Create(state_.head(), path.block);
     }
-    return Translate(paths->places) ? std::optional(facts_) : std::nullopt;
+    const std::optional<uint32_t> logged =
+        LowerAccesses(builder_, state_, lane_, paths->places, trip_);
+    if (!logged) return std::nullopt;
+    facts_.logged_accesses = *logged;
+    return facts_;
   }
 
  private:
@@ -150,57 +154,6 @@ class StragglerLowering {
       ir_.CreateRet(ir_.getTrue());
       return true;
     });
-  }
-
-  // Gives the host's address, where code then goes on.
-  llvm::Value* Check(const LaneFunction::Translation& translation) {
-    const SerialLoop::Reach& reach = translation.reach;
-    ir_.SetInsertPoint(lane_.function->getEntryBlock().getTerminator());
-    const HostSpan span =
-        reach.in_lds ? SpanOfLds(builder_, state_)
-                     : SpanOfSite(builder_, SiteAt(builder_, state_, Value::U32(reach.site)));
-    llvm::Value* starts = ir_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, span.size,
-                                                    ir_.getInt64(reach.bytes - 1));
-    ir_.SetInsertPoint(translation.call);
-    llvm::Value* offset = ir_.CreateZExt(translation.call->getArgOperand(0), ir_.getInt64Ty());
-    if (!reach.in_lds) offset = ir_.CreateSub(offset, span.address);
-    LeaveIf(ir_, ir_.CreateICmpUGE(offset, starts), translation.call);
-    ir_.SetInsertPoint(translation.call);
-    return ir_.CreatePtrAdd(span.host, offset);
-  }
-
-  // Gives the entry.
-  llvm::Value* Log(const SerialLoop::Reach& reach, llvm::Value* host, uint32_t place) {
-    using Access = Round::Access;
-    llvm::Value* cursor =
-        InRound(reach.stores ? offsetof(Round, next_store) : offsetof(Round, next_load));
-    llvm::Value* entry = ir_.CreateLoad(ir_.getPtrTy(), cursor);
-    ir_.CreateStore(builder_.At(entry, reach.stores ? sizeof(Round::Store) : sizeof(Access)),
-                    cursor);
-    llvm::Value* turn =
-        ir_.CreateOr({ir_.CreateShl(trip_, Access::kTripShift), builder_.Scalar(state_.Lane()),
-                      ir_.getInt32(place << Access::kPlaceShift)});
-    ir_.CreateStore(host, builder_.At(entry, offsetof(Access, host)));
-    ir_.CreateStore(turn, builder_.At(entry, offsetof(Access, turn)));
-    ir_.CreateStore(ir_.getInt32(reach.bytes), builder_.At(entry, offsetof(Access, bytes)));
-    return entry;
-  }
-
-  // A store's data waits in its entry of the log.
-  bool Translate(llvm::ArrayRef<uint32_t> places) {
-    const bool logs =
-        llvm::any_of(lane_.translations, [](const auto& each) { return each.reach.stores; });
-    if (logs) facts_.logged_accesses = std::set(places.begin(), places.end()).size();
-    for (const auto& [translation, place] : llvm::zip(lane_.translations, places)) {
-      const SerialLoop::Reach& reach = translation.reach;
-      if (logs && reach.bytes > Round::kMaxLoggedBytes) return false;
-      llvm::Value* host = Check(translation);
-      llvm::Value* entry = logs ? Log(reach, host, place) : nullptr;
-      translation.call->replaceAllUsesWith(reach.stores ? builder_.At(entry, sizeof(Round::Access))
-                                                        : host);
-      translation.call->eraseFromParent();
-    }
-    return true;
   }
 
   Builder& builder_;

@@ -1,0 +1,73 @@
+#include "jit/region/straggler_accesses.h"
+
+#include <set>
+
+#include "jit/lower/host_span.h"
+#include "lib/machine/stragglers.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Entry = StragglerRound::Access;
+
+// Gives the host's address. Code then goes just before the translation.
+llvm::Value* CheckBounds(Builder& builder, LaneState& state,
+                         const LaneFunction::Translation& translation) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  const SerialLoop::Reach& reach = translation.reach;
+  ir.SetInsertPoint(translation.call->getFunction()->getEntryBlock().getTerminator());
+  const HostSpan span = reach.in_lds
+                            ? SpanOfLds(builder, state)
+                            : SpanOfSite(builder, SiteAt(builder, state, Value::U32(reach.site)));
+  llvm::Value* starts =
+      ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, span.size, ir.getInt64(reach.bytes - 1));
+  ir.SetInsertPoint(translation.call);
+  llvm::Value* offset = ir.CreateZExt(translation.call->getArgOperand(0), ir.getInt64Ty());
+  if (!reach.in_lds) offset = ir.CreateSub(offset, span.address);
+  LeaveIf(ir, ir.CreateICmpUGE(offset, starts), translation.call);
+  ir.SetInsertPoint(translation.call);
+  return ir.CreatePtrAdd(span.host, offset);
+}
+
+// Gives the new entry.
+llvm::Value* Log(Builder& builder, llvm::Value* round, const SerialLoop::Reach& reach,
+                 llvm::Value* host, llvm::Value* turn) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Value* cursor = builder.At(round, reach.stores ? offsetof(StragglerRound, next_store)
+                                                       : offsetof(StragglerRound, next_load));
+  llvm::Value* entry = ir.CreateLoad(ir.getPtrTy(), cursor);
+  ir.CreateStore(builder.At(entry, reach.stores ? sizeof(StragglerRound::Store) : sizeof(Entry)),
+                 cursor);
+  ir.CreateStore(host, builder.At(entry, offsetof(Entry, host)));
+  ir.CreateStore(turn, builder.At(entry, offsetof(Entry, turn)));
+  ir.CreateStore(ir.getInt32(reach.bytes), builder.At(entry, offsetof(Entry, bytes)));
+  return entry;
+}
+
+}  // namespace
+
+std::optional<uint32_t> LowerAccesses(Builder& builder, LaneState& state, const LaneFunction& lane,
+                                      llvm::ArrayRef<uint32_t> places, llvm::Value* trip) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  const bool logs =
+      llvm::any_of(lane.translations, [](const auto& each) { return each.reach.stores; });
+  for (const auto& [translation, place] : llvm::zip(lane.translations, places)) {
+    const SerialLoop::Reach& reach = translation.reach;
+    if (logs && reach.bytes > StragglerRound::kMaxLoggedBytes) return std::nullopt;
+    llvm::Value* host = CheckBounds(builder, state, translation);
+    if (logs) {
+      llvm::Value* turn =
+          ir.CreateOr({ir.CreateShl(trip, Entry::kTripShift), builder.Scalar(state.Lane()),
+                       ir.getInt32(place << Entry::kPlaceShift)});
+      llvm::Value* entry =
+          Log(builder, lane.function->getArg(LaneFunction::kPlan), reach, host, turn);
+      // A store's data waits in its entry.
+      if (reach.stores) host = builder.At(entry, sizeof(Entry));
+    }
+    translation.call->replaceAllUsesWith(host);
+    translation.call->eraseFromParent();
+  }
+  return logs ? std::set(places.begin(), places.end()).size() : 0;
+}
+
+}  // namespace wavejit::jit
