@@ -13,7 +13,9 @@ using Node = RegionGraph::Node;
 
 // An instruction's cost counts each chunk, but kernels of one length should fare alike on all
 // hosts.
-constexpr unsigned kMaxCostForEachChunk = 4'000;
+constexpr unsigned kMaxCostForEachChunk = 7'000;
+// It is one function, and code generation is superlinear.
+constexpr unsigned kMaxShortcutCost = 32'000;
 
 // The scheduler reads the last registers after each turn, and shares some between waves.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
@@ -116,13 +118,13 @@ class ShortcutLowering {
 
 std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   std::vector<unsigned> path;
+  const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());
   unsigned cost = 0;
   for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
     const Node& node = graph.nodes[*at];
     for (const RegionGraph::Instruction& instruction : node.instructions) {
       cost += instruction.effects.cost;
-      if (cost > kMaxCostForEachChunk * graph.geometry.chunks() || !SuitsShortcut(instruction))
-        return {};
+      if (cost > limit || !SuitsShortcut(instruction)) return {};
     }
     path.push_back(*at);
     const RegionGraph::Instruction& last = node.instructions.back();
