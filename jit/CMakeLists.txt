@@ -15,7 +15,7 @@ wavejit_layer(jit
           region/liveness.cpp region/loop_chain.cpp region/loop_series.cpp region/native_region.cpp
           region/region_compiler.cpp region/region_state.cpp region/regions.cpp
           region/serial_cost.cpp region/serial_driver.cpp region/serial_loop.cpp region/shortcut.cpp
-          region/straggler_accesses.cpp region/straggler_loop.cpp
+          region/shortcut_path.cpp region/straggler_accesses.cpp region/straggler_loop.cpp
   DEPENDS wavejit_pcode wavejit_machine absl::inlined_vector Threads::Threads PkgConfig::xxhash)
 # The code cache tells builds apart by this hash.
 target_link_options(wavejit_jit INTERFACE LINKER:--build-id=sha1)

@@ -38,6 +38,12 @@ struct LeavingSlot {
   Stop why = Stop::kContinue;
 };
 
+// See region/shortcut.h.
+struct ShortcutNeeds {
+  uint32_t run = 0;  // A workgroup's width must be a multiple of this. It is 0 for no shortcut.
+  uint32_t barriers = 0;
+};
+
 // The registers that may be read before they are written. It leaves out those that are always set:
 // v0, the scalars before kFirst, and those from EXEC on.
 struct LiveIn {
@@ -45,8 +51,8 @@ struct LiveIn {
 
   std::vector<uint16_t> scalars;
   std::vector<uint16_t> vectors;
-  const Slot* shortcut = nullptr;  // See region/shortcut.h.
-  unsigned shortcut_run = 0;       // It needs a workgroup's width to be a multiple of this.
+  const Slot* shortcut = nullptr;
+  ShortcutNeeds shortcut_needs;
 };
 
 // The instructions from one PC up to a branch, under one MODE.

@@ -17,6 +17,8 @@ bool CountPureNodes(const pcode::Node& node, unsigned& count) {
                       [&](const pcode::Node* operand) { return CountPureNodes(*operand, count); });
 }
 
+}  // namespace
+
 void JoinArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms) {
   llvm::BasicBlock* join = builder.NewBlock("join");
   for (llvm::BasicBlock* arm : arms) llvm::BranchInst::Create(join, arm);
@@ -54,8 +56,6 @@ Value MergeArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms,
   return varies ? builder.Varying(first.type, std::move(merged))
                 : builder.Uniform(first.type, merged.front());
 }
-
-}  // namespace
 
 bool IsWorthBranching(const pcode::Node& conditional) {
   unsigned count = 0;

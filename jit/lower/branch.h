@@ -8,6 +8,12 @@ namespace wavejit::jit {
 // Whether an `if` only computes, and enough that skipping an arm repays a host branch.
 bool IsWorthBranching(const pcode::Node& conditional);
 
+// Ends each of the blocks with a jump to a new one, where code then goes.
+void JoinArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms);
+// After JoinArms: the value from whichever arm ran.
+Value MergeArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms,
+                llvm::ArrayRef<Value> values);
+
 // A host branch on a uniform condition. Code goes to the first arm from construction, to the second
 // from `Otherwise`, and after both from `Join`.
 class Branch {

@@ -103,6 +103,8 @@ void FieldMerger::Finish() {
   }
   AssumeOrderIsUnseen();
   for (const auto& [stand_in, chunk] : loaded_) stand_in->replaceAllUsesWith(chunk);
+  entries_.clear();
+  loaded_.clear();
 }
 
 }  // namespace wavejit::jit

@@ -22,7 +22,8 @@ bool Scatters(const LaneAddresses& where, unsigned bytes) {
 
 void MemoryLowering::NoteWrite(Space space, bool swaps) {
   state_.NoteStore(swaps);
-  if (space <= Space::kFlat) state_.NoteGlobalChange();
+  if (space > Space::kFlat) return;
+  state_.NoteGlobalChange();
   if (builder_.loop != nullptr) builder_.loop->NoteWrite();
 }
 
@@ -34,11 +35,10 @@ llvm::Value* MemoryLowering::SiteOf(Access access) {
 }
 
 HostSpan MemoryLowering::SpanOf(Space space, Access access) {
-  if (space == Space::kLds) return SpanOfLds(builder_, state_);
   // A site may be aimed elsewhere during the loop, but its mapping lasts.
   std::optional<WaveLoop::InPrologue> in_prologue;
   if (builder_.loop != nullptr) in_prologue.emplace(*builder_.loop);
-  return SpanOfSite(builder_, SiteOf(access));
+  return space == Space::kLds ? SpanOfLds(builder_, state_) : SpanOfSite(builder_, SiteOf(access));
 }
 
 llvm::Value* MemoryLowering::DataRow(unsigned dword) {
@@ -197,15 +197,25 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
   if_plain.Join();
 }
 
+std::optional<StridedAccess> MemoryLowering::TryStrided(const LaneAddresses& where, Access access,
+                                                        unsigned bytes) {
+  // In LDS, a lane is often inactive because its address is out of bounds.
+  const bool is_full = where.lanes.IsAllOnes();
+  if (builder_.progressions == nullptr || (where.space == Space::kLds && !is_full)) {
+    return std::nullopt;
+  }
+  const bool stores = access == Access::kStore;
+  const HostSpan span = SpanOf(where.space, access);
+  return StridedAccess::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
+                            where.offset, bytes, stores);
+}
+
 Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   const unsigned bytes = type.width() / 8;
   if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
   if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
     return LoadOne(host, type);
-  const HostSpan span = SpanOf(where.space, Access::kLoad);
-  std::optional<StridedAccess> strided =
-      StridedAccess::Try(builder_, where.lanes.IsAllOnes() ? span : span.Backed(), where.address,
-                         where.offset, bytes, /*stores=*/false);
+  std::optional<StridedAccess> strided = TryStrided(where, Access::kLoad, bytes);
   return builder_.FromDwords(type,
                              strided ? builder_.merger->Load(*strided) : LoadByShape(where, bytes));
 }
@@ -222,11 +232,9 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
     StoreOne(host, dwords, bytes);
     return;
   }
-  const HostSpan span = SpanOf(where.space, Access::kStore);
-  std::optional<StridedAccess> strided =
-      StridedAccess::Try(builder_, span, where.address, where.offset, bytes, /*stores=*/true);
+  std::optional<StridedAccess> strided = TryStrided(where, Access::kStore, bytes);
   if (!strided) {
-    StoreByShape(where, span, dwords, bytes);
+    StoreByShape(where, SpanOf(where.space, Access::kStore), dwords, bytes);
   } else if (where.lanes.IsAllOnes() || (strided->CanMask() && builder_.HasMaskRegisters())) {
     builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
   } else {

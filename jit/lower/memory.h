@@ -3,6 +3,7 @@
 #include "jit/lower/branch.h"
 #include "jit/lower/host_span.h"
 #include "jit/lower/lane_addresses.h"
+#include "jit/lower/strided_access.h"
 #include "jit/lower/wave_state.h"
 
 namespace wavejit::jit {
@@ -30,6 +31,8 @@ class MemoryLowering {
  private:
   // These two test the addresses at run time.
   std::vector<Value> LoadByShape(const LaneAddresses& where, unsigned bytes);
+  std::optional<StridedAccess> TryStrided(const LaneAddresses& where, Access access,
+                                          unsigned bytes);
   void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
                     unsigned bytes);
   // A masked store is slow without mask registers.

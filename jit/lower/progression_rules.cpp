@@ -18,7 +18,7 @@ constexpr unsigned kFieldBits = WorkItemIds::kFieldBits;
 constexpr uint32_t kMaxId = WorkItemIds::kMaxItems - 1;
 constexpr HighestIds kPossibleIds = {(1 << 3 * kFieldBits) - 1, kMaxId, kMaxId, kMaxId};
 constexpr HighestIds kUsualIds = {kMaxId, kMaxId, 63, 7};
-constexpr unsigned kUsualWidth = 16;  // Or more.
+constexpr unsigned kUsualWidth = 16;  // Or more, unless the runs are shorter than a chunk.
 // A wider progression would cross a boundary too often for that to be assumed away.
 constexpr uint64_t kMaxUsualSpan = 1 << 28;
 // A term whose factor only the launch knows, such as a row's length, is taken to fit in these.
@@ -204,10 +204,11 @@ Value ProgressionRules::PossibleBits(const Progression& a) {
 std::optional<Progression> ProgressionRules::Or(const Progression& a, const Progression& b) {
   if (LaneStep(a).kind != Value::kKnown || LaneStep(b).kind != Value::kKnown) return std::nullopt;
   if (!IsUsuallyWithin(a, 32) || !IsUsuallyWithin(b, 32)) return std::nullopt;
+  const unsigned width = loop_.run() < builder_.geometry.chunk_lanes ? loop_.run() : kUsualWidth;
   const auto surely_set = [&](const Progression& x) {
     const auto step = static_cast<uint32_t>(LaneStep(x).bits);
     const bool is_known = x.IsConstant() && x.first.kind == Value::kKnown;
-    return is_known ? x.first.bits : (step & -step) * (kUsualWidth - 1);
+    return is_known ? x.first.bits : (step & -step) * (width - 1);
   };
   if ((surely_set(a) & surely_set(b)) != 0) return std::nullopt;
   const Value shared = builder_.Apply(Op::kAnd, PossibleBits(a), PossibleBits(b));

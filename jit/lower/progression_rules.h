@@ -33,7 +33,7 @@ class ProgressionRules {
       : builder_(builder), loop_(loop), in_prologue_(loop) {}
 
   std::optional<Progression> Apply(Op op, Type type, const Progression& a, const Progression& b);
-  // An i32, from one lane to the next within a chunk.
+  // An i32, from one lane to the next within a run.
   Value LaneStep(const Progression& a);
   Spread SpreadOf(const Progression& a);
   // Assumes that all work-items agree above their low `bits`. False if that is unlikely.

@@ -16,8 +16,12 @@ Value Progressions::PackedIds() {
   Value ids = builder_.LoadRow(loop_.IdAddress(WorkItemIds::kPacked, 0));
   Progression progression = Progression::Constant(Value::U32(0));
   progression.factors[WorkItemIds::kPacked] = Value::Known(pcode::kI32, 1);
-  entries_[ids.parts.front()] = {ids.parts, progression};
+  Note(ids, progression);
   return ids;
+}
+
+void Progressions::Note(const Value& vector, const Progression& progression) {
+  entries_[vector.parts.front()] = {vector.parts, progression};
 }
 
 std::optional<Progression> Progressions::Find(const Value& value) {

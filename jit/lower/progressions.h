@@ -15,6 +15,7 @@ class Progressions {
 
   // What v0 starts as.
   Value PackedIds();
+  void Note(const Value& vector, const Progression& progression);
   // A uniform value is a progression if it can be hoisted.
   std::optional<Progression> Find(const Value& value);
   // Nothing if the result is to be computed as usual.

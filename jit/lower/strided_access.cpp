@@ -36,12 +36,16 @@ StridedAccess::StridedAccess(Builder& builder, Progression low, llvm::Value* fir
 }
 
 std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan& span,
-                                                const Value& address, const Value& offset,
+                                                const Value& address, const Value& added,
                                                 unsigned bytes, bool stores) {
-  if (builder.progressions == nullptr || span.is_lds()) return std::nullopt;
   WaveLoop& loop = *builder.loop;
-  const Value high = builder.Half(address, 1);
-  const std::optional<Progression> low = builder.progressions->Find(builder.Half(address, 0));
+  // An LDS address wraps when its offset is added.
+  const std::vector<Value> halves =
+      span.is_lds() ? std::vector{builder.Apply(Op::kAdd, address, added), Value::U32(0)}
+                    : builder.Dwords(address);
+  const Value& high = halves[1];
+  const Value offset = span.is_lds() ? Value::U32(0) : added;
+  const std::optional<Progression> low = builder.progressions->Find(halves[0]);
   if (!low || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
   ProgressionRules rules(builder, loop);
   const Value step = rules.LaneStep(*low);
@@ -52,7 +56,9 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
   using pcode::kI64;
   using pcode::kU64;
   const Value first = builder.Apply(Op::kAdd, builder.Pair(kI64, low->first, high), offset);
-  const Value into = builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
+  const Value into = span.is_lds()
+                         ? first
+                         : builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
   const Spread spread = rules.SpreadOf(*low);
   const Value end = builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes));
   loop.Assume(builder.Apply(Op::kLessOrEqual, spread.below, into));
@@ -60,6 +66,7 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
       builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
   StridedAccess access(builder, *low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)),
                        step, bytes);
+  if (span.is_lds()) return access;
   if (offset.kind == Value::kKnown) access.offset_ = offset.bits;
   // The fields of a structure share their cache lines.
   access.prefetches_ = access.stride_ <= kMaxPrefetchedStride &&
@@ -128,25 +135,39 @@ void StridedAccess::AssumeApart(const StridedAccess& other) const {
   b.loop->Assume(apart);
 }
 
-llvm::Value* StridedAccess::Start(unsigned chunk) {
-  Value distance = builder_.Zero(pcode::kI64);
-  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
-    if (low_.factors[row].Is(0)) continue;
-    const Value id = builder_.loop->Id(row, chunk * lanes_ + (descends_ ? lanes_ - 1 : 0));
-    distance = builder_.Apply(Op::kAdd, distance,
-                              builder_.Apply(Op::kMultiply, builder_.Resize(id, pcode::kI64),
-                                             builder_.Resize(low_.factors[row], pcode::kI64)));
+Value::Parts StridedAccess::Starts(unsigned chunk) {
+  const unsigned run = builder_.loop->run();
+  Value::Parts starts;
+  for (unsigned lane = chunk * lanes_; lane < (chunk + 1) * lanes_; lane += run) {
+    Value distance = builder_.Zero(pcode::kI64);
+    for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
+      if (low_.factors[row].Is(0)) continue;
+      const Value id = builder_.loop->Id(row, lane + (descends_ ? run - 1 : 0));
+      distance = builder_.Apply(Op::kAdd, distance,
+                                builder_.Apply(Op::kMultiply, builder_.Resize(id, pcode::kI64),
+                                               builder_.Resize(low_.factors[row], pcode::kI64)));
+    }
+    starts.push_back(ir_.CreatePtrAdd(first_, builder_.Scalar(distance)));
+    // Narrow lanes share a cache line with those of other chunks, unless the rows are short.
+    if (prefetches_ && (run < lanes_ || lane * stride_ % kLineBytes < run * stride_)) {
+      Prefetch(ir_, starts.back(), descends_ ? -kPrefetchDistance : kPrefetchDistance,
+               stride_ * run);
+    }
   }
-  llvm::Value* start = ir_.CreatePtrAdd(first_, builder_.Scalar(distance));
-  // Narrow lanes share a cache line with those of other chunks.
-  if (prefetches_ && chunk * lanes_ * stride_ % kLineBytes < lanes_ * stride_) {
-    Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, stride_ * lanes_);
-  }
-  return start;
+  if (descends_) std::ranges::reverse(starts);
+  return starts;
 }
 
-llvm::Value* StridedAccess::NextLane(llvm::Value* address) {
-  return ir_.CreatePtrAdd(address, late_step_ != nullptr ? late_step_ : ir_.getInt64(stride_));
+Value::Parts StridedAccess::EachLane(const Value::Parts& starts) {
+  llvm::Value* step = late_step_ != nullptr ? late_step_ : ir_.getInt64(stride_);
+  Value::Parts addresses;
+  for (llvm::Value* start : starts) {
+    addresses.push_back(start);
+    while (addresses.size() % builder_.loop->run() != 0) {
+      addresses.push_back(ir_.CreatePtrAdd(addresses.back(), step));
+    }
+  }
+  return addresses;
 }
 
 llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
@@ -156,12 +177,19 @@ llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
   return ir_.CreateShuffleVector(chunk, backwards);
 }
 
+llvm::Value* StridedAccess::LoadPacked(const Value::Parts& starts, unsigned bytes) {
+  llvm::FixedVectorType* all = MemoryType(builder_, bytes);
+  llvm::Type* type =
+      llvm::FixedVectorType::get(all->getElementType(), all->getNumElements() / starts.size());
+  Value::Parts runs;
+  for (llvm::Value* start : starts)
+    runs.push_back(ir_.CreateAlignedLoad(type, start, llvm::Align()));
+  return runs.size() == 1 ? runs.front() : llvm::concatenateVectors(ir_, runs);
+}
+
 // The stride must be a multiple of the pieces' size, so that none straddles two dwords of a load.
 llvm::Value* StridedAccess::LoadPieces(llvm::Value* start, unsigned piece_bytes) {
-  if (stride_ == piece_bytes) {
-    return DealToRows(builder_, ir_.CreateAlignedLoad(MemoryType(builder_, piece_bytes), start,
-                                                      llvm::Align()))[0];
-  }
+  if (stride_ == piece_bytes) return DealToRows(builder_, LoadPacked({start}, piece_bytes))[0];
   const uint64_t window = stride_ * (lanes_ - 1) + piece_bytes;
   const uint64_t load_bytes = std::min<uint64_t>(std::bit_floor(window), uint64_t{4} * lanes_);
   const unsigned load_dwords = load_bytes / 4;
@@ -198,27 +226,25 @@ llvm::Value* StridedAccess::LoadFromWindow(llvm::Value* start) {
 }
 
 // Gives the lanes one after another, each padded to a power of two.
-llvm::Value* StridedAccess::LoadEachLane(llvm::Value* start) {
+llvm::Value* StridedAccess::LoadEachLane(const Value::Parts& starts) {
   const unsigned dwords = (bytes_ + 3) / 4;
   llvm::Type* type = llvm::FixedVectorType::get(ir_.getIntNTy(8 * bytes_ / dwords), dwords);
   const auto padded = llvm::createSequentialMask(0, dwords, std::bit_ceil(dwords) - dwords);
   llvm::SmallVector<llvm::Value*, 16> lanes;
-  for (unsigned lane = 0; lane < lanes_; ++lane, start = NextLane(start)) {
+  for (llvm::Value* address : EachLane(starts)) {
     lanes.push_back(
-        ir_.CreateShuffleVector(ir_.CreateAlignedLoad(type, start, llvm::Align()), padded));
+        ir_.CreateShuffleVector(ir_.CreateAlignedLoad(type, address, llvm::Align()), padded));
   }
   return llvm::concatenateVectors(ir_, lanes);
 }
 
-Value::Parts StridedAccess::LoadRows(llvm::Value* start) {
-  if (stride_ == bytes_ && bytes_ != 12) {
-    return DealToRows(builder_,
-                      ir_.CreateAlignedLoad(MemoryType(builder_, bytes_), start, llvm::Align()));
-  }
-  if (late_step_ != nullptr || stride_ > kMaxWindowStride)
-    return DealToRows(builder_, LoadEachLane(start));
+Value::Parts StridedAccess::LoadRows(const Value::Parts& starts) {
+  if (stride_ == bytes_ && bytes_ != 12) return DealToRows(builder_, LoadPacked(starts, bytes_));
+  if (late_step_ != nullptr || stride_ > kMaxWindowStride || starts.size() > 1)
+    return DealToRows(builder_, LoadEachLane(starts));
+  llvm::Value* start = starts.front();
   if (stride_ != 0 && bytes_ <= 4) return {LoadFromWindow(start)};
-  if (stride_ % 4 != 0) return DealToRows(builder_, LoadEachLane(start));
+  if (stride_ % 4 != 0) return DealToRows(builder_, LoadEachLane(starts));
   Value::Parts rows;
   for (unsigned at = 0; at < bytes_; at += 4) {
     if (stride_ != 0) {
@@ -253,10 +279,28 @@ std::vector<Value> StridedAccess::Load() {
 std::vector<Value> StridedAccess::LoadChunks() {
   std::vector<Value> dwords((bytes_ + 3) / 4, {.type = pcode::kU32, .kind = Value::kVarying});
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
-    const Value::Parts rows = LoadRows(Start(chunk));
+    const Value::Parts rows = LoadRows(Starts(chunk));
     for (unsigned i = 0; i < dwords.size(); ++i) dwords[i].parts.push_back(Reorder(rows[i]));
   }
   return dwords;
+}
+
+void StridedAccess::StorePacked(llvm::Value* memory, const Value::Parts& starts,
+                                llvm::Value* bools) {
+  for (const auto& [run, start] : llvm::enumerate(starts)) {
+    const auto part = [&](llvm::Value* all) {
+      const unsigned length =
+          llvm::cast<llvm::FixedVectorType>(all->getType())->getNumElements() / starts.size();
+      return starts.size() == 1 ? all
+                                : ir_.CreateShuffleVector(
+                                      all, llvm::createSequentialMask(run * length, length, 0));
+    };
+    if (bools != nullptr) {
+      builder_.StoreMasked(part(memory), start, part(bools));
+    } else {
+      ir_.CreateAlignedStore(part(memory), start, llvm::Align());
+    }
+  }
 }
 
 void StridedAccess::StoreToWindow(llvm::Value* row, llvm::Value* start) {
@@ -273,14 +317,14 @@ void StridedAccess::StoreToWindow(llvm::Value* row, llvm::Value* start) {
   }
 }
 
-void StridedAccess::StoreEachLane(Value::Parts rows, llvm::Value* start) {
+void StridedAccess::StoreEachLane(Value::Parts rows, const Value::Parts& starts) {
   const unsigned dwords = rows.size();
   rows.resize(std::bit_ceil(dwords), rows.back());
   llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
-  for (unsigned lane = 0; lane < lanes_; ++lane, start = NextLane(start)) {
+  for (const auto& [lane, address] : llvm::enumerate(EachLane(starts))) {
     ir_.CreateAlignedStore(
         ir_.CreateShuffleVector(memory, llvm::createSequentialMask(lane * rows.size(), dwords, 0)),
-        start, llvm::Align());
+        address, llvm::Align());
   }
 }
 
@@ -301,18 +345,19 @@ void StridedAccess::StoreChunks(llvm::ArrayRef<Value> dwords, const Value& activ
   for (const Value& dword : dwords) chunks.push_back(builder_.Chunks(dword));
   const Value::Parts bools = builder_.Chunks(active);
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
-    llvm::Value* start = Start(chunk);
+    const Value::Parts starts = Starts(chunk);
     Value::Parts rows;
     for (const Value::Parts& parts : chunks) rows.push_back(Reorder(parts[chunk]));
-    if (!active.Is(1)) {
-      builder_.StoreMasked(CollectFromRows(builder_, rows, bytes_), start, Reorder(bools[chunk]));
-    } else if (stride_ == bytes_ && bytes_ != 12) {
-      ir_.CreateAlignedStore(CollectFromRows(builder_, rows, bytes_), start, llvm::Align());
+    if (stride_ == bytes_ && bytes_ != 12) {
+      StorePacked(CollectFromRows(builder_, rows, bytes_), starts,
+                  active.Is(1) ? nullptr : Reorder(bools[chunk]));
     } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ >= bytes_ &&
-               stride_ % 4 == 0 && stride_ <= kMaxWindowStride) {
-      for (size_t i = 0; i < rows.size(); ++i) StoreToWindow(rows[i], builder_.At(start, 4 * i));
+               stride_ % 4 == 0 && stride_ <= kMaxWindowStride && starts.size() == 1) {
+      for (size_t i = 0; i < rows.size(); ++i) {
+        StoreToWindow(rows[i], builder_.At(starts.front(), 4 * i));
+      }
     } else {
-      StoreEachLane(rows, start);
+      StoreEachLane(rows, starts);
     }
   }
 }

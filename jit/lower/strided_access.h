@@ -7,13 +7,15 @@
 
 namespace wavejit::jit {
 
-// Plain host loads and stores for addresses that are a progression, so that lanes lie one step
-// apart. The bounds are checked once for the whole workgroup, inactive lanes included.
+// Plain host loads and stores for addresses that are a progression, so that the lanes of each of a
+// WaveLoop's runs lie one step apart. The bounds are checked once for the whole workgroup, inactive
+// lanes included.
 class StridedAccess {
  public:
-  // Nothing unless the builder is in a WaveLoop and the addresses are so. `span` must be hoisted.
+  // Nothing unless the addresses are so. The builder must follow progressions, and `span` be
+  // hoisted.
   static std::optional<StridedAccess> Try(Builder& builder, const HostSpan& span,
-                                          const Value& address, const Value& offset, unsigned bytes,
+                                          const Value& address, const Value& added, unsigned bytes,
                                           bool stores);
 
   std::vector<Value> Load();
@@ -52,16 +54,20 @@ class StridedAccess {
   std::vector<Value> LoadChunks();
   void StoreChunks(llvm::ArrayRef<Value> dwords, const Value& active);
 
-  // The lowest address of a chunk. The functions that take it have lanes in the order of addresses.
-  llvm::Value* Start(unsigned chunk);
-  llvm::Value* NextLane(llvm::Value* address);
+  // The lowest address of each run in a chunk. The functions that take one or all of them have the
+  // chunk's lanes backwards if the step is negative.
+  Value::Parts Starts(unsigned chunk);
+  Value::Parts EachLane(const Value::Parts& starts);
   llvm::Value* Reorder(llvm::Value* chunk);
+  llvm::Value* LoadPacked(const Value::Parts& starts, unsigned bytes);
   llvm::Value* LoadPieces(llvm::Value* start, unsigned piece_bytes);
   llvm::Value* LoadFromWindow(llvm::Value* start);
-  llvm::Value* LoadEachLane(llvm::Value* start);
-  Value::Parts LoadRows(llvm::Value* start);
+  llvm::Value* LoadEachLane(const Value::Parts& starts);
+  Value::Parts LoadRows(const Value::Parts& starts);
+  // Without `bools`, it stores every lane.
+  void StorePacked(llvm::Value* memory, const Value::Parts& starts, llvm::Value* bools);
   void StoreToWindow(llvm::Value* row, llvm::Value* start);
-  void StoreEachLane(Value::Parts rows, llvm::Value* start);
+  void StoreEachLane(Value::Parts rows, const Value::Parts& starts);
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;

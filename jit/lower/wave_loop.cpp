@@ -17,38 +17,53 @@ bool DependsOnOperandsAlone(const llvm::Instruction& instruction) {
 
 }  // namespace
 
-WaveLoop::WaveLoop(Builder& builder, WaveState& state)
+WaveLoop::WaveLoop(Builder& builder, WaveState& state, unsigned run, uint32_t first_mode)
     : builder_(builder),
       ir_(builder.ir),
       state_(state),
       prologue_(builder.NewBlock("prologue")),
       give_up_(builder.NewBlock("give_up")),
-      before_loop_{ir_.GetInsertBlock(), prologue_} {
+      before_loop_{ir_.GetInsertBlock(), prologue_},
+      run_(run),
+      first_mode_(first_mode) {
   llvm::Type* i32 = ir_.getInt32Ty();
   llvm::Value* first = ir_.CreateLoad(i32, state.Member(ScalarOffset(kWaveIndexRegister)));
   waves_ = state.LoadFixed(i32, state.Member(ScalarOffset(kWavesInGroupRegister)));
-  llvm::Value* ids = state.LoadFixed(ir_.getPtrTy(), state.Member(offsetof(Wave, work_item_ids)));
+  ids_ = state.LoadFixed(ir_.getPtrTy(), state.Member(offsetof(Wave, work_item_ids)));
   for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
-    llvm::Value* highest = builder.At(ids, offsetof(WorkItemIds, highest) + sizeof(uint32_t) * row);
+    llvm::Value* highest =
+        builder.At(ids_, offsetof(WorkItemIds, highest) + sizeof(uint32_t) * row);
     highest_ids_.push_back(builder.Uniform(pcode::kU32, state.LoadFixed(i32, highest)));
   }
   ir_.CreateBr(prologue_);
 
   ir_.SetInsertPoint(give_up_);
   ir_.CreateRet(ir_.getInt8(static_cast<uint8_t>(Stop::kContinue)));
-  llvm::BasicBlock* body = builder.NewBlock("wave");
   ir_.SetInsertPoint(prologue_);
-  ir_.CreateBr(body);
+  Open(first);
+}
 
+void WaveLoop::Open(llvm::Value* first) {
+  llvm::Type* i32 = ir_.getInt32Ty();
+  llvm::BasicBlock* before = ir_.GetInsertBlock();
+  llvm::BasicBlock* body = builder_.NewBlock("wave");
+  ir_.CreateBr(body);
   ir_.SetInsertPoint(body);
   llvm::PHINode* index = ir_.CreatePHI(i32, 2);
-  index->addIncoming(first, prologue_);
-  wave_index_ = builder.Uniform(pcode::kU32, index);
-  wave_ids_ = ir_.CreateGEP(llvm::ArrayType::get(i32, builder.geometry.wave_size), ids,
+  index->addIncoming(first, before);
+  wave_index_ = builder_.Uniform(pcode::kU32, index);
+  wave_ids_ = ir_.CreateGEP(llvm::ArrayType::get(i32, builder_.geometry.wave_size), ids_,
                             ir_.CreateZExt(index, ir_.getInt64Ty()));
 }
 
-void WaveLoop::Close(unsigned count, uint32_t first_mode) {
+void WaveLoop::PrepareWave(llvm::Value* index) {
+  ir_.CreateStore(index, state_.Member(ScalarOffset(kWaveIndexRegister)));
+  ir_.CreateStore(ir_.getInt32(phase_), state_.Member(ScalarOffset(kBarrierArrivalsRegister)));
+  ir_.CreateStore(ir_.getInt32(first_mode_), state_.Member(offsetof(Wave, mode)));
+  ir_.CreateStore(ir_.getInt32(0), state_.Member(offsetof(Wave, zeroed_scratch_dwords)));
+}
+
+void WaveLoop::Close(unsigned count) {
   auto* index = llvm::cast<llvm::PHINode>(builder_.Scalar(wave_index_));
   llvm::BasicBlock* again = builder_.NewBlock("next_wave");
   llvm::BasicBlock* done = builder_.NewBlock("last_wave");
@@ -57,12 +72,24 @@ void WaveLoop::Close(unsigned count, uint32_t first_mode) {
   ir_.CreateCondBr(ir_.CreateICmpULT(next, waves_), again, done);
 
   ir_.SetInsertPoint(again);
-  ir_.CreateStore(next, state_.Member(ScalarOffset(kWaveIndexRegister)));
-  ir_.CreateStore(ir_.getInt32(first_mode), state_.Member(offsetof(Wave, mode)));
-  ir_.CreateStore(ir_.getInt32(0), state_.Member(offsetof(Wave, zeroed_scratch_dwords)));
+  PrepareWave(next);
   index->addIncoming(next, again);
   ir_.CreateBr(index->getParent());
   ir_.SetInsertPoint(done);
+}
+
+void WaveLoop::Reopen(uint32_t first_mode) {
+  first_mode_ = first_mode;
+  ir_.CreateStore(ir_.getInt32(++phase_), state_.Member(offsetof(Wave, shortcut_phase)));
+  PrepareWave(ir_.getInt32(0));
+  Open(ir_.getInt32(0));
+}
+
+llvm::Value* WaveLoop::Parked() {
+  llvm::Type* pointer = ir_.getPtrTy();
+  llvm::Value* all = state_.LoadFixed(pointer, state_.Member(offsetof(Wave, parked)));
+  llvm::Value* index = builder_.Scalar(builder_.Resize(wave_index_, pcode::kU64));
+  return ir_.CreateLoad(pointer, ir_.CreateGEP(pointer, all, index));
 }
 
 bool WaveLoop::Hoist(const Value& value) {

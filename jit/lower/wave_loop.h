@@ -6,9 +6,10 @@
 
 namespace wavejit::jit {
 
-// A host loop over the remaining waves of a regular workgroup, which share one Wave. What is the
-// same for all of them is computed and tested once, in a prologue. Regular means that every wave is
-// full, and that only x changes within a chunk.
+// Host loops over the remaining waves of a regular workgroup, which share one Wave. There is one
+// for each phase between barriers. What is the same for all waves is computed and tested once, in a
+// prologue. Regular means that every wave is full, and that only x changes within each run of
+// lanes.
 class WaveLoop {
  public:
   // Sends code to the prologue while it lives. Its operands must be hoisted.
@@ -20,9 +21,15 @@ class WaveLoop {
   };
 
   // Ends the entry block. Code then goes to the loop's body.
-  WaveLoop(Builder& builder, WaveState& state);
+  WaveLoop(Builder& builder, WaveState& state, unsigned run, uint32_t first_mode);
   // Ends the body for a wave that ran `count` instructions. Code then follows the last wave.
-  void Close(unsigned count, uint32_t first_mode);
+  void Close(unsigned count);
+  // Follows Close, once every wave is at a barrier. Code then goes to the next loop's body.
+  void Reopen(uint32_t first_mode);
+  // How many barriers the current loop comes after.
+  unsigned phase() const { return phase_; }
+  // The Wave that holds the current wave's registers while it waits at a barrier.
+  llvm::Value* Parked();
 
   // Moves a value's computation to the prologue. False if waves may differ in it.
   bool Hoist(const Value& value);
@@ -41,6 +48,8 @@ class WaveLoop {
     return prefetched_.insert({address, part}).second;
   }
 
+  // Its length in lanes, which divides that of a chunk.
+  unsigned run() const { return run_; }
   const Value& wave_index() const { return wave_index_; }
   // Where the current wave's `lane` has its id, in a row of WorkItemIds.
   llvm::Value* IdAddress(unsigned row, unsigned lane);
@@ -55,6 +64,8 @@ class WaveLoop {
   } late_steps;
 
  private:
+  void Open(llvm::Value* first);
+  void PrepareWave(llvm::Value* index);
   bool Hoist(llvm::Value* value);
 
   Builder& builder_;
@@ -67,8 +78,12 @@ class WaveLoop {
   llvm::DenseSet<std::pair<llvm::Value*, uint64_t>> prefetched_;
   Value wave_index_;
   llvm::Value* waves_;
-  llvm::Value* wave_ids_;
+  llvm::Value* ids_;
+  llvm::Value* wave_ids_ = nullptr;
   std::vector<Value> highest_ids_;
+  unsigned run_;
+  uint32_t first_mode_;  // Of the phase.
+  unsigned phase_ = 0;
   bool has_written_ = false;
   bool has_branched_ = false;
 };

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "jit/lower/read_ahead.h"
-#include "jit/region/shortcut.h"
+#include "jit/region/shortcut_path.h"
 #include "llvm/IR/Module.h"
 
 namespace wavejit::jit {
@@ -254,6 +254,7 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
   explorer.Explore({0, mode}, max_instructions);
   RegionGraph graph = {set.geometry()};
   explorer.MakeNodes({0, mode}, graph);
+  FindLiveness(graph, observed);
   if (!observed) graph.shortcut = FindShortcut(graph);
   for (const unsigned index : graph.shortcut) {
     for (const RegionGraph::Edge& edge : graph.nodes[index].exits) {
@@ -263,7 +264,6 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
   NumberSites(graph);
   ChooseReadAhead(graph);
   Partition(graph);
-  FindLiveness(graph, observed);
   return graph;
 }
 

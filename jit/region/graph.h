@@ -49,7 +49,8 @@ struct RegionGraph {
   std::vector<Node> nodes;  // In the order of their PCs. None if the first instruction cannot run.
   unsigned root = 0;
   unsigned functions = 0;
-  std::vector<unsigned> shortcut;  // See shortcut.h.
+  std::vector<unsigned> shortcut;  // See shortcut_path.h.
+  unsigned shortcut_run = 0;       // See WaveLoop::run.
 };
 
 // Gives the code from an offset to the end of its mapping.

@@ -25,7 +25,7 @@ std::string NativeRegion::Serialize() const {
     bytes.append(reinterpret_cast<const char*>(&size), sizeof size);
     bytes.append(reinterpret_cast<const char*>(list.data()), size);
   };
-  append(std::array{root, has_shortcut ? 1U : 0U});
+  append(std::array{root, live_in.shortcut_needs.run, live_in.shortcut_needs.barriers});
   ForEachList(*this, append);
   for (const std::string& object : objects) append(object);
   return bytes;
@@ -43,7 +43,7 @@ NativeRegion NativeRegion::Parse(std::string_view bytes) {
   std::vector<uint32_t> header;
   take(header);
   region.root = header[0];
-  region.has_shortcut = header[1] != 0;
+  region.live_in.shortcut_needs = {header[1], header[2]};
   ForEachList(region, take);
   while (!bytes.empty()) take(region.objects.emplace_back());
   return region;

@@ -33,12 +33,12 @@ struct NativeRegion {
   std::vector<Range> ranges;
   std::vector<char> code;  // The bytes of the ranges.
   std::vector<Place> entries;
-  uint32_t root = 0;          // The entry that `live_in` is for.
-  bool has_shortcut = false;  // As the last object.
+  uint32_t root = 0;  // The entry that `live_in` is for.
   std::vector<Place> calls;
   LiveIn live_in;
-  std::vector<std::string> objects;  // One for each function.
+  std::vector<std::string> objects;  // One for each function, and then any shortcut.
 
+  bool has_shortcut() const { return live_in.shortcut_needs.run != 0; }
   std::string Serialize() const;
   // The bytes must be what Serialize gave.
   static NativeRegion Parse(std::string_view bytes);

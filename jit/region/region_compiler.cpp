@@ -8,6 +8,7 @@
 #include "jit/region/region_state.h"
 #include "jit/region/serial_loop.h"
 #include "jit/region/shortcut.h"
+#include "jit/region/shortcut_path.h"
 #include "jit/region/straggler_loop.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/services.h"
@@ -259,7 +260,7 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
     }
   }
   if (graph_.nodes.empty()) return;
-  region_.has_shortcut = !graph_.shortcut.empty();
+  if (!graph_.shortcut.empty()) region_.live_in.shortcut_needs = NeedsOfShortcut(graph_);
   region_.root = entry_of_node_[graph_.root];
   const Live& live = graph_.nodes[graph_.root].live_in;
   for (unsigned number = LiveIn::kFirst; number < kExecRegister; ++number) {

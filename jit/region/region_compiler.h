@@ -16,7 +16,7 @@ class RegionCompiler {
   RegionCompiler(RegionGraph graph, std::string name);
 
   bool done() const {
-    return region_.objects.size() == graph_.functions + (region_.has_shortcut ? 1 : 0);
+    return region_.objects.size() == graph_.functions + (region_.has_shortcut() ? 1 : 0);
   }
   absl::Status CompileNext(Compiler& compiler);
   NativeRegion& region() { return region_; }

@@ -1,6 +1,7 @@
 #include "jit/region/region_state.h"
 
 #include "jit/region/native_region.h"
+#include "lib/machine/group_registers.h"
 #include "lib/machine/memory_port.h"
 
 namespace wavejit::jit {
@@ -68,6 +69,28 @@ void RegionState::StoreLive(const Live& live) {
   for (const auto& [number, scalar] : known_.scalars) {
     if (scalar.in_memory || !live.scalars[number]) continue;
     WaveState::WriteScalar(Value::U32(number), 0, scalar.value);
+  }
+}
+
+RegionState::Registers RegionState::ReadLive(const Live& live) {
+  Registers registers;
+  for (unsigned number = 0; number < kFirstGroupRegister; ++number) {
+    if (live.scalars[number]) registers.scalars[number] = ReadScalar(Value::U32(number), 0);
+  }
+  for (unsigned number = 0; number < builder_.geometry.vector_registers; ++number) {
+    if (!live.active[number] && !live.inactive[number]) continue;
+    Vector vector = known_.vectors[number];
+    if (live.inactive[number]) Complete(number, vector);
+    registers.vectors[number] = vector.value ? *vector.value : FromMemory(number);
+  }
+  return registers;
+}
+
+void RegionState::BeginNode(const Registers& registers) {
+  known_ = Knowledge();
+  for (const auto& [number, value] : registers.scalars) known_.scalars[number] = {value};
+  for (const auto& [number, value] : registers.vectors) {
+    known_.vectors[number] = {value, /*in_memory=*/false};
   }
 }
 

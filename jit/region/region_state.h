@@ -42,6 +42,12 @@ class RegionState : public WaveState {
     AddressShapes shapes;
   };
 
+  // Whole values, by their registers' numbers.
+  struct Registers {
+    std::map<unsigned, Value> scalars;
+    std::map<unsigned, Value> vectors;
+  };
+
   // Starts the function, whose slot is a RegionSlot.
   RegionState(Builder& builder, llvm::Function& function);
 
@@ -49,6 +55,8 @@ class RegionState : public WaveState {
   // For a function in which some instruction reads ahead, before its first node.
   void PrepareReadAhead() { read_ahead_.emplace(builder_); }
   void BeginNode(Knowledge known) { known_ = std::move(known); }
+  // Memory has none of these.
+  void BeginNode(const Registers& registers);
   Knowledge EndNode();
   void ForgetReadAhead();
   // Drops what has been read ahead, if the instruction may outdate it.
@@ -60,6 +68,8 @@ class RegionState : public WaveState {
 
   // Stores the live registers for a path that leaves, and keeps what it knows for the others.
   void StoreLive(const Live& live);
+  // The same, without storing them. It leaves out those that the workgroup shares.
+  Registers ReadLive(const Live& live);
   void NoteApproximations(const RegionGraph::Node& node);
   RegionGraph::Edge EdgeOf(const RegionGraph::Node& node, const Exit& exit) const;
 

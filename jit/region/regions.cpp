@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "absl/strings/str_format.h"
 #include "jit/code_cache.h"
@@ -21,6 +22,12 @@ constexpr size_t kKeyedBytes = 16 << 10;
 
 constexpr size_t kMaxInstructions = 200'000;
 constexpr size_t kMaxQuickInstructions = 400;
+
+// Single lanes are no quicker than a gather.
+unsigned ShortcutRun(const Root& root) {
+  const unsigned lanes = TheHost().chunk_lanes;
+  return root.width % 2 == 0 ? std::gcd(root.width, lanes) : lanes;
+}
 
 bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t base) {
   const char* expected = region.code.data();
@@ -41,8 +48,8 @@ Regions::~Regions() {
 std::string Regions::KeyOf(const Root& root) const {
   const std::span<const uint8_t> code = predecoder_.CodeAt(root.pc);
   return CacheKey(
-      absl::StrFormat("region %s %d %d %s ", predecoder_.set().name(), observed_, root.mode,
-                      std::string(root.kernel))
+      absl::StrFormat("region %s %d %d %d %s ", predecoder_.set().name(), observed_, root.mode,
+                      ShortcutRun(root), std::string(root.kernel))
           .append(reinterpret_cast<const char*>(code.data()), std::min(code.size(), kKeyedBytes)));
 }
 
@@ -60,10 +67,9 @@ absl::Status Regions::Install(const NativeRegion& region, uint64_t base) {
   for (const std::string& object : region.objects) {
     WAVEJIT_ASSIGN_OR_RETURN(functions.emplace_back(), linker_->Load(object));
   }
-  if (region.has_shortcut) {
+  if (region.has_shortcut()) {
     installed.shortcut = {{functions.back()}, base};
     installed.live_in.shortcut = &installed.shortcut.slot;
-    installed.live_in.shortcut_run = TheHost().chunk_lanes;
   }
   installed.entries.resize(region.entries.size());
   for (uint32_t i = 0; i < region.entries.size(); ++i) {
@@ -103,6 +109,7 @@ RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   const auto read = [&](uint64_t offset) { return predecoder_.CodeAt(root.pc + offset); };
   RegionGraph graph =
       ExploreRegion(predecoder_.set(), read, root.mode, observed_, max_instructions);
+  graph.shortcut_run = ShortcutRun(root);
   predecoder_.totals.decode_seconds += stopwatch.Lap();
   return graph;
 }

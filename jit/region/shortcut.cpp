@@ -1,29 +1,20 @@
 #include "jit/region/shortcut.h"
 
+#include "jit/lower/branch.h"
 #include "jit/lower/field_merger.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/progressions.h"
 #include "jit/region/region_state.h"
+#include "jit/region/shortcut_path.h"
 #include "lib/machine/group_registers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace wavejit::jit {
 namespace {
 
 using Node = RegionGraph::Node;
-
-// An instruction's cost counts each chunk, but kernels of one length should fare alike on all
-// hosts.
-constexpr unsigned kMaxCostForEachChunk = 7'000;
-// It is one function, and code generation is superlinear.
-constexpr unsigned kMaxShortcutCost = 32'000;
-
-// The scheduler reads the last registers after each turn, and shares some between waves.
-bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
-  const Effects& effects = instruction.effects;
-  return !instruction.is_called && effects.mode &&
-         llvm::all_of(effects.scalar_writes, [](unsigned n) { return n <= kSccRegister; }) &&
-         llvm::all_of(effects.scalar_reads, [](unsigned n) { return n < kFirstGroupRegister; });
-}
+using Registers = RegionState::Registers;
+using Nodes = llvm::ArrayRef<unsigned>;
 
 class ShortcutLowering {
  public:
@@ -32,7 +23,7 @@ class ShortcutLowering {
         builder_(function.getContext(), graph.geometry),
         ir_(builder_.ir),
         state_(builder_, function),
-        loop_(builder_, state_),
+        loop_(builder_, state_, graph.shortcut_run, graph.nodes[graph.root].start().mode),
         merger_(builder_),
         progressions_(builder_, loop_) {
     builder_.loop = &loop_;
@@ -44,14 +35,23 @@ class ShortcutLowering {
   bool Run(bool allows_late_steps) {
     loop_.late_steps.allowed = allows_late_steps;
     state_.BeginNode(KnownAtStart());
-    for (const unsigned index : graph_.shortcut) {
-      if (!LowerNode(graph_.nodes[index])) break;
+    for (Nodes path = graph_.shortcut; !path.empty(); path = path.drop_front()) {
+      const Node& node = graph_.nodes[path.front()];
+      if (arrivals_.contains(path.front())) Join(path.front());
+      if (IsReached()) LowerNode(node, path.drop_front());
     }
     merger_.Finish();
     return !loop_.late_steps.assumed || loop_.late_steps.used;
   }
 
  private:
+  struct Arrival {
+    llvm::BasicBlock* block;
+    Registers registers;
+  };
+
+  bool IsReached() const { return ir_.GetInsertBlock() != nullptr; }
+
   RegionState::Knowledge KnownAtStart() {
     RegionState::Knowledge known;
     known.vectors[0] = {progressions_.PackedIds(), /*in_memory=*/false};
@@ -61,47 +61,138 @@ class ShortcutLowering {
       known.scalars[number] = {state_.ReadScalar(Value::U32(number), 0), /*in_memory=*/true};
     }
     known.scalars[kWaveIndexRegister].value = loop_.wave_index();
+    known.scalars[kBarrierArrivalsRegister].value = Value::U32(0);
     for (unsigned i = 0; i < graph_.geometry.wave_size / 32; ++i) {
       known.scalars[kExecRegister + i].value = Value::U32(UINT32_MAX);
     }
     return known;
   }
 
-  // Gives whether a wave can go on to the next node.
-  bool LowerNode(const Node& node) {
+  // `ahead` is the rest of the path.
+  void LowerNode(const Node& node, Nodes ahead) {
     state_.NoteApproximations(node);
     Outcome outcome;
     for (auto [instruction, demand] : llvm::zip(node.instructions, DemandsOf(node))) {
       outcome = {};
       ++count_;
       if (!instruction.effects.has_effect) continue;
-      const RegionState::Demand unstored = {demand.live};
-      state_.BeginInstruction(instruction.effects, unstored);
+      // Other waves and reports of faults see the barrier's registers. The rest are not stored.
+      RegionState::Demand lazy = {demand.live};
+      lazy.stored_scalars.set() <<= kBarrierArrivalsRegister;
+      state_.BeginInstruction(instruction.effects, lazy);
       Placement placement = instruction.placement;
       placement.count = count_;
       outcome = LowerInstruction(builder_, state_, instruction.halves, placement);
       state_.EndInstruction();
     }
     for (const Exit& exit : outcome.exits) {
-      llvm::BasicBlock* not_taken = nullptr;
-      if (!exit.condition.Is(1)) {
-        loop_.NoteBranch();
-        llvm::BasicBlock* taken = builder_.NewBlock("taken");
-        not_taken = builder_.NewBlock("not_taken");
-        builder_.BranchUnlikely(builder_.Scalar(exit.condition), taken, not_taken);
-        ir_.SetInsertPoint(taken);
+      if (exit.condition.Is(0)) continue;
+      const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
+      if (exit.condition.Is(1)) {
+        const bool goes_on = exit.why == Stop::kContinue && !ahead.empty() && edge == ahead.front();
+        if (!goes_on) Take(exit, edge, ahead);
+        return;
       }
-      if (exit.why == Stop::kEnd) {
-        loop_.Close(std::exchange(count_, 0), graph_.nodes[graph_.root].start().mode);
+      loop_.NoteBranch();
+      llvm::BasicBlock* taken = builder_.NewBlock("taken");
+      llvm::BasicBlock* not_taken = builder_.NewBlock("not_taken");
+      if (StaysOnPath(edge, ahead)) {
+        ir_.CreateCondBr(builder_.Scalar(exit.condition), taken, not_taken);
       } else {
-        const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
-        state_.StoreLive(edge ? graph_.nodes[*edge].live_in : Live::Everything());
+        builder_.BranchUnlikely(builder_.Scalar(exit.condition), taken, not_taken);
       }
-      state_.Leave(exit.why, exit.pc, Value::U32(count_));
-      if (not_taken == nullptr) return false;
+      ir_.SetInsertPoint(taken);
+      Take(exit, edge, ahead);
       ir_.SetInsertPoint(not_taken);
     }
-    return true;
+  }
+
+  // Whether a branch goes to a later node of the same phase.
+  bool StaysOnPath(const RegionGraph::Edge& edge, Nodes ahead) const {
+    for (const unsigned index : ahead) {
+      if (edge == index) return HasFewLiveRegisters(graph_.nodes[index]);
+      if (EndsInBarrier(graph_.nodes[index])) break;
+    }
+    return false;
+  }
+
+  // Afterwards, code goes nowhere unless this has begun a phase.
+  void Take(const Exit& exit, const RegionGraph::Edge& edge, Nodes ahead) {
+    const auto has_signalled = [&] {
+      return state_.ReadScalar(Value::U32(kBarrierArrivalsRegister), 0).Is(loop_.phase() + 1);
+    };
+    if (exit.why == Stop::kEnd) {
+      loop_.Close(count_);
+      state_.Leave(Stop::kEnd, exit.pc, Value::U32(0));
+    } else if (exit.why == Stop::kContinue && StaysOnPath(edge, ahead)) {
+      Depart(*edge);
+    } else if (exit.why == Stop::kBarrier && has_signalled()) {
+      PassBarrier(graph_.nodes[*edge], exit.pc);
+      if (!ahead.empty()) return;
+      Leave(Stop::kContinue, exit.pc, edge);
+    } else {
+      Leave(exit.why, exit.pc, edge);
+    }
+    ir_.ClearInsertionPoint();
+  }
+
+  void Leave(Stop why, const Value& pc, const RegionGraph::Edge& edge) {
+    state_.StoreLive(edge ? graph_.nodes[*edge].live_in : Live::Everything());
+    state_.Leave(why, pc, Value::U32(count_));
+  }
+
+  void Depart(unsigned to) {
+    Registers registers = state_.ReadLive(graph_.nodes[to].live_in);
+    state_.Burn(Value::U32(count_));
+    arrivals_[to].push_back({ir_.GetInsertBlock(), std::move(registers)});
+  }
+
+  void Join(unsigned index) {
+    if (IsReached()) Depart(index);
+    count_ = 0;
+    const std::vector<Arrival>& arrivals = arrivals_[index];
+    const auto arms = llvm::map_to_vector<4>(arrivals, [](auto& each) { return each.block; });
+    ir_.SetInsertPoint(arms.front());
+    JoinArms(builder_, arms);
+    Registers merged = arrivals.front().registers;
+    for (const auto file : {&Registers::scalars, &Registers::vectors}) {
+      for (auto& [number, value] : merged.*file) {
+        const auto in_arm = [&](const Arrival& each) { return (each.registers.*file).at(number); };
+        value = MergeArms(builder_, arms, llvm::map_to_vector<4>(arrivals, in_arm));
+      }
+    }
+    state_.BeginNode(merged);
+  }
+
+  // Parks each wave, and takes them up again in a new loop. What is hoisted or follows the ids is
+  // still known there.
+  void PassBarrier(const Node& after, const Value& pc) {
+    Registers registers = state_.ReadLive(after.live_in);
+    WaveState before(builder_, loop_.Parked());
+    for (const auto& [number, value] : registers.scalars) {
+      before.WriteScalar(Value::U32(number), 0, value);
+    }
+    for (const auto& [number, value] : registers.vectors) {
+      before.WriteVector(Value::U32(number), value, Value::Known(builder_.MaskType(), UINT64_MAX));
+    }
+    ir_.CreateStore(builder_.Scalar(pc), before.Member(offsetof(Wave, pc)));
+    ir_.CreateStore(ir_.getInt32(after.start().mode), before.Member(offsetof(Wave, mode)));
+    loop_.Hoist(pc);
+    merger_.Finish();
+    loop_.Close(std::exchange(count_, 0));
+    loop_.Reopen(after.start().mode);
+
+    WaveState parked(builder_, loop_.Parked());
+    for (auto& [number, value] : registers.scalars) {
+      if (!loop_.Hoist(value)) value = parked.ReadScalar(Value::U32(number), 0);
+    }
+    for (auto& [number, value] : registers.vectors) {
+      if (loop_.Hoist(value)) continue;
+      const std::optional<Progression> progression = progressions_.Find(value);
+      value = parked.ReadVector(Value::U32(number), 0);
+      if (progression) progressions_.Note(value, *progression);
+    }
+    state_.BeginNode(registers);
   }
 
   const RegionGraph& graph_;
@@ -111,33 +202,11 @@ class ShortcutLowering {
   WaveLoop loop_;
   FieldMerger merger_;
   Progressions progressions_;
-  unsigned count_ = 0;
+  std::map<unsigned, std::vector<Arrival>> arrivals_;  // By the nodes that branches go to.
+  unsigned count_ = 0;                                 // Instructions that have burnt no fuel yet.
 };
 
 }  // namespace
-
-std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
-  std::vector<unsigned> path;
-  const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());
-  unsigned cost = 0;
-  for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
-    const Node& node = graph.nodes[*at];
-    for (const RegionGraph::Instruction& instruction : node.instructions) {
-      cost += instruction.effects.cost;
-      if (cost > limit || !SuitsShortcut(instruction)) return {};
-    }
-    path.push_back(*at);
-    const RegionGraph::Instruction& last = node.instructions.back();
-    for (const Effects::Exit& exit : last.effects.exits) {
-      if (exit.why == Stop::kEnd && exit.always) return path;
-      const bool goes_forward = exit.why == Stop::kContinue && exit.pc &&
-                                static_cast<int64_t>(*exit.pc - last.placement.pc) > 0;
-      if (!goes_forward) return {};
-    }
-    at = node.next;
-  }
-  return {};
-}
 
 void LowerShortcut(const RegionGraph& graph, llvm::Function& function) {
   if (ShortcutLowering(graph, function).Run(/*allows_late_steps=*/true)) return;

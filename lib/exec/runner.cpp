@@ -17,7 +17,9 @@ void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bo
   if (translator.id() != translator_id_ || tier != purpose_.tier) recent_.fill({});
   translator_ = &translator;
   translator_id_ = translator.id();
-  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel, waves};
+  const auto [x, y, z] = dispatch.block;
+  const unsigned width = x * y * z % dispatch.state.wave_size == 0 ? x : 0;
+  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel, waves, width};
   failure_ = absl::OkStatus();
 }
 

@@ -161,7 +161,7 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
 
 uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const Job& job = *job_;
-  if (job.dispatch.lds_bytes != 0 || group.number + 1 != next_claimed_) return 0;
+  if (group.number + 1 != next_claimed_) return 0;
   const bool ends_short = job.groups[0] * job.dispatch.block[0] != job.dispatch.grid[0];
   const uint64_t after = job.groups[0] - 1 - group.id[0];
   return std::min(claimed_end_ - next_claimed_, after - (ends_short && after != 0 ? 1 : 0));
@@ -171,12 +171,18 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
                                                           const jit::LiveIn& live_in) {
   Wave& wave = *waves_.Start(index, group.lds.data(), &live_in);
   wave.fuel = 0;
+  wave.shortcut_phase = 0;
+  if (careful_) CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
+  const uint32_t barriers = live_in.shortcut_needs.barriers;
+  const auto count = static_cast<unsigned>(group.members.size());
+  if (barriers != 0) waves_.ReadyParking(count);
   const jit::Slot* shortcut = live_in.shortcut;
   const uint64_t repeats = index == 0 ? CountAlikeAfter(group) : 0;
   uint64_t ended = 0;
   Stop stop = Stop::kEnd;
   while ((stop = shortcut->function(&wave, shortcut)) == Stop::kEnd && ended < repeats) {
     waves_.MoveAlongRow(wave);
+    if (wave.lds_bytes != 0) std::memset(wave.lds, 0, wave.lds_bytes);
     ++ended;
   }
   asm volatile("vzeroupper");
@@ -186,13 +192,23 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
     next_claimed_ += ended;
     finished_ += ended;
   }
-  // The last wave is left for the caller to retire.
-  const unsigned first = index;
+  if (careful_) CopyGroupRegisters(&wave.sgprs[kFirstGroupRegister], group.registers.data());
   const unsigned last = wave.sgprs[kWaveIndexRegister];
-  std::fill(&group.members[first], &group.members[last],
-            Member{nullptr, Member::kEnded, Member::kEnded});
-  group.registers[kEndedWavesRegister - kFirstGroupRegister] += last - first;
-  group.members[last].wave = &wave;
+  const uint32_t phase = group.arrivals = wave.shortcut_phase;
+  const auto unpark = [&](unsigned from, unsigned to, uint32_t waits) {
+    for (unsigned i = from; i < to; ++i) {
+      group.members[i] = {waves_.Unpark(i, wave.lds), waits, waits};
+    }
+  };
+  if (phase == barriers) {
+    std::fill(&group.members[index], &group.members[last],
+              Member{nullptr, Member::kEnded, Member::kEnded});
+    group.registers[kEndedWavesRegister - kFirstGroupRegister] += last - index;
+  } else {
+    unpark(0, last, phase + 1);
+  }
+  group.members[last] = {&wave, phase, phase};  // The caller retires it, if it has ended.
+  if (phase != 0) unpark(last + 1, count, phase);
   instructions_ -= wave.fuel;
   index = last;
   return stop;
@@ -206,8 +222,6 @@ template <bool kCareful>
     if (job_->options.observer == nullptr) live_in = runner_.LiveInAtEntry();
   }
   const auto count = static_cast<unsigned>(group.members.size());
-  // A workgroup of one wave has no barrier.
-  const uint32_t passed = count == 1 ? Member::kEnded - 1 : group.arrivals;
   uint32_t arrivals = Member::kEnded;
   bool ran = false;
   bool has_shortcut = live_in != nullptr && live_in->shortcut != nullptr &&
@@ -217,10 +231,12 @@ template <bool kCareful>
     if (has_shortcut) {
       const unsigned first = i;
       stop = RunShortcuts(group, i, *live_in);
-      has_shortcut = i != first;  // If it ended no wave, it is unlikely to end the next.
+      // If it ended no wave, it is unlikely to end the next.
+      has_shortcut = i != first && live_in->shortcut_needs.barriers == 0;
+      if (i != first) arrivals = std::min(arrivals, group.members[first].arrivals);
     }
     Member& member = group.members[i];
-    if (member.waits <= passed) {
+    if (member.waits <= group.arrivals || count == 1) {  // A lone wave has no barrier.
       ran = true;
       if (member.wave == nullptr) member.wave = waves_.Start(i, group.lds.data(), live_in);
       Wave& wave = *member.wave;

@@ -27,7 +27,8 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .port = &port,
             .lds_bytes = dispatch.lds_bytes,
             .scratch_bytes = dispatch.scratch_bytes,
-            .work_item_ids = ids_.get()};
+            .work_item_ids = ids_.get(),
+            .parked = parked_.data()};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
   const size_t row_bytes = size_t{4} * state.wave_size;
@@ -38,6 +39,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   used_ = 0;
   spare_ = nullptr;
   free_.clear();
+  parked_ = {};
 }
 
 void WavePool::Shape(const GroupId& group) {

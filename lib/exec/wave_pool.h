@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "jit/slot.h"
 #include "lib/exec/dispatch.h"
 #include "lib/isa/target.h"
+#include "lib/machine/group_registers.h"
 #include "lib/machine/memory_port.h"
 #include "lib/machine/wave.h"
 #include "lib/machine/work_item_ids.h"
@@ -70,8 +72,9 @@ class WavePool {
 
   // Whether the workgroup is regular, and its waves start alike but for v0 and their index.
   bool SuitsShortcut(const jit::LiveIn& live) const {
-    const bool is_regular =
-        (shape_[0] & (live.shortcut_run - 1)) == 0 && (work_items_ & (lanes_ - 1)) == 0;
+    const auto [run, barriers] = live.shortcut_needs;
+    if (barriers != 0 && dispatch_->scratch_bytes != 0) return false;  // They would share it.
+    const bool is_regular = (shape_[0] & (run - 1)) == 0 && (work_items_ & (lanes_ - 1)) == 0;
     return is_regular && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
@@ -85,6 +88,20 @@ class WavePool {
     wave.pc = first_.pc;
     wave.mode = first_.mode;
     wave.zeroed_scratch_dwords = 0;
+    wave.sgprs[kBarrierArrivalsRegister] = wave.shortcut_phase = 0;
+    std::fill_n(&wave.sgprs[kFirstGroupRegister], kGroupRegisters, 0);
+  }
+
+  // Gives a shortcut somewhere to leave each of `count` waves at a barrier.
+  void ReadyParking(unsigned count) {
+    for (Wave*& wave : std::span(parked_).first(count)) {
+      if (wave == nullptr) wave = &Take();
+    }
+  }
+  // Such a wave goes on by itself.
+  Wave* Unpark(unsigned index, uint8_t* lds) {
+    parked_[index]->lds = lds;
+    return std::exchange(parked_[index], nullptr);
   }
 
   void Free(Wave* wave) {
@@ -116,6 +133,7 @@ class WavePool {
   size_t used_ = 0;
   std::vector<Wave*> free_;
   Wave* spare_ = nullptr;  // The one freed last.
+  std::array<Wave*, WorkItemIds::kMaxItems / 32> parked_ = {};
 
   std::array<uint32_t, 3> shape_ = {};
   unsigned id_dimensions_ = 0;

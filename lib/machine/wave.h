@@ -60,6 +60,8 @@ struct alignas(64) Wave {
   uint32_t zeroed_scratch_dwords;    // The rest is zeroed when first reached.
   uint32_t straggler_pause;          // Trips to run as a wave before RunStragglers tries again.
   const WorkItemIds* work_item_ids;  // Of the workgroup that was entered last.
+  Wave* const* parked;               // Where a shortcut leaves each wave at a barrier.
+  uint32_t shortcut_phase;           // How many barriers a shortcut's workgroup has passed.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }
 };

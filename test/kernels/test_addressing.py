@@ -23,6 +23,8 @@ SHAPES = [
     ((5, 3, 2), (8, 2, 4)),
     ((3, 3, 1), (24, 8, 1)),
     ((4, 2, 1), (12, 16, 1)),
+    ((9, 2, 1), (2, 32, 1)),
+    ((7, 2, 1), (3, 64, 1)),
 ]
 IDS = """uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
 uint lx = get_local_id(0), ly = get_local_id(1), i = (z * h + y) * w + x;"""

@@ -53,6 +53,8 @@ def arithmetic(target):
 
 
 class Sequence:
+    SCRATCH_BYTES = 128
+
     def __init__(self, seed, target):
         self.random, self.target = random.Random(seed), target
         self.labels = 0
@@ -220,7 +222,7 @@ class Sequence:
         directives = [
             ".amdhsa_user_sgpr_kernarg_segment_ptr 1",
             ".amdhsa_group_segment_fixed_size 33000",
-            ".amdhsa_private_segment_fixed_size 128",
+            f".amdhsa_private_segment_fixed_size {self.SCRATCH_BYTES}",
             ".amdhsa_next_free_vgpr 64",
             ".amdhsa_next_free_sgpr 48",
         ]

@@ -12,6 +12,7 @@ import wavejit
 from bench.harness.targets import TARGETS
 
 from .branches import Branches
+from .phases import Phases
 from .sequence import HALF_BYTES, Sequence
 from .walks import Walks
 
@@ -19,7 +20,7 @@ SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", [Sequence, Walks, Branches])
+@pytest.mark.parametrize("kind", [Sequence, Walks, Branches, Phases])
 def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     target = TARGETS[seed % len(TARGETS)]
     source = kind(seed, target).source()
@@ -37,6 +38,8 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
             return str(fault), memory.copy()
         return result.wave_instructions, memory.copy()
 
-    (expected_end, expected), (end, got) = run(1), run(2)
-    assert end == expected_end
-    np.testing.assert_array_equal(got, expected)
+    expected_end, expected = run(1)
+    for _ in range(2):  # A shortcut needs each access to have found its buffer before.
+        end, got = run(2)
+        assert end == expected_end
+        np.testing.assert_array_equal(got, expected)

@@ -1,0 +1,82 @@
+#include "jit/region/shortcut_path.h"
+
+#include "lib/machine/group_registers.h"
+
+namespace wavejit::jit {
+namespace {
+
+using Node = RegionGraph::Node;
+
+// An instruction's cost counts each chunk, but kernels of one length should fare alike on all
+// hosts.
+constexpr unsigned kMaxCostForEachChunk = 7'000;
+// It is one function, and code generation is superlinear.
+constexpr unsigned kMaxShortcutCost = 32'000;
+constexpr unsigned kMaxLiveVectors = 32;
+
+// The scheduler reads or writes some of the last registers after each turn.
+bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
+  const Effects& effects = instruction.effects;
+  const auto is_writable = [](unsigned number) {
+    return number <= kBarrierArrivalsRegister || number > kEndedWavesRegister;
+  };
+  return !instruction.is_called && effects.mode &&
+         llvm::all_of(effects.scalar_writes, is_writable) &&
+         !llvm::is_contained(effects.scalar_reads, kEndedWavesRegister);
+}
+
+bool EndsIn(const Node& node, Stop why) {
+  return llvm::any_of(node.instructions.back().effects.exits,
+                      [&](const Effects::Exit& exit) { return exit.why == why && exit.always; });
+}
+
+RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node) {
+  for (const auto& [exit, edge] : llvm::zip(node.instructions.back().effects.exits, node.exits)) {
+    if (exit.why == Stop::kContinue) {
+      if (exit.always) return edge;
+    } else {
+      const bool passes = EndsInBarrier(node) && edge && HasFewLiveRegisters(graph.nodes[*edge]);
+      return passes ? edge : std::nullopt;
+    }
+  }
+  return node.next;
+}
+
+}  // namespace
+
+bool EndsInBarrier(const Node& node) { return EndsIn(node, Stop::kBarrier); }
+
+bool HasFewLiveRegisters(const Node& node) {
+  return (node.live_in.active | node.live_in.inactive).count() <= kMaxLiveVectors;
+}
+
+std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
+  const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());
+  std::vector<unsigned> path;
+  unsigned cost = 0;
+  for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
+    const Node& node = graph.nodes[*at];
+    const auto back = llvm::find_if(node.exits, [&](auto edge) { return edge && edge <= at; });
+    if (back != node.exits.end()) {
+      std::erase_if(path, [&](unsigned index) { return index >= *back; });
+      break;
+    }
+    for (const auto& instruction : node.instructions) cost += instruction.effects.cost;
+    if (cost > limit || !llvm::all_of(node.instructions, SuitsShortcut)) break;
+    path.push_back(*at);
+    if (EndsIn(node, Stop::kEnd)) return path;
+    at = NextOnPath(graph, node);
+  }
+  const auto passes_barrier = [&](const Node& node) {
+    return EndsInBarrier(node) && NextOnPath(graph, node);
+  };
+  while (!path.empty() && !passes_barrier(graph.nodes[path.back()])) path.pop_back();
+  return path;
+}
+
+ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph) {
+  const auto waits = [&](unsigned index) { return EndsInBarrier(graph.nodes[index]); };
+  return {graph.shortcut_run, static_cast<uint32_t>(llvm::count_if(graph.shortcut, waits))};
+}
+
+}  // namespace wavejit::jit

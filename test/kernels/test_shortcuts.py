@@ -1,0 +1,99 @@
+"""Short kernels with barriers and branches, against NumPy. There are enough workgroups for a
+thread to take several at once, which then share one shortcut's state.
+"""
+
+import numpy as np
+import pytest
+
+from bench.harness.compare import check_outputs
+from bench.harness.launch import In, Launch, Out
+
+from .seeded import bounds_fault, run
+
+GROUPS, WIDTH = 200, 256
+GROUP, ITEM = np.indices((GROUPS, WIDTH), "u4")
+DATA = np.random.default_rng(0).integers(0, 1000, (GROUPS, WIDTH), "u4")
+FLIPPED = DATA[:, ::-1]
+SUMS = DATA.sum(1, "u4", keepdims=True)
+
+PROGRAMS = {
+    "an address that outlives a barrier": (
+        "s[l] = x; SYNC; out[i] = s[255 - l] + x;",
+        FLIPPED + DATA,
+    ),
+    "columns": (
+        "s[l] = x; SYNC; out[i] = s[l % 16 * 16 + l / 16];",
+        DATA.reshape(-1, 16, 16).swapaxes(1, 2),
+    ),
+    "a tree": (
+        """s[l] = x;
+        _Pragma("unroll") for (uint h = 128; h != 0; h /= 2) { SYNC; if (l < h) s[l] += s[l + h]; }
+        SYNC; out[i] = s[0];""",
+        SUMS + 0 * DATA,
+    ),
+    "a loop in the last wave of some workgroups": (
+        """s[l] = x; SYNC;
+        if (l == 255 && g % 7 == 3) for (uint j = 0; j < n; j++) x += s[j];
+        s[256 + l] = x; SYNC; out[i] = s[511 - l];""",
+        FLIPPED + SUMS * ((ITEM == 0) & (GROUP % 7 == 3)),
+    ),
+    "a rare branch between barriers": (
+        """s[l] = x; SYNC; uint y = s[255 - l];
+        if (__builtin_expect(x == 7, 0)) { y = in[i ^ 1]; __asm__ volatile("s_nop 0"); }
+        s[256 + l] = y; SYNC; out[i] = s[511 - l];""",
+        np.where(DATA == 7, DATA[GROUP, ITEM ^ 1], FLIPPED)[:, ::-1],
+    ),
+    "a value for each wave": (
+        """uint y = __builtin_amdgcn_readfirstlane(in[i & ~63]);
+        s[l] = x; SYNC; out[i] = y * s[255 - l];""",
+        DATA[GROUP, ITEM // 64 * 64] * FLIPPED,
+    ),
+    "LDS starts as zero": (
+        "volatile local uint* v = s; uint y = v[255 - l]; SYNC; v[l] = x; SYNC; out[i] = y + v[l];",
+        DATA,
+    ),
+    "scratch that outlives a barrier": (
+        """volatile uint own[2] = {x, l};
+        s[l] = x; SYNC; out[i] = own[s[255 - l] % 2];""",
+        np.where(FLIPPED % 2 == 0, DATA, ITEM),
+    ),
+    "global memory across a barrier": (
+        """if (l == 200) out[i] = x;
+        barrier(CLK_GLOBAL_MEM_FENCE); if (l != 200) out[i] = out[256 * g + 200];""",
+        DATA[:, 200:201] + 0 * DATA,
+    ),
+    "a block that most waves skip": (
+        "if (x < 10) x = in[i ^ 1] + n; out[i] = x;",
+        np.where(DATA < 10, DATA[GROUP, ITEM ^ 1] + WIDTH, DATA),
+    ),
+}
+
+
+def make_launch(body):
+    source = f"""#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+    kernel void k(global const uint* in, global uint* out, uint n) {{
+      local uint s[512];
+      uint i = get_global_id(0), l = get_local_id(0), g = get_group_id(0), x = in[i];
+      {body}
+    }}"""
+    arguments = [In(DATA.ravel()), Out("u4", DATA.size), np.uint32(WIDTH)]
+    return Launch(source, "k", (GROUPS,), (WIDTH,), arguments)
+
+
+@pytest.mark.parametrize("turn", range(3))
+@pytest.mark.parametrize(("index", "name"), list(enumerate(PROGRAMS)))
+def test_results_and_counts(index, name, turn):
+    body, expected = PROGRAMS[name]
+    launch, seed = make_launch(body), index + 3 * turn
+    first, second = run(launch, seed, "1"), run(launch, seed)
+    check_outputs("k", second.outputs, [expected.astype("u4").ravel()], 0)
+    assert second.report["wave_instructions"] == first.report["wave_instructions"]
+
+
+@pytest.mark.parametrize(("seed", "item"), [(0, 0), (2, 100), (3, 255), (6, 130)])
+def test_a_fault_between_barriers_names_the_waves_that_wait(seed, item):
+    launch = make_launch(
+        f"""s[l] = x; SYNC; uint y = s[i == {5 * WIDTH + item} ? n * n : 255 - l];
+        SYNC; s[l] = y; SYNC; out[i] = s[l ^ 1];"""
+    )
+    assert bounds_fault(launch, seed, "1") == bounds_fault(launch, seed, "2")
