@@ -10,6 +10,7 @@
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -65,15 +66,26 @@ void LoopPasses::Simplify() {
                                                                                  analyses_);
 }
 
+// LLVM's own rewriting gives up on most expressions once a gather's check adds a second exit.
 void LoopPasses::ComputeFinalValues() {
-  llvm::Loop* closed = ClosedLoop();
+  const llvm::Loop* closed = ClosedLoop();
+  llvm::BasicBlock* latch = closed->getLoopLatch();
+  const llvm::SCEV* repeats = evolution().getExitCount(closed, latch);
+  if (llvm::isa<llvm::SCEVCouldNotCompute>(repeats)) return;
+  llvm::LoopToScevMapT last_trip = {{closed, repeats}};
   {
     llvm::SCEVExpander expander(evolution(), "");
-    llvm::SmallVector<llvm::WeakTrackingVH, 16> unused;
-    llvm::rewriteLoopExitValues(closed, Find<llvm::LoopAnalysis>(),
-                                Find<llvm::TargetLibraryAnalysis>(), &evolution(),
-                                Find<llvm::TargetIRAnalysis>(), expander,
-                                Find<llvm::DominatorTreeAnalysis>(), llvm::NoHardUse, unused);
+    for (llvm::BasicBlock* exit : llvm::successors(latch)) {
+      if (exit->getSinglePredecessor() != latch) continue;
+      for (llvm::PHINode& result : exit->phis()) {
+        if (!evolution().isSCEVable(result.getType())) continue;
+        const llvm::SCEV* last = llvm::SCEVLoopAddRecRewriter::rewrite(
+            evolution().getSCEV(result.getIncomingValue(0)), last_trip, evolution());
+        if (!evolution().isLoopInvariant(last, closed) || !expander.isSafeToExpand(last)) continue;
+        result.replaceAllUsesWith(
+            expander.expandCodeFor(last, nullptr, exit->getFirstInsertionPt()));
+      }
+    }
   }
   analyses_.clear();
 }
