@@ -3,7 +3,7 @@
 #include <set>
 
 #include "jit/lower/host_span.h"
-#include "lib/machine/stragglers.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace wavejit::jit {
 namespace {
@@ -44,30 +44,53 @@ llvm::Value* Log(Builder& builder, llvm::Value* round, const SerialLoop::Reach& 
   return entry;
 }
 
+// Gives its place in the list, unless that is full.
+std::optional<unsigned> Enlist(StragglerLoop::Sites& sites, const SerialLoop::Reach& reach) {
+  const uint16_t site = reach.in_lds ? StragglerLoop::kLds : reach.site;
+  const auto listed = llvm::ArrayRef(sites.indices).take_front(sites.count);
+  const unsigned place = llvm::find(listed, site) - listed.begin();
+  if (place == StragglerLoop::kMaxSites) return std::nullopt;
+  if (place == sites.count) sites.indices[sites.count++] = site;
+  return place;
+}
+
+// Code then goes where the round wants that load logged.
+void IfLogged(Builder& builder, llvm::Value* round, unsigned load) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Value* logged =
+      ir.CreateLoad(ir.getInt32Ty(), builder.At(round, offsetof(StragglerRound, logged_loads)));
+  ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
+      ir.CreateIsNotNull(ir.CreateAnd(logged, 1U << load)), ir.GetInsertPoint(), false));
+}
+
 }  // namespace
 
-std::optional<uint32_t> LowerAccesses(Builder& builder, LaneState& state, const LaneFunction& lane,
-                                      llvm::ArrayRef<uint32_t> places, llvm::Value* trip) {
+bool LowerAccesses(Builder& builder, LaneState& state, const LaneFunction& lane,
+                   llvm::ArrayRef<uint32_t> places, llvm::Value* trip, StragglerLoop& facts) {
+  llvm::Value* round = lane.function->getArg(LaneFunction::kPlan);
   llvm::IRBuilder<>& ir = builder.ir;
   const bool logs =
       llvm::any_of(lane.translations, [](const auto& each) { return each.reach.stores; });
   for (const auto& [translation, place] : llvm::zip(lane.translations, places)) {
     const SerialLoop::Reach& reach = translation.reach;
-    if (logs && reach.bytes > StragglerRound::kMaxLoggedBytes) return std::nullopt;
     llvm::Value* host = CheckBounds(builder, state, translation);
     if (logs) {
+      const std::optional<unsigned> listed =
+          Enlist(reach.stores ? facts.stores : facts.loads, reach);
+      if (!listed || reach.bytes > StragglerRound::kMaxLoggedBytes) return false;
+      if (!reach.stores) IfLogged(builder, round, *listed);
       llvm::Value* turn =
           ir.CreateOr({ir.CreateShl(trip, Entry::kTripShift), builder.Scalar(state.Lane()),
                        ir.getInt32(place << Entry::kPlaceShift)});
-      llvm::Value* entry =
-          Log(builder, lane.function->getArg(LaneFunction::kPlan), reach, host, turn);
+      llvm::Value* entry = Log(builder, round, reach, host, turn);
       // A store's data waits in its entry.
       if (reach.stores) host = builder.At(entry, sizeof(Entry));
     }
     translation.call->replaceAllUsesWith(host);
     translation.call->eraseFromParent();
   }
-  return logs ? std::set(places.begin(), places.end()).size() : 0;
+  facts.logged_accesses = logs ? std::set(places.begin(), places.end()).size() : 0;
+  return true;
 }
 
 }  // namespace wavejit::jit

@@ -44,10 +44,7 @@ class StragglerLowering {
       trip_->addIncoming(next_trip_, path.block);
       llvm::BranchInst::Create(state_.head(), path.block);
     }
-    const std::optional<uint32_t> logged =
-        LowerAccesses(builder_, state_, lane_, paths->places, trip_);
-    if (!logged) return std::nullopt;
-    facts_.logged_accesses = *logged;
+    if (!LowerAccesses(builder_, state_, lane_, paths->places, trip_, facts_)) return std::nullopt;
     return facts_;
   }
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <bitset>
 #include <cstring>
 #include <span>
+
+#include "lib/machine/memory_port.h"
 
 namespace wavejit {
 namespace {
@@ -19,31 +20,42 @@ bool Overlap(const Round::Access& a, const Round::Access& b) {
   return a.host < b.host + b.bytes && b.host < a.host + a.bytes;
 }
 
-// Whether some load would have seen a store, had the lanes run together. Two filters come before
-// the search: the stores' hull, and a hash of where an overlapping load could start.
+// Whether some load would have seen a store, had the lanes run together. A hash of where an
+// overlapping load could start spares most loads the search.
 bool LoadsMissStores(std::span<const Round::Access> loads, std::span<const Round::Store> stores) {
-  constexpr size_t kBuckets = 4096;
   constexpr uintptr_t kLine = Round::kMaxLoggedBytes;
-  std::bitset<kBuckets> near_store;
-  uintptr_t lowest = UINTPTR_MAX;
-  uintptr_t highest = 0;
+  std::array<bool, 2048> near_store = {};
+  const auto bucket = [&](uintptr_t start) -> bool& {
+    return near_store[start / kLine % near_store.size()];
+  };
   for (const Round::Store& store : stores) {
     const auto start = reinterpret_cast<uintptr_t>(store.host);
-    lowest = std::min(lowest, start - kLine);
-    highest = std::max(highest, start + kLine);
-    for (const uintptr_t each : {start - kLine, start, start + store.bytes - 1}) {
-      near_store[each / kLine % kBuckets] = true;
-    }
+    bucket(start - kLine) = bucket(start) = bucket(start + store.bytes - 1) = true;
   }
   return std::ranges::any_of(loads, [&](const Round::Access& load) {
-    const auto start = reinterpret_cast<uintptr_t>(load.host);
-    return start - lowest < highest - lowest && near_store[start / kLine % kBuckets] &&
-           std::ranges::any_of(
-               stores,
-               [&](const Round::Store& store) {
-                 return Overlap(load, store) && store.turn < load.turn;
-               });
+    return bucket(reinterpret_cast<uintptr_t>(load.host)) &&
+           std::ranges::any_of(stores, [&](const Round::Store& store) {
+             return store.turn < load.turn && Overlap(load, store);
+           });
   });
+}
+
+// Compares host memory, since two mappings may share it.
+uint32_t FindLoadsNearStores(const Wave& wave, const StragglerLoop& loop) {
+  const Site lds = {0, wave.lds_bytes, wave.lds};
+  const auto site = [&](uint16_t index) -> const Site& {
+    return index == StragglerLoop::kLds ? lds : wave.port->sites[index];
+  };
+  uint32_t near = 0;
+  for (unsigned i = 0; i < loop.loads.count; ++i) {
+    const Site& load = site(loop.loads.indices[i]);
+    for (unsigned j = 0; j < loop.stores.count; ++j) {
+      const Site& store = site(loop.stores.indices[j]);
+      if (load.host < store.host + store.size && store.host < load.host + load.size)
+        near |= 1U << i;
+    }
+  }
+  return near;
 }
 
 class Stragglers {
@@ -66,13 +78,15 @@ class Stragglers {
   }
 
   bool RunRound(StragglerFunction function, uint32_t trips) {
-    Round round = {trips, lanes_.data(), {}, loads_.data(), stores_.data()};
+    Round round = {
+        trips, FindLoadsNearStores(wave_, loop_), lanes_.data(), {}, loads_.data(), stores_.data()};
     for (uint64_t left = exec(); left != 0; left &= left - 1, ++round.lane) {
       if (!function(&wave_, &round, std::countr_zero(left))) return false;
     }
     const std::span stores(stores_.data(), round.next_store);
     if (!stores.empty()) {
-      if (LoadsMissStores({loads_.data(), round.next_load}, stores)) return false;
+      const std::span loads(loads_.data(), round.next_load);
+      if (!loads.empty() && LoadsMissStores(loads, stores)) return false;
       std::ranges::sort(stores, {}, &Round::Store::turn);
       for (const Round::Store& store : stores) Perform(store);
     }

@@ -13,6 +13,8 @@ struct StragglerLoop {
   static constexpr unsigned kMaxParts = 8;
   static constexpr unsigned kMaxResults = 32;
   static constexpr unsigned kMaxLanes = 16;
+  static constexpr unsigned kMaxSites = 32;
+  static constexpr uint16_t kLds = UINT16_MAX;
 
   struct Result {
     enum Kind : uint8_t { kVector, kScalar, kMaskBit };
@@ -25,6 +27,14 @@ struct StragglerLoop {
     std::array<Result, kMaxResults> registers;
   };
 
+  // Indices into MemoryPort::sites, or kLds.
+  struct Sites {
+    uint32_t count;
+    std::array<uint16_t, kMaxSites> indices;
+  };
+
+  Sites loads;  // Both are empty if the loop never stores.
+  Sites stores;
   Results if_unfinished;
   Results if_finished;
   // Every trip runs part 0. A wave skips each of the others unless a lane is active there.
@@ -59,7 +69,8 @@ struct StragglerRound {
   };
 
   uint32_t most_trips;
-  Lane* lane;                                          // The one that is running.
+  uint32_t logged_loads;  // A bit for each of StragglerLoop::loads that a store could reach.
+  Lane* lane;             // The one that is running.
   std::array<uint64_t, StragglerLoop::kMaxParts> ran;  // A bit for each trip.
   Access* next_load;
   Store* next_store;
