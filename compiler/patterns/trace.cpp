@@ -96,6 +96,8 @@ class Tracer {
         ballots_[mask] = inputs[0];
         return mask;
       }
+      case Op::kInNoLane:
+        return b_.CreateNot(inputs[0]);
       case Op::kLaneBit:
         if (const auto* leaf = llvm::dyn_cast<llvm::Argument>(inputs[0])) {
           return Leaf(SourceOf(*leaf), 1);

@@ -60,7 +60,8 @@ Value MergeArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms,
 bool IsWorthBranching(const pcode::Node& conditional) {
   unsigned count = 0;
   return CountPureNodes(*conditional.operands[1], count) &&
-         CountPureNodes(*conditional.operands[2], count) && count >= kFewestNodesForBranch;
+         CountPureNodes(*conditional.operands[2], count) &&
+         (count >= kFewestNodesForBranch || conditional.operands[0]->op == Op::kInNoLane);
 }
 
 Branch::Branch(Builder& builder, const Value& condition, bool likely)

@@ -82,6 +82,8 @@ class Builder {
   void StoreMasked(llvm::Value* data, llvm::Value* address, llvm::Value* bools);
   Value Lane();
   Value Ballot(const Value& condition);
+  // A condition that does not vary is taken to hold even if `lanes` is empty.
+  Value InNoLane(const Value& condition, const Value& lanes);
   Value LaneBit(const Value& mask);
   Value Permute(const Value& value, const Value& lane);
   llvm::Value* PermuteChunk(llvm::Value* chunk, llvm::Value* indices);

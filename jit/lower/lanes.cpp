@@ -93,6 +93,15 @@ Value Builder::Ballot(const Value& condition) {
   return mask;
 }
 
+Value Builder::InNoLane(const Value& condition, const Value& lanes) {
+  if (condition.kind != Value::kVarying) return Not(condition);
+  if (!lanes.IsAllOnes()) return Apply(Op::kEqual, Apply(Op::kAnd, Ballot(condition), lanes), 0);
+  llvm::Value* any = ir.CreateOr(condition.parts);
+  if (!HasMaskRegisters()) any = ir.CreateIsNeg(any);
+  return Uniform(pcode::kBool,
+                 ir.CreateIsNull(ir.CreateBitCast(any, ir.getIntNTy(geometry.chunk_lanes))));
+}
+
 Value Builder::LaneBit(const Value& mask) {
   if (mask.kind == Value::kVarying) {
     return Resize(Apply(Op::kShiftRight, mask, Lane()), pcode::kBool);

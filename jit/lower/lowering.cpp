@@ -96,7 +96,7 @@ class Lowering {
 
   Value OneArm(const Node& node, const Value& condition) {
     Frame then_frame = frame_;
-    Branch branch(builder_, condition);
+    Branch branch(builder_, condition, /*likely=*/node.operands[0]->op == Op::kInNoLane);
     const Value yes = Evaluate(node.operands[1]);
     std::swap(then_frame, frame_);
     branch.Otherwise();
@@ -365,6 +365,10 @@ class Lowering {
       case Op::kBallot: {
         const Value condition = operand(0);
         return state_.Ballot(condition, ActiveLanes());
+      }
+      case Op::kInNoLane: {
+        const Value condition = operand(0);
+        return builder_.InNoLane(condition, ActiveLanes());
       }
       case Op::kLaneBit:
         return state_.LaneBit(operand(0));

@@ -36,6 +36,7 @@ constexpr Primitive kPrimitives[] = {
     {"vgpr", Op::kVgpr, "Tw", 'T'},
     {"set_vgpr", Op::kSetVgpr, "wx", 'v'},
     {"ballot", Op::kBallot, "b", 'm'},
+    {"in_no_lane", Op::kInNoLane, "b", 'b'},
     {"lane_bit", Op::kLaneBit, "m", 'b'},
     {"permute", Op::kPermute, "xw", 'x'},
     {"all_lanes", Op::kAllLanes, "x", 'x'},

@@ -64,6 +64,7 @@ enum class Op : uint8_t {
   kSetVgpr,
   kLane,
   kBallot,
+  kInNoLane,
   kLaneBit,
   kPermute,
   kAllLanes,
