@@ -346,6 +346,7 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   llvm::Value* host = hit;
   if (in_prologue) {
     loop->Assume(builder_.Uniform(pcode::kBool, hits));
+    if (loop->is_guarded()) host = ir_.CreateSelect(hits, hit, state_.wave());
   } else {
     Branch if_hit(builder_, builder_.Uniform(pcode::kBool, hits), /*likely=*/true);
     llvm::BasicBlock* direct = ir_.GetInsertBlock();

@@ -46,6 +46,18 @@ bool Progression::IsConstant() const {
   return llvm::all_of(factors, [](const Value& factor) { return factor.Is(0); });
 }
 
+void ProgressionRules::Assume(const Value& condition) {
+  if (!llvm::is_contained(conditions_, condition)) conditions_.push_back(condition);
+}
+
+void ProgressionRules::Adopt(const Progression& a) {
+  for (const Value& condition : a.conditions) Assume(condition);
+}
+
+void ProgressionRules::Rely() {
+  for (const Value& condition : conditions_) loop_.Assume(condition);
+}
+
 Value ProgressionRules::LaneStep(const Progression& a) {
   return builder_.Apply(Op::kAdd, a.factors[WorkItemIds::kPacked], a.factors[WorkItemIds::kX]);
 }
@@ -101,7 +113,7 @@ bool ProgressionRules::AssumeWithin(const Progression& a, unsigned bits) {
     return holds(SpreadOver(a, [&](unsigned row) { return Value::U32(ids[row]); }));
   };
   if (holds_for(kUsualIds).Is(0)) return false;
-  if (!holds_for(kPossibleIds).Is(1)) loop_.Assume(holds(SpreadOf(a)));
+  if (!holds_for(kPossibleIds).Is(1)) Assume(holds(SpreadOf(a)));
   return true;
 }
 
@@ -115,8 +127,8 @@ bool ProgressionRules::AssumeNarrowProduct(const Progression& a, const Value& b,
   if (small.Is(0) || !IsUsuallyWithin(product, 32) || !AssumeWithin(a, 32)) return false;
   const Spread spread = SpreadOf(a);
   const Value span = builder_.Apply(Op::kAdd, spread.below, spread.above);
-  loop_.Assume(small);
-  loop_.Assume(builder_.Apply(Op::kLess, builder_.Apply(Op::kMultiply, size, span), kMaxSpan));
+  Assume(small);
+  Assume(builder_.Apply(Op::kLess, builder_.Apply(Op::kMultiply, size, span), kMaxSpan));
   return AssumeWithin(product, 32);
 }
 
@@ -212,7 +224,7 @@ std::optional<Progression> ProgressionRules::Or(const Progression& a, const Prog
   };
   if ((surely_set(a) & surely_set(b)) != 0) return std::nullopt;
   const Value shared = builder_.Apply(Op::kAnd, PossibleBits(a), PossibleBits(b));
-  loop_.Assume(builder_.Apply(Op::kEqual, shared, 0));
+  Assume(builder_.Apply(Op::kEqual, shared, 0));
   return Combine(Op::kAdd, a, b);
 }
 
@@ -231,11 +243,11 @@ std::optional<Progression> ProgressionRules::Clamp(Op op, Type type, const Progr
   const Spread spread = SpreadOf(a);
   if (op == Op::kMin && !builder_.Apply(Op::kLessOrEqual, limit, 0).Is(1)) {
     const Value highest = builder_.Apply(Op::kAdd, first, spread.above);
-    loop_.Assume(builder_.Apply(Op::kLessOrEqual, highest, limit));
+    Assume(builder_.Apply(Op::kLessOrEqual, highest, limit));
     return a;
   }
   const Value lowest = builder_.Apply(Op::kSubtract, first, spread.below);
-  loop_.Assume(builder_.Apply(Op::kLessOrEqual, limit, lowest));
+  Assume(builder_.Apply(Op::kLessOrEqual, limit, lowest));
   return op == Op::kMin ? Progression::Constant(bound) : a;
 }
 

@@ -17,6 +17,7 @@ struct Progression {
 
   Value first;
   std::array<Value, WorkItemIds::kRows> factors;
+  std::vector<Value> conditions;  // It is right only if these hoisted bools hold.
 };
 
 // How far a progression goes below and above its `first` if it does not wrap, as i64s.
@@ -27,10 +28,17 @@ struct Spread {
 
 // Arithmetic on progressions, in a loop's prologue while this lives. Some rules hold only while no
 // carry falls inside the workgroup. They assume that where it is likely, and else give nothing.
+// The loop tests an assumption only once something relies on it.
 class ProgressionRules {
  public:
   ProgressionRules(Builder& builder, WaveLoop& loop)
       : builder_(builder), loop_(loop), in_prologue_(loop) {}
+
+  // Takes on the conditions of a progression that the rules did not make.
+  void Adopt(const Progression& a);
+  // All that has been assumed or adopted.
+  const std::vector<Value>& conditions() const { return conditions_; }
+  void Rely();
 
   std::optional<Progression> Apply(Op op, Type type, const Progression& a, const Progression& b);
   // An i32, from one lane to the next within a run.
@@ -48,6 +56,7 @@ class ProgressionRules {
     Progression high;
   };
 
+  void Assume(const Value& condition);
   // Whether the work-items of a usual workgroup lie less than 2^bits apart.
   bool IsUsuallyWithin(const Progression& a, unsigned bits);
   Spread SpreadOver(const Progression& a, llvm::function_ref<Value(unsigned)> highest_id);
@@ -63,6 +72,7 @@ class ProgressionRules {
   Builder& builder_;
   WaveLoop& loop_;
   WaveLoop::InPrologue in_prologue_;
+  std::vector<Value> conditions_;
 };
 
 }  // namespace wavejit::jit

@@ -51,6 +51,9 @@ std::optional<Value> Progressions::Carry(const Value& a, const Value& b) {
       !rules.AssumeWithin(*y, 32)) {
     return std::nullopt;
   }
+  rules.Adopt(*x);
+  rules.Adopt(*y);
+  rules.Rely();
   return builder_.Apply(Op::kLess, x->first, y->first);
 }
 
@@ -62,9 +65,26 @@ std::optional<Value> Progressions::MultiplyWide(const Value& a, const Value& b) 
   if (!x || !loop_.Hoist(high) || !loop_.Hoist(b)) return std::nullopt;
   const Value product = builder_.Apply(Op::kMultiply, low, builder_.Half(b, 0));
   const std::optional<Progression> y = Find(product);
-  if (!y || !ProgressionRules(builder_, loop_).AssumeNarrowProduct(*x, b, *y)) return std::nullopt;
+  if (!y) return std::nullopt;
+  ProgressionRules rules(builder_, loop_);
+  if (!rules.AssumeNarrowProduct(*x, b, *y)) return std::nullopt;
+  rules.Adopt(*x);
+  rules.Adopt(*y);
+  rules.Rely();
   const Value first = builder_.Apply(Op::kMultiply, builder_.Pair(a.type, x->first, high), b);
   return builder_.Pair(a.type, product, builder_.Half(first, 1));
+}
+
+std::optional<Progression> Progressions::Derive(Op op, Type type, const Progression& a,
+                                                const Progression& b) {
+  ProgressionRules rules(builder_, loop_);
+  std::optional<Progression> result = rules.Apply(op, type, a, b);
+  if (!result) return std::nullopt;
+  rules.Adopt(a);
+  rules.Adopt(b);
+  result->conditions = rules.conditions();
+  if (result->IsConstant()) rules.Rely();  // It replaces the vector.
+  return result;
 }
 
 std::optional<Value> Progressions::Apply(Op op, const Value& a, const Value& b) {
@@ -78,8 +98,7 @@ std::optional<Value> Progressions::Apply(Op op, const Value& a, const Value& b) 
   const std::optional<Progression> x = Find(a);
   const std::optional<Progression> y = Find(b);
   if (!x || !y) return std::nullopt;
-  const std::optional<Progression> result =
-      ProgressionRules(builder_, loop_).Apply(op, a.type, *x, *y);
+  const std::optional<Progression> result = Derive(op, a.type, *x, *y);
   if (!result) return std::nullopt;
   if (result->IsConstant()) return builder_.Resize(result->first, a.type);
 

@@ -28,6 +28,7 @@ class Progressions {
     std::vector<Value> addends;
   };
 
+  std::optional<Progression> Derive(Op op, Type type, const Progression& a, const Progression& b);
   std::optional<Value> Carry(const Value& a, const Value& b);
   std::optional<Value> MultiplyWide(const Value& a, const Value& b);
 

@@ -51,6 +51,8 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
   const Value step = rules.LaneStep(*low);
   const bool overlaps = step.kind == Value::kKnown && StrideOf(step) < bytes;
   if ((stores && overlaps) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
+  rules.Adopt(*low);
+  rules.Rely();
   if (step.kind != Value::kKnown) loop.late_steps.used = true;
 
   using pcode::kI64;

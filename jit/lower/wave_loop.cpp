@@ -109,7 +109,13 @@ bool WaveLoop::Hoist(llvm::Value* value) {
 }
 
 void WaveLoop::Assume(const Value& condition) {
-  if (condition.Is(1)) return;
+  if (condition.Is(1) || tested_.contains(builder_.Scalar(condition))) return;
+  if (guard_) {
+    const InPrologue in_prologue(*this);
+    guard_ = builder_.Apply(Op::kAnd, *guard_, condition);
+    return;
+  }
+  tested_.insert(builder_.Scalar(condition));
   // As separate branches, the parts are cheaper, and repeats of them are removed.
   auto* both = llvm::dyn_cast<llvm::BinaryOperator>(builder_.Scalar(condition));
   if (both != nullptr && both->getOpcode() == llvm::Instruction::And) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "jit/lower/wave_state.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -35,6 +38,11 @@ class WaveLoop {
   bool Hoist(const Value& value);
   // Unless the hoisted condition holds, the function returns kContinue before any wave has run.
   void Assume(const Value& condition);
+  // Between these, what is assumed is only collected, for code that waves may skip. The second
+  // gives the hoisted bool that must hold for that code to run.
+  void BeginGuard() { guard_ = Value::Bool(true); }
+  Value EndGuard() { return *std::exchange(guard_, std::nullopt); }
+  bool is_guarded() const { return guard_.has_value(); }
 
   // A wave must see its own writes, so loads are not hoisted past one.
   void NoteWrite() { has_written_ = true; }
@@ -76,6 +84,8 @@ class WaveLoop {
   llvm::SmallPtrSet<llvm::BasicBlock*, 32> before_loop_;
   llvm::SmallPtrSet<llvm::Value*, 32> unhoistable_;
   llvm::DenseSet<std::pair<llvm::Value*, uint64_t>> prefetched_;
+  llvm::SmallPtrSet<llvm::Value*, 32> tested_;
+  std::optional<Value> guard_;
   Value wave_index_;
   llvm::Value* waves_;
   llvm::Value* ids_;

@@ -256,7 +256,11 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
   explorer.MakeNodes({0, mode}, graph);
   FindLiveness(graph, observed);
   if (!observed) graph.shortcut = FindShortcut(graph);
+  // A wave may leave the shortcut by a branch, or before an access that is not as assumed.
   for (const unsigned index : graph.shortcut) {
+    for (const Instruction& instruction : graph.nodes[index].instructions) {
+      graph.nodes[index].is_entry |= instruction.effects.site.has_value();
+    }
     for (const RegionGraph::Edge& edge : graph.nodes[index].exits) {
       if (edge) graph.nodes[*edge].is_entry = true;
     }

@@ -38,7 +38,10 @@ class ShortcutLowering {
     for (Nodes path = graph_.shortcut; !path.empty(); path = path.drop_front()) {
       const Node& node = graph_.nodes[path.front()];
       if (arrivals_.contains(path.front())) Join(path.front());
-      if (IsReached()) LowerNode(node, path.drop_front());
+      if (!IsReached()) continue;
+      const bool may_be_skipped = !arrivals_.empty() && node.is_entry;
+      const Outcome outcome = may_be_skipped ? LowerGuarded(path.front()) : LowerNode(node);
+      LeaveNode(node, outcome, path.drop_front());
     }
     merger_.Finish();
     return !loop_.late_steps.assumed || loop_.late_steps.used;
@@ -68,8 +71,24 @@ class ShortcutLowering {
     return known;
   }
 
-  // `ahead` is the rest of the path.
-  void LowerNode(const Node& node, Nodes ahead) {
+  // What the node assumes may well be false if no wave runs it, so only those that do test it.
+  Outcome LowerGuarded(unsigned index) {
+    const Node& node = graph_.nodes[index];
+    llvm::BasicBlock* test = ir_.GetInsertBlock();
+    llvm::BasicBlock* irregular = builder_.NewBlock("irregular");
+    llvm::BasicBlock* regular = builder_.NewBlock("regular");
+    ir_.SetInsertPoint(irregular);
+    Leave(Stop::kContinue, state_.Locate(Value::Known(pcode::kU64, node.start().pc)), index);
+    ir_.SetInsertPoint(regular);
+    loop_.BeginGuard();
+    Outcome outcome = LowerNode(node);
+    const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+    ir_.SetInsertPoint(test);
+    builder_.BranchUnlikely(builder_.Scalar(builder_.Not(loop_.EndGuard())), irregular, regular);
+    return outcome;
+  }
+
+  Outcome LowerNode(const Node& node) {
     state_.NoteApproximations(node);
     Outcome outcome;
     for (auto [instruction, demand] : llvm::zip(node.instructions, DemandsOf(node))) {
@@ -85,6 +104,11 @@ class ShortcutLowering {
       outcome = LowerInstruction(builder_, state_, instruction.halves, placement);
       state_.EndInstruction();
     }
+    return outcome;
+  }
+
+  // `ahead` is the rest of the path.
+  void LeaveNode(const Node& node, const Outcome& outcome, Nodes ahead) {
     for (const Exit& exit : outcome.exits) {
       if (exit.condition.Is(0)) continue;
       const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
@@ -150,7 +174,7 @@ class ShortcutLowering {
   void Join(unsigned index) {
     if (IsReached()) Depart(index);
     count_ = 0;
-    const std::vector<Arrival>& arrivals = arrivals_[index];
+    const std::vector<Arrival> arrivals = std::move(arrivals_.extract(index).mapped());
     const auto arms = llvm::map_to_vector<4>(arrivals, [](auto& each) { return each.block; });
     ir_.SetInsertPoint(arms.front());
     JoinArms(builder_, arms);
@@ -202,7 +226,7 @@ class ShortcutLowering {
   WaveLoop loop_;
   FieldMerger merger_;
   Progressions progressions_;
-  std::map<unsigned, std::vector<Arrival>> arrivals_;  // By the nodes that branches go to.
+  std::map<unsigned, std::vector<Arrival>> arrivals_;  // By the later nodes that they go to.
   unsigned count_ = 0;                                 // Instructions that have burnt no fuel yet.
 };
 
