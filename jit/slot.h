@@ -38,9 +38,14 @@ struct LeavingSlot {
   Stop why = Stop::kContinue;
 };
 
-// See region/shortcut.h.
+// The workgroups that a shortcut is compiled for. See region/shortcut.h.
+struct GroupShape {
+  uint32_t run = 0;    // It divides their width, and the length of a host vector.
+  uint32_t lanes = 0;  // In each wave. If that is not all of them, a workgroup is one wave.
+};
+
 struct ShortcutNeeds {
-  uint32_t run = 0;  // A workgroup's width must be a multiple of this. It is 0 for no shortcut.
+  GroupShape shape;  // Zeros for no shortcut.
   uint32_t barriers = 0;
 };
 

@@ -78,7 +78,7 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
     jit::BlockTable& table =
         purpose.tier == Tier::kPatterns ? tiers.patterns_only : regions.table();
     Block& block = table.At(pc, mode);
-    const jit::Root root = {pc, mode, purpose.kernel, purpose.width};
+    const jit::Root root = {pc, mode, purpose.kernel, purpose.shape};
     if (purpose.tier != Tier::kPatterns && !block.in_region && block.slots.empty()) {
       WAVEJIT_RETURN_IF_ERROR(regions.LoadFromCache(root));
       if (purpose.tier == Tier::kAuto && !block.in_region && pc == purpose.entry &&
@@ -131,8 +131,8 @@ absl::Status Translator::Heat(uint64_t pc, uint32_t mode, uint64_t instructions,
       return absl::OkStatus();
     // The kernel comes first. What is still hot after that was reached by a call.
     for (const jit::Root& root :
-         {jit::Root{purpose.entry, purpose.mode, purpose.kernel, purpose.width},
-          jit::Root{pc, mode, purpose.kernel, purpose.width}}) {
+         {jit::Root{purpose.entry, purpose.mode, purpose.kernel, purpose.shape},
+          jit::Root{pc, mode, purpose.kernel, purpose.shape}}) {
       const Block& block = regions.table().At(root.pc, root.mode);
       if (block.in_region || block.explored) continue;
       regions.StartCompiling(root);

@@ -26,8 +26,8 @@ class Translator {
     uint64_t entry = 0;     // Of the kernel, and likewise the next two.
     uint32_t mode = 0;
     std::string_view kernel;
-    double waves = 1;    // That each host thread will run.
-    unsigned width = 0;  // Of a workgroup, or 0 if its last wave is not full.
+    double waves = 1;  // That each host thread will run.
+    jit::GroupShape shape;
   };
 
   Translator(const Target& target, unsigned wave_size, const AddressSpace& memory);

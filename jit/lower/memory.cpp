@@ -152,10 +152,10 @@ std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, unsig
   return *choice.Otherwise(Value::Array(LoadByService(where, bytes))).elements;
 }
 
-void MemoryLowering::StoreIfFull(const LaneAddresses& where,
+void MemoryLowering::StoreIfFull(const LaneAddresses& where, uint64_t full,
                                  llvm::function_ref<void(const Value&)> store,
                                  llvm::function_ref<void()> otherwise) {
-  Branch if_full(builder_, builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX), /*likely=*/true);
+  Branch if_full(builder_, builder_.Apply(Op::kEqual, where.lanes, full), /*likely=*/true);
   store(Value::Bool(true));
   if_full.Otherwise();
   otherwise();
@@ -181,7 +181,7 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
   } else if (span.is_lds() || builder_.HasMaskRegisters()) {
     store(builder_.LaneBit(where.lanes));
   } else {
-    StoreIfFull(where, store, [&] { store(builder_.LaneBit(where.lanes)); });
+    StoreIfFull(where, UINT64_MAX, store, [&] { store(builder_.LaneBit(where.lanes)); });
   }
   if_plain.Otherwise();
   if (Scatters(where, bytes) && bytes == 4 && builder_.HasMaskRegisters()) {
@@ -199,11 +199,12 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
 
 std::optional<StridedAccess> MemoryLowering::TryStrided(const LaneAddresses& where, Access access,
                                                         unsigned bytes) {
-  // In LDS, a lane is often inactive because its address is out of bounds.
-  const bool is_full = where.lanes.IsAllOnes();
-  if (builder_.progressions == nullptr || (where.space == Space::kLds && !is_full)) {
+  if (builder_.progressions == nullptr || !builder_.loop->HasOnlyItems(where.lanes)) {
     return std::nullopt;
   }
+  // In LDS, a lane is often inactive because its address is out of bounds.
+  const bool is_full = where.lanes.Is(builder_.loop->FirstExec().bits);
+  if (where.space == Space::kLds && !is_full) return std::nullopt;
   const bool stores = access == Access::kStore;
   const HostSpan span = SpanOf(where.space, access);
   return StridedAccess::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
@@ -235,11 +236,13 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   std::optional<StridedAccess> strided = TryStrided(where, Access::kStore, bytes);
   if (!strided) {
     StoreByShape(where, SpanOf(where.space, Access::kStore), dwords, bytes);
-  } else if (where.lanes.IsAllOnes() || (strided->CanMask() && builder_.HasMaskRegisters())) {
+  } else if (where.lanes.Is(builder_.loop->FirstExec().bits)) {
+    builder_.merger->Store(*strided, dwords, Value::Bool(true));
+  } else if (strided->CanMask() && builder_.HasMaskRegisters()) {
     builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
   } else {
     const auto store = [&](const Value& active) { strided->Store(dwords, active); };
-    StoreIfFull(where, store, [&] {
+    StoreIfFull(where, builder_.loop->FirstExec().bits, store, [&] {
       strided->CanMask() ? store(builder_.LaneBit(where.lanes))
                          : StoreByService(where, dwords, bytes);
     });

@@ -36,7 +36,8 @@ class MemoryLowering {
   void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
                     unsigned bytes);
   // A masked store is slow without mask registers.
-  void StoreIfFull(const LaneAddresses& where, llvm::function_ref<void(const Value&)> store,
+  void StoreIfFull(const LaneAddresses& where, uint64_t full,
+                   llvm::function_ref<void(const Value&)> store,
                    llvm::function_ref<void()> otherwise);
   // Each adds arms to a load.
   void OfferDirect(Choice& choice, const LaneAddresses& where, unsigned bytes);

@@ -216,7 +216,8 @@ Value ProgressionRules::PossibleBits(const Progression& a) {
 std::optional<Progression> ProgressionRules::Or(const Progression& a, const Progression& b) {
   if (LaneStep(a).kind != Value::kKnown || LaneStep(b).kind != Value::kKnown) return std::nullopt;
   if (!IsUsuallyWithin(a, 32) || !IsUsuallyWithin(b, 32)) return std::nullopt;
-  const unsigned width = loop_.run() < builder_.geometry.chunk_lanes ? loop_.run() : kUsualWidth;
+  const unsigned run = loop_.shape().run;
+  const unsigned width = run < builder_.geometry.chunk_lanes ? run : kUsualWidth;
   const auto surely_set = [&](const Progression& x) {
     const auto step = static_cast<uint32_t>(LaneStep(x).bits);
     const bool is_known = x.IsConstant() && x.first.kind == Value::kKnown;

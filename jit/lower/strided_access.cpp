@@ -17,6 +17,13 @@ constexpr uint64_t kLineBytes = 64;
 
 uint64_t StrideOf(const Value& step) { return std::abs(int64_t{static_cast<int32_t>(step.bits)}); }
 
+bool IsOneRun(const Value::Parts& starts) { return starts.size() == 1 && starts[0] != nullptr; }
+
+llvm::Value* LoadOrZero(llvm::IRBuilder<>& ir, llvm::Type* type, llvm::Value* address) {
+  if (address == nullptr) return llvm::Constant::getNullValue(type);
+  return ir.CreateAlignedLoad(type, address, llvm::Align());
+}
+
 }  // namespace
 
 StridedAccess::StridedAccess(Builder& builder, Progression low, llvm::Value* first,
@@ -138,9 +145,9 @@ void StridedAccess::AssumeApart(const StridedAccess& other) const {
 }
 
 Value::Parts StridedAccess::Starts(unsigned chunk) {
-  const unsigned run = builder_.loop->run();
+  const auto [run, items] = builder_.loop->shape();
   Value::Parts starts;
-  for (unsigned lane = chunk * lanes_; lane < (chunk + 1) * lanes_; lane += run) {
+  for (unsigned lane = chunk * lanes_; lane < std::min(items, (chunk + 1) * lanes_); lane += run) {
     Value distance = builder_.Zero(pcode::kI64);
     for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
       if (low_.factors[row].Is(0)) continue;
@@ -156,6 +163,7 @@ Value::Parts StridedAccess::Starts(unsigned chunk) {
                stride_ * run);
     }
   }
+  starts.resize(lanes_ / run, nullptr);
   if (descends_) std::ranges::reverse(starts);
   return starts;
 }
@@ -165,8 +173,8 @@ Value::Parts StridedAccess::EachLane(const Value::Parts& starts) {
   Value::Parts addresses;
   for (llvm::Value* start : starts) {
     addresses.push_back(start);
-    while (addresses.size() % builder_.loop->run() != 0) {
-      addresses.push_back(ir_.CreatePtrAdd(addresses.back(), step));
+    while (addresses.size() % builder_.loop->shape().run != 0) {
+      addresses.push_back(start == nullptr ? nullptr : ir_.CreatePtrAdd(addresses.back(), step));
     }
   }
   return addresses;
@@ -184,8 +192,7 @@ llvm::Value* StridedAccess::LoadPacked(const Value::Parts& starts, unsigned byte
   llvm::Type* type =
       llvm::FixedVectorType::get(all->getElementType(), all->getNumElements() / starts.size());
   Value::Parts runs;
-  for (llvm::Value* start : starts)
-    runs.push_back(ir_.CreateAlignedLoad(type, start, llvm::Align()));
+  for (llvm::Value* start : starts) runs.push_back(LoadOrZero(ir_, type, start));
   return runs.size() == 1 ? runs.front() : llvm::concatenateVectors(ir_, runs);
 }
 
@@ -234,15 +241,14 @@ llvm::Value* StridedAccess::LoadEachLane(const Value::Parts& starts) {
   const auto padded = llvm::createSequentialMask(0, dwords, std::bit_ceil(dwords) - dwords);
   llvm::SmallVector<llvm::Value*, 16> lanes;
   for (llvm::Value* address : EachLane(starts)) {
-    lanes.push_back(
-        ir_.CreateShuffleVector(ir_.CreateAlignedLoad(type, address, llvm::Align()), padded));
+    lanes.push_back(ir_.CreateShuffleVector(LoadOrZero(ir_, type, address), padded));
   }
   return llvm::concatenateVectors(ir_, lanes);
 }
 
 Value::Parts StridedAccess::LoadRows(const Value::Parts& starts) {
   if (stride_ == bytes_ && bytes_ != 12) return DealToRows(builder_, LoadPacked(starts, bytes_));
-  if (late_step_ != nullptr || stride_ > kMaxWindowStride || starts.size() > 1)
+  if (late_step_ != nullptr || stride_ > kMaxWindowStride || !IsOneRun(starts))
     return DealToRows(builder_, LoadEachLane(starts));
   llvm::Value* start = starts.front();
   if (stride_ != 0 && bytes_ <= 4) return {LoadFromWindow(start)};
@@ -290,6 +296,7 @@ std::vector<Value> StridedAccess::LoadChunks() {
 void StridedAccess::StorePacked(llvm::Value* memory, const Value::Parts& starts,
                                 llvm::Value* bools) {
   for (const auto& [run, start] : llvm::enumerate(starts)) {
+    if (start == nullptr) continue;
     const auto part = [&](llvm::Value* all) {
       const unsigned length =
           llvm::cast<llvm::FixedVectorType>(all->getType())->getNumElements() / starts.size();
@@ -324,6 +331,7 @@ void StridedAccess::StoreEachLane(Value::Parts rows, const Value::Parts& starts)
   rows.resize(std::bit_ceil(dwords), rows.back());
   llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
   for (const auto& [lane, address] : llvm::enumerate(EachLane(starts))) {
+    if (address == nullptr) continue;
     ir_.CreateAlignedStore(
         ir_.CreateShuffleVector(memory, llvm::createSequentialMask(lane * rows.size(), dwords, 0)),
         address, llvm::Align());
@@ -354,7 +362,7 @@ void StridedAccess::StoreChunks(llvm::ArrayRef<Value> dwords, const Value& activ
       StorePacked(CollectFromRows(builder_, rows, bytes_), starts,
                   active.Is(1) ? nullptr : Reorder(bools[chunk]));
     } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ >= bytes_ &&
-               stride_ % 4 == 0 && stride_ <= kMaxWindowStride && starts.size() == 1) {
+               stride_ % 4 == 0 && stride_ <= kMaxWindowStride && IsOneRun(starts)) {
       for (size_t i = 0; i < rows.size(); ++i) {
         StoreToWindow(rows[i], builder_.At(starts.front(), 4 * i));
       }

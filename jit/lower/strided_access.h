@@ -22,7 +22,7 @@ class StridedAccess {
   bool CanMask() const {
     return stride_ == bytes_ && (builder_.HasMaskRegisters() ? bytes_ <= 4 : bytes_ == 4);
   }
-  // Unless CanMask, every lane must be active.
+  // Unless CanMask, every work-item must be active.
   void Store(llvm::ArrayRef<Value> dwords, const Value& active);
 
   // Whether it moves one dword, at a known offset, of lanes that lie at least `bytes` apart.
@@ -54,8 +54,8 @@ class StridedAccess {
   std::vector<Value> LoadChunks();
   void StoreChunks(llvm::ArrayRef<Value> dwords, const Value& active);
 
-  // The lowest address of each run in a chunk. The functions that take one or all of them have the
-  // chunk's lanes backwards if the step is negative.
+  // The lowest address of each run in a chunk, or null for one with no work-items. The functions
+  // that take one or all of them have the chunk's lanes backwards if the step is negative.
   Value::Parts Starts(unsigned chunk);
   Value::Parts EachLane(const Value::Parts& starts);
   llvm::Value* Reorder(llvm::Value* chunk);

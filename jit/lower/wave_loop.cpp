@@ -2,6 +2,7 @@
 
 #include "lib/machine/work_item_ids.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/KnownBits.h"
 
 namespace wavejit::jit {
 namespace {
@@ -17,14 +18,14 @@ bool DependsOnOperandsAlone(const llvm::Instruction& instruction) {
 
 }  // namespace
 
-WaveLoop::WaveLoop(Builder& builder, WaveState& state, unsigned run, uint32_t first_mode)
+WaveLoop::WaveLoop(Builder& builder, WaveState& state, GroupShape shape, uint32_t first_mode)
     : builder_(builder),
       ir_(builder.ir),
       state_(state),
       prologue_(builder.NewBlock("prologue")),
       give_up_(builder.NewBlock("give_up")),
       before_loop_{ir_.GetInsertBlock(), prologue_},
-      run_(run),
+      shape_(shape),
       first_mode_(first_mode) {
   llvm::Type* i32 = ir_.getInt32Ty();
   llvm::Value* first = ir_.CreateLoad(i32, state.Member(ScalarOffset(kWaveIndexRegister)));
@@ -128,6 +129,12 @@ void WaveLoop::Assume(const Value& condition) {
   const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
   ir_.SetInsertPoint(test);
   builder_.BranchUnlikely(ir_.CreateNot(builder_.Scalar(condition)), give_up_, prologue_);
+}
+
+bool WaveLoop::HasOnlyItems(const Value& lanes) const {
+  const llvm::DataLayout& layout = prologue_->getDataLayout();
+  return llvm::computeKnownBits(builder_.Scalar(lanes), layout).countMaxActiveBits() <=
+         shape_.lanes;
 }
 
 llvm::Value* WaveLoop::IdAddress(unsigned row, unsigned lane) {

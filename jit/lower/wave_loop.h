@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "jit/lower/wave_state.h"
+#include "jit/slot.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -11,8 +12,8 @@ namespace wavejit::jit {
 
 // Host loops over the remaining waves of a regular workgroup, which share one Wave. There is one
 // for each phase between barriers. What is the same for all waves is computed and tested once, in a
-// prologue. Regular means that every wave is full, and that only x changes within each run of
-// lanes.
+// prologue. Regular means that all waves have the same lanes, and that only x changes within each
+// run of them.
 class WaveLoop {
  public:
   // Sends code to the prologue while it lives. Its operands must be hoisted.
@@ -24,7 +25,7 @@ class WaveLoop {
   };
 
   // Ends the entry block. Code then goes to the loop's body.
-  WaveLoop(Builder& builder, WaveState& state, unsigned run, uint32_t first_mode);
+  WaveLoop(Builder& builder, WaveState& state, GroupShape shape, uint32_t first_mode);
   // Ends the body for a wave that ran `count` instructions. Code then follows the last wave.
   void Close(unsigned count);
   // Follows Close, once every wave is at a barrier. Code then goes to the next loop's body.
@@ -56,8 +57,10 @@ class WaveLoop {
     return prefetched_.insert({address, part}).second;
   }
 
-  // Its length in lanes, which divides that of a chunk.
-  unsigned run() const { return run_; }
+  const GroupShape& shape() const { return shape_; }
+  Value FirstExec() const { return Value::Known(builder_.MaskType(), LowBits(shape_.lanes)); }
+  // Whether the mask is known to have only lanes that stand for work-items.
+  bool HasOnlyItems(const Value& lanes) const;
   const Value& wave_index() const { return wave_index_; }
   // Where the current wave's `lane` has its id, in a row of WorkItemIds.
   llvm::Value* IdAddress(unsigned row, unsigned lane);
@@ -91,7 +94,7 @@ class WaveLoop {
   llvm::Value* ids_;
   llvm::Value* wave_ids_ = nullptr;
   std::vector<Value> highest_ids_;
-  unsigned run_;
+  GroupShape shape_;
   uint32_t first_mode_;  // Of the phase.
   unsigned phase_ = 0;
   bool has_written_ = false;

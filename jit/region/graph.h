@@ -7,6 +7,7 @@
 
 #include "jit/instruction_set.h"
 #include "jit/region/liveness.h"
+#include "jit/slot.h"
 
 namespace wavejit::jit {
 
@@ -50,7 +51,7 @@ struct RegionGraph {
   unsigned root = 0;
   unsigned functions = 0;
   std::vector<unsigned> shortcut;  // See shortcut_path.h.
-  unsigned shortcut_run = 0;       // See WaveLoop::run.
+  GroupShape shortcut_shape;
 };
 
 // Gives the code from an offset to the end of its mapping.

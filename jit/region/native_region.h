@@ -38,7 +38,7 @@ struct NativeRegion {
   LiveIn live_in;
   std::vector<std::string> objects;  // One for each function, and then any shortcut.
 
-  bool has_shortcut() const { return live_in.shortcut_needs.run != 0; }
+  bool has_shortcut() const { return live_in.shortcut_needs.shape.run != 0; }
   std::string Serialize() const;
   // The bytes must be what Serialize gave.
   static NativeRegion Parse(std::string_view bytes);

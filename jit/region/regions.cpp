@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 #include "absl/strings/str_format.h"
 #include "jit/code_cache.h"
@@ -22,12 +21,6 @@ constexpr size_t kKeyedBytes = 16 << 10;
 
 constexpr size_t kMaxInstructions = 200'000;
 constexpr size_t kMaxQuickInstructions = 400;
-
-// Single lanes are no quicker than a gather.
-unsigned ShortcutRun(const Root& root) {
-  const unsigned lanes = TheHost().chunk_lanes;
-  return root.width % 2 == 0 ? std::gcd(root.width, lanes) : lanes;
-}
 
 bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t base) {
   const char* expected = region.code.data();
@@ -48,8 +41,8 @@ Regions::~Regions() {
 std::string Regions::KeyOf(const Root& root) const {
   const std::span<const uint8_t> code = predecoder_.CodeAt(root.pc);
   return CacheKey(
-      absl::StrFormat("region %s %d %d %d %s ", predecoder_.set().name(), observed_, root.mode,
-                      ShortcutRun(root), std::string(root.kernel))
+      absl::StrFormat("region %s %d %d %d %d %s ", predecoder_.set().name(), observed_, root.mode,
+                      root.shape.run, root.shape.lanes, std::string(root.kernel))
           .append(reinterpret_cast<const char*>(code.data()), std::min(code.size(), kKeyedBytes)));
 }
 
@@ -109,7 +102,7 @@ RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   const auto read = [&](uint64_t offset) { return predecoder_.CodeAt(root.pc + offset); };
   RegionGraph graph =
       ExploreRegion(predecoder_.set(), read, root.mode, observed_, max_instructions);
-  graph.shortcut_run = ShortcutRun(root);
+  graph.shortcut_shape = root.shape;
   predecoder_.totals.decode_seconds += stopwatch.Lap();
   return graph;
 }

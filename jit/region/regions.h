@@ -15,7 +15,7 @@ struct Root {
   uint64_t pc;
   uint32_t mode;
   std::string_view kernel;
-  unsigned width;  // Of the workgroups that a shortcut is to suit, or 0 for wide ones.
+  GroupShape shape;
 };
 
 // Tier 2: puts regions into a table's blocks. Not thread-safe.

@@ -23,7 +23,7 @@ class ShortcutLowering {
         builder_(function.getContext(), graph.geometry),
         ir_(builder_.ir),
         state_(builder_, function),
-        loop_(builder_, state_, graph.shortcut_run, graph.nodes[graph.root].start().mode),
+        loop_(builder_, state_, graph.shortcut_shape, graph.nodes[graph.root].start().mode),
         merger_(builder_),
         progressions_(builder_, loop_) {
     builder_.loop = &loop_;
@@ -65,8 +65,8 @@ class ShortcutLowering {
     }
     known.scalars[kWaveIndexRegister].value = loop_.wave_index();
     known.scalars[kBarrierArrivalsRegister].value = Value::U32(0);
-    for (unsigned i = 0; i < graph_.geometry.wave_size / 32; ++i) {
-      known.scalars[kExecRegister + i].value = Value::U32(UINT32_MAX);
+    for (const auto& [i, half] : llvm::enumerate(builder_.Dwords(loop_.FirstExec()))) {
+      known.scalars[kExecRegister + i].value = half;
     }
     return known;
   }

@@ -76,7 +76,7 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
 
 ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph) {
   const auto waits = [&](unsigned index) { return EndsInBarrier(graph.nodes[index]); };
-  return {graph.shortcut_run, static_cast<uint32_t>(llvm::count_if(graph.shortcut, waits))};
+  return {graph.shortcut_shape, static_cast<uint32_t>(llvm::count_if(graph.shortcut, waits))};
 }
 
 }  // namespace wavejit::jit

@@ -2,12 +2,30 @@
 
 #include <xmmintrin.h>
 
+#include <numeric>
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "jit/host.h"
 #include "lib/loader/kernel.h"
 
 namespace wavejit {
+namespace {
+
+// A kernel keeps its shortcut, and a small trial launch says little about the later ones.
+constexpr double kFewestPartialWaves = 32;
+
+jit::GroupShape ChooseShape(const Dispatch& dispatch, double waves) {
+  const auto [x, y, z] = dispatch.block;
+  const unsigned items = x * y * z;
+  const unsigned lanes = dispatch.state.wave_size;
+  const unsigned chunk = jit::TheHost().chunk_lanes;
+  if (items < lanes && waves >= kFewestPartialWaves) return {std::gcd(x, chunk), items};
+  // In a full wave, runs of one lane are no quicker than a gather.
+  return {items % lanes == 0 && x % 2 == 0 ? std::gcd(x, chunk) : chunk, lanes};
+}
+
+}  // namespace
 
 DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
 DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }
@@ -17,9 +35,13 @@ void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bo
   if (translator.id() != translator_id_ || tier != purpose_.tier) recent_.fill({});
   translator_ = &translator;
   translator_id_ = translator.id();
-  const auto [x, y, z] = dispatch.block;
-  const unsigned width = x * y * z % dispatch.state.wave_size == 0 ? x : 0;
-  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel, waves, width};
+  purpose_ = {tier,
+              observed,
+              dispatch.entry,
+              dispatch.state.mode,
+              dispatch.kernel,
+              waves,
+              ChooseShape(dispatch, waves)};
   failure_ = absl::OkStatus();
 }
 

@@ -72,9 +72,11 @@ class WavePool {
 
   // Whether the workgroup is regular, and its waves start alike but for v0 and their index.
   bool SuitsShortcut(const jit::LiveIn& live) const {
-    const auto [run, barriers] = live.shortcut_needs;
+    const auto [shape, barriers] = live.shortcut_needs;
     if (barriers != 0 && dispatch_->scratch_bytes != 0) return false;  // They would share it.
-    const bool is_regular = (shape_[0] & (run - 1)) == 0 && (work_items_ & (lanes_ - 1)) == 0;
+    const unsigned last_wave = ((work_items_ - 1) & (lanes_ - 1)) + 1;
+    const bool is_regular = (shape_[0] & (shape.run - 1)) == 0 && last_wave == shape.lanes &&
+                            std::min(work_items_, lanes_) == shape.lanes;
     return is_regular && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 

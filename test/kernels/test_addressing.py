@@ -25,6 +25,11 @@ SHAPES = [
     ((4, 2, 1), (12, 16, 1)),
     ((9, 2, 1), (2, 32, 1)),
     ((7, 2, 1), (3, 64, 1)),
+    # Less than a wave.
+    ((40, 1, 1), (16, 1, 1)),
+    ((8, 5, 1), (4, 3, 1)),
+    ((45, 2, 1), (1, 1, 1)),
+    ((36, 1, 1), (24, 1, 1)),
 ]
 IDS = """uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
 uint lx = get_local_id(0), ly = get_local_id(1), i = (z * h + y) * w + x;"""
@@ -123,6 +128,7 @@ def random_index(rng, values, depth):
             (f"{text} + {other}", a + b),
             (f"{text} - {other}", a - b),
             (f"{text} | {other}", a | b),
+            (f"(int)({text} | {other}) < 0", (a | b) >> np.uint32(31)),
             (f"{text} + {name}", a + c),
             (f"{name} - {text}", c - a),
             (f"{text} * {name}", a * c),
@@ -230,7 +236,7 @@ def test_fields_of_structures_that_may_overlap(seed):
     (gx, gy, gz), (bx, by, bz) = shape
     starts = fields * ids["x"] + pitch * (ids["z"] * ids["h"] + ids["y"])
     in_turn = starts.reshape(gz, bz, gy, by, gx, bx).transpose(0, 2, 4, 1, 3, 5)
-    for wave in in_turn.reshape(-1, target_of(seed).wave_size):
+    for wave in in_turn.reshape(-1, min(target_of(seed).wave_size, bx * by * bz)):
         for to, source in moves:
             memory[wave + shift + to] = (2 * to + 3) * memory[wave + source]
     check_outputs("k", run(launch, seed).outputs, [memory], 0)

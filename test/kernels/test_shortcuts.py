@@ -62,6 +62,14 @@ PROGRAMS = {
         barrier(CLK_GLOBAL_MEM_FENCE); if (l != 200) out[i] = out[256 * g + 200];""",
         DATA[:, 200:201] + 0 * DATA,
     ),
+    "a block that one late workgroup runs": (
+        "if (g == 150) x += in[i - 150 * n]; out[i] = x;",
+        DATA + (GROUP == 150) * DATA[0],
+    ),
+    "a block whose idle lanes are out of bounds": (
+        "if (i >= 300) x += in[i - 300]; out[i] = x;",
+        DATA.ravel() + np.pad(DATA.ravel(), (300, 0))[:-300],
+    ),
     "a block that most waves skip": (
         "if (x < 10) x = in[i ^ 1] + n; out[i] = x;",
         np.where(DATA < 10, DATA[GROUP, ITEM ^ 1] + WIDTH, DATA),

@@ -2,7 +2,7 @@
 
 Arithmetic works on v0 to v31 and s8 to s31. The rest is reserved:
   s[0:1]  memory, whose second half takes the results
-  s2      the workgroup's id
+  s2      the first index of the workgroup, which every fourth one repeats
   s[4:7]  a descriptor of the first half
   s40...  saved masks and loop counters
   v40     the work-item's index, v41 an address that loops advance, v[42:43] a temporary
@@ -189,7 +189,8 @@ class Sequence:
 
     def start(self):
         group = "ttmp9" if self.target.processor.startswith("gfx12") else "s2"
-        lines = ["s_load_dwordx2 s[0:1], s[0:1], 0", f"s_lshl_b32 s2, {group}, 7"]
+        lines = ["s_load_dwordx2 s[0:1], s[0:1], 0", f"s_and_b32 s2, {group}, 3"]
+        lines.append("s_lshl_b32 s2, s2, 7")
         lines += [f"{self.add} v40, s2, v0", "v_mul_u32_u24 v41, 100, v40", "s_mov_b32 s3, 0"]
         lines += ["s_mov_b64 s[4:5], s[0:1]", "s_mov_b32 s6, 0x2000", "s_mov_b32 s7, 0x31027000"]
         for i in range(24):

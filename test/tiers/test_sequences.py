@@ -17,6 +17,7 @@ from .sequence import HALF_BYTES, Sequence
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
+GRIDS = [(3, 128), (3, 128), (3, 90), (3, 128), (35, 24)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -30,10 +31,12 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     buffer = device.allocate(2 * HALF_BYTES)
     memory = buffer.numpy(np.uint32)
 
+    groups, block = GRIDS[seed % len(GRIDS)]
+
     def run(tier):
         memory[:] = np.random.default_rng(seed).integers(0, 2**32, len(memory), np.uint32)
         try:
-            result = kernel(buffer, groups=3, block=[128, 128, 90][seed % 3], threads=1, tier=tier)
+            result = kernel(buffer, groups=groups, block=block, threads=1, tier=tier)
         except wavejit.Fault as fault:
             return str(fault), memory.copy()
         return result.wave_instructions, memory.copy()
