@@ -46,18 +46,6 @@ bool Progression::IsConstant() const {
   return llvm::all_of(factors, [](const Value& factor) { return factor.Is(0); });
 }
 
-void ProgressionRules::Assume(const Value& condition) {
-  if (!llvm::is_contained(conditions_, condition)) conditions_.push_back(condition);
-}
-
-void ProgressionRules::Adopt(const Progression& a) {
-  for (const Value& condition : a.conditions) Assume(condition);
-}
-
-void ProgressionRules::Rely() {
-  for (const Value& condition : conditions_) loop_.Assume(condition);
-}
-
 Value ProgressionRules::LaneStep(const Progression& a) {
   return builder_.Apply(Op::kAdd, a.factors[WorkItemIds::kPacked], a.factors[WorkItemIds::kX]);
 }

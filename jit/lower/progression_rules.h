@@ -17,7 +17,7 @@ struct Progression {
 
   Value first;
   std::array<Value, WorkItemIds::kRows> factors;
-  std::vector<Value> conditions;  // It is right only if these hoisted bools hold.
+  Value condition = Value::Bool(true);  // It is right only if this holds.
 };
 
 // How far a progression goes below and above its `first` if it does not wrap, as i64s.
@@ -34,11 +34,10 @@ class ProgressionRules {
   ProgressionRules(Builder& builder, WaveLoop& loop)
       : builder_(builder), loop_(loop), in_prologue_(loop) {}
 
-  // Takes on the conditions of a progression that the rules did not make.
-  void Adopt(const Progression& a);
-  // All that has been assumed or adopted.
-  const std::vector<Value>& conditions() const { return conditions_; }
-  void Rely();
+  // A user of a progression that the rules did not make must assume its condition.
+  void Assume(const Value& condition) { assumed_ = builder_.Apply(Op::kAnd, assumed_, condition); }
+  const Value& assumed() const { return assumed_; }
+  void Rely() { loop_.Assume(assumed_); }
 
   std::optional<Progression> Apply(Op op, Type type, const Progression& a, const Progression& b);
   // An i32, from one lane to the next within a run.
@@ -56,7 +55,6 @@ class ProgressionRules {
     Progression high;
   };
 
-  void Assume(const Value& condition);
   // Whether the work-items of a usual workgroup lie less than 2^bits apart.
   bool IsUsuallyWithin(const Progression& a, unsigned bits);
   Spread SpreadOver(const Progression& a, llvm::function_ref<Value(unsigned)> highest_id);
@@ -72,7 +70,7 @@ class ProgressionRules {
   Builder& builder_;
   WaveLoop& loop_;
   WaveLoop::InPrologue in_prologue_;
-  std::vector<Value> conditions_;
+  Value assumed_ = Value::Bool(true);
 };
 
 }  // namespace wavejit::jit

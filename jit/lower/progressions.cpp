@@ -51,8 +51,8 @@ std::optional<Value> Progressions::Carry(const Value& a, const Value& b) {
       !rules.AssumeWithin(*y, 32)) {
     return std::nullopt;
   }
-  rules.Adopt(*x);
-  rules.Adopt(*y);
+  rules.Assume(x->condition);
+  rules.Assume(y->condition);
   rules.Rely();
   return builder_.Apply(Op::kLess, x->first, y->first);
 }
@@ -68,8 +68,8 @@ std::optional<Value> Progressions::MultiplyWide(const Value& a, const Value& b) 
   if (!y) return std::nullopt;
   ProgressionRules rules(builder_, loop_);
   if (!rules.AssumeNarrowProduct(*x, b, *y)) return std::nullopt;
-  rules.Adopt(*x);
-  rules.Adopt(*y);
+  rules.Assume(x->condition);
+  rules.Assume(y->condition);
   rules.Rely();
   const Value first = builder_.Apply(Op::kMultiply, builder_.Pair(a.type, x->first, high), b);
   return builder_.Pair(a.type, product, builder_.Half(first, 1));
@@ -80,9 +80,9 @@ std::optional<Progression> Progressions::Derive(Op op, Type type, const Progress
   ProgressionRules rules(builder_, loop_);
   std::optional<Progression> result = rules.Apply(op, type, a, b);
   if (!result) return std::nullopt;
-  rules.Adopt(a);
-  rules.Adopt(b);
-  result->conditions = rules.conditions();
+  rules.Assume(a.condition);
+  rules.Assume(b.condition);
+  result->condition = rules.assumed();
   if (result->IsConstant()) rules.Rely();  // It replaces the vector.
   return result;
 }

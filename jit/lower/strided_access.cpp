@@ -58,7 +58,7 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
   const Value step = rules.LaneStep(*low);
   const bool overlaps = step.kind == Value::kKnown && StrideOf(step) < bytes;
   if ((stores && overlaps) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
-  rules.Adopt(*low);
+  rules.Assume(low->condition);
   rules.Rely();
   if (step.kind != Value::kKnown) loop.late_steps.used = true;
 
@@ -293,9 +293,17 @@ std::vector<Value> StridedAccess::LoadChunks() {
   return dwords;
 }
 
+// Runs may overlap, and the later lane's bytes must stay.
+llvm::SmallVector<unsigned, 16> StridedAccess::InLaneOrder(unsigned count) const {
+  auto places = llvm::to_vector<16>(llvm::seq(count));
+  if (descends_) std::ranges::reverse(places);
+  return places;
+}
+
 void StridedAccess::StorePacked(llvm::Value* memory, const Value::Parts& starts,
                                 llvm::Value* bools) {
-  for (const auto& [run, start] : llvm::enumerate(starts)) {
+  for (const unsigned run : InLaneOrder(starts.size())) {
+    llvm::Value* start = starts[run];
     if (start == nullptr) continue;
     const auto part = [&](llvm::Value* all) {
       const unsigned length =
@@ -330,7 +338,9 @@ void StridedAccess::StoreEachLane(Value::Parts rows, const Value::Parts& starts)
   const unsigned dwords = rows.size();
   rows.resize(std::bit_ceil(dwords), rows.back());
   llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
-  for (const auto& [lane, address] : llvm::enumerate(EachLane(starts))) {
+  const Value::Parts addresses = EachLane(starts);
+  for (const unsigned lane : InLaneOrder(lanes_)) {
+    llvm::Value* address = addresses[lane];
     if (address == nullptr) continue;
     ir_.CreateAlignedStore(
         ir_.CreateShuffleVector(memory, llvm::createSequentialMask(lane * rows.size(), dwords, 0)),

@@ -64,6 +64,7 @@ class StridedAccess {
   llvm::Value* LoadFromWindow(llvm::Value* start);
   llvm::Value* LoadEachLane(const Value::Parts& starts);
   Value::Parts LoadRows(const Value::Parts& starts);
+  llvm::SmallVector<unsigned, 16> InLaneOrder(unsigned count) const;
   // Without `bools`, it stores every lane.
   void StorePacked(llvm::Value* memory, const Value::Parts& starts, llvm::Value* bools);
   void StoreToWindow(llvm::Value* row, llvm::Value* start);

@@ -13,6 +13,8 @@ constexpr unsigned kMaxCostForEachChunk = 7'000;
 // It is one function, and code generation is superlinear.
 constexpr unsigned kMaxShortcutCost = 32'000;
 constexpr unsigned kMaxLiveVectors = 32;
+constexpr unsigned kEdgeCost = 40;
+constexpr unsigned kEdgesInBarrier = 5;
 
 // The scheduler reads or writes some of the last registers after each turn.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
@@ -28,6 +30,15 @@ bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
 bool EndsIn(const Node& node, Stop why) {
   return llvm::any_of(node.instructions.back().effects.exits,
                       [&](const Effects::Exit& exit) { return exit.why == why && exit.always; });
+}
+
+// Live registers are merged or stored where a node ends, and parked and reloaded at a barrier.
+unsigned CostInShortcut(const Node& node, const Geometry& geometry) {
+  const size_t live = (node.live_out.active | node.live_out.inactive).count();
+  unsigned cost = std::min<size_t>(live, kMaxLiveVectors) * geometry.chunks() + kEdgeCost;
+  if (EndsInBarrier(node)) cost *= kEdgesInBarrier;
+  for (const auto& instruction : node.instructions) cost += instruction.effects.cost;
+  return cost;
 }
 
 RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node) {
@@ -61,7 +72,7 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
       std::erase_if(path, [&](unsigned index) { return index >= *back; });
       break;
     }
-    for (const auto& instruction : node.instructions) cost += instruction.effects.cost;
+    cost += CostInShortcut(node, graph.geometry);
     if (cost > limit || !llvm::all_of(node.instructions, SuitsShortcut)) break;
     path.push_back(*at);
     if (EndsIn(node, Stop::kEnd)) return path;

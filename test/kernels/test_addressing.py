@@ -111,6 +111,24 @@ def test_strided_copies(seed):
     check_outputs("k", run(launch, seed).outputs, expected, 0)
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_a_later_row_stores_over_an_earlier_one(seed):
+    rng = random.Random(seed)
+    shape = rng.choice([((4, 1, 1), (4, 16, 1)), ((4, 1, 1), (2, 32, 1)), ((40, 1, 1), (4, 3, 1))])
+    ids = ids_of(*shape)
+    size = [1, 4, 8, 16][seed % 4]
+    step, pitch = size * [-1, -2, -1, 1][seed // 4], rng.choice([0, 0, 1, size])
+    places = 9000 + step * ids["x"].astype("i8") + pitch * ids["y"]
+    expected = np.zeros(12000, "u1")
+    group = ids["x"] // shape[1][0]
+    for item in np.argsort(group, stable=True):
+        expected[places[item] : places[item] + size] = ids["y"][item] + 1
+    body = f"""uchar16 value = y + 1;
+    __builtin_memcpy(out + (9000 + {step} * (int)x + {pitch} * (int)y), &value, {size});"""
+    launch = make_launch(shape, "global uchar* out", body, [Out("u1", len(expected))])
+    check_outputs("k", run(launch, seed).outputs, [expected], 0)
+
+
 def random_index(rng, values, depth):
     """An expression of the ids, as C and as each work-item's uint."""
     if depth == 0:
