@@ -191,3 +191,87 @@ cases:
     in: {exec: 15, v4: [1.75, 2.5, 3.5, 300.0]}
     out: {v0: [2, 2, 4, 255]}
     also_on: [gfx90a, gfx942, gfx950]
+
+  - name: frexp_f16 of the least and greatest normal numbers
+    asm: |
+      v_frexp_mant_f16 v0.l, v4.l
+      v_frexp_exp_i16_f16 v2.l, v4.l
+    in: {exec: 7, v4: [0x400, 0xfbff, 0x4200]}
+    out:
+      v0: [0x3800, 0xbbff, 0x3a00]
+      v2: [0xfff3, 0x10, 0x2]
+
+  - name: frexp_f16 of a denormal beside a normal number
+    asm: |
+      v_frexp_mant_f16 v0.l, v4.l
+      v_frexp_exp_i16_f16 v2.l, v4.l
+    in: {exec: 3, v4: [0x300, 0x4200]}
+    out:
+      v0: [0x3a00, 0x3a00]
+      v2: [0xfff2, 0x2]
+
+  - name: frexp_f16 of an infinity beside a normal number
+    asm: |
+      v_frexp_mant_f16 v0.l, v4.l
+      v_frexp_exp_i16_f16 v2.l, v4.l
+    in: {exec: 3, v4: [0x7c00, 0x4200]}
+    out:
+      v0: [0x7c00, 0x3a00]
+      v2: [0x0, 0x2]
+
+  - name: frexp_f32 of the least and greatest normal numbers
+    asm: |
+      v_frexp_mant_f32 v0, v4
+      v_frexp_exp_i32_f32 v2, v4
+    in: {exec: 7, v4: [0x800000, 0xff7fffff, 0x40400000]}
+    out:
+      v0: [0x3f000000, 0xbf7fffff, 0x3f400000]
+      v2: [-125, 128, 2]
+
+  - name: frexp_f32 of a denormal beside a normal number
+    asm: |
+      v_frexp_mant_f32 v0, v4
+      v_frexp_exp_i32_f32 v2, v4
+    in: {exec: 3, v4: [0x600000, 0x40400000]}
+    out:
+      v0: [0x3f400000, 0x3f400000]
+      v2: [-126, 2]
+
+  - name: frexp_f32 of an infinity beside a normal number
+    asm: |
+      v_frexp_mant_f32 v0, v4
+      v_frexp_exp_i32_f32 v2, v4
+    in: {exec: 3, v4: [0x7f800000, 0x40400000]}
+    out:
+      v0: [0x7f800000, 0x3f400000]
+      v2: [0, 2]
+
+  - name: frexp_f64 of the least and greatest normal numbers
+    asm: |
+      v_frexp_mant_f64 v[0:1], v[4:5]
+      v_frexp_exp_i32_f64 v2, v[4:5]
+    in: {exec: 7, v4: [0x0, 0xffffffff, 0x0], v5: [0x100000, 0xffefffff, 0x40080000]}
+    out:
+      v0: [0x0, 0xffffffff, 0x0]
+      v1: [0x3fe00000, 0xbfefffff, 0x3fe80000]
+      v2: [-1021, 1024, 2]
+
+  - name: frexp_f64 of a denormal beside a normal number
+    asm: |
+      v_frexp_mant_f64 v[0:1], v[4:5]
+      v_frexp_exp_i32_f64 v2, v[4:5]
+    in: {exec: 3, v4: [0x0, 0x0], v5: [0xc0000, 0x40080000]}
+    out:
+      v0: [0x0, 0x0]
+      v1: [0x3fe80000, 0x3fe80000]
+      v2: [-1022, 2]
+
+  - name: frexp_f64 of an infinity beside a normal number
+    asm: |
+      v_frexp_mant_f64 v[0:1], v[4:5]
+      v_frexp_exp_i32_f64 v2, v[4:5]
+    in: {exec: 3, v4: [0x0, 0x0], v5: [0x7ff00000, 0x40080000]}
+    out:
+      v0: [0x0, 0x0]
+      v1: [0x7ff00000, 0x3fe80000]
+      v2: [0, 2]

@@ -338,6 +338,16 @@ cases:
     in: {mode: 0x3c0, v1: 1, v2: 9}
     out: {s0: -1, s1: -1, v0: 1, v2: 0}
 
+  - name: the reciprocal flushes just past 2^126
+    asm: |
+      v_rcp_f32 v0, v4
+      v_rcp_f32 v1, v5
+      v_rcp_f32 v2, v6
+      v_rcp_f32 v3, v7
+    in: {v0-7: [9, 9, 9, 9, 0x7e800000, 0x7ec00000, 0xfec00000, 0x800000]}
+    out: {v0-3: [0x800000, 0, 0x80000000, 0x7e800000]}
+    also_on: [gfx90a, gfx942, gfx950]
+
   - name: the transcendental unit always flushes f32
     asm: |
       v_rcp_f32 v0, v6

@@ -8,7 +8,7 @@ import pytest
 from bench.harness.compare import check_outputs
 from bench.harness.launch import In, Launch, Out
 
-from .seeded import bounds_fault, run
+from .seeded import bounds_fault, run, target_of
 
 GROUPS, WIDTH = 200, 256
 GROUP, ITEM = np.indices((GROUPS, WIDTH), "u4")
@@ -36,6 +36,22 @@ PROGRAMS = {
         if (l == 255 && g % 7 == 3) for (uint j = 0; j < n; j++) x += s[j];
         s[256 + l] = x; SYNC; out[i] = s[511 - l];""",
         FLIPPED + SUMS * ((ITEM == 0) & (GROUP % 7 == 3)),
+    ),
+    "a loop of many turns while the earlier waves wait": (
+        """s[l] = x; SYNC;
+        if (__builtin_expect(i == 150 * n + 255, 0)) {
+          for (uint j = 0; j < n * n; j++) x += s[j % 256];
+        }
+        s[256 + l] = x; SYNC; out[i] = s[511 - l];""",
+        FLIPPED + WIDTH * SUMS * ((ITEM == 0) & (GROUP == 150)),
+    ),
+    "an address whose terms sometimes share a bit": (
+        "s[l] = x; SYNC; out[i] = s[l | g % 2 * 16];",
+        DATA[GROUP, ITEM | GROUP % 2 * 16],
+    ),
+    "an address that is clamped in some workgroups": (
+        "out[i] = in[min(i, 150 * n + 100)];",
+        DATA.ravel()[np.minimum(np.arange(DATA.size), 150 * WIDTH + 100)],
     ),
     "a rare branch between barriers": (
         """s[l] = x; SYNC; uint y = s[255 - l];
@@ -105,3 +121,17 @@ def test_a_fault_between_barriers_names_the_waves_that_wait(seed, item):
         SYNC; s[l] = y; SYNC; out[i] = s[l ^ 1];"""
     )
     assert bounds_fault(launch, seed, "1") == bounds_fault(launch, seed, "2")
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_one_wave_is_the_first_to_signal_each_barrier(seed):
+    meet = """first += __builtin_amdgcn_s_barrier_signal_isfirst(-1);
+    __builtin_amdgcn_s_barrier_wait(-1);"""
+    launch = make_launch(
+        f"""volatile local uint* v = s; uint first = 0; {meet} {meet}
+        if (__builtin_expect(l == g % 2 * 200 && g % 7 == 3, 0))
+          for (uint j = 0; j < n; j++) v[j] = j;
+        {meet} {meet} out[i] = first;"""
+    )
+    firsts = run(launch, seed).outputs[0].reshape(GROUPS, WIDTH).sum(1)
+    np.testing.assert_array_equal(firsts, 4 * target_of(seed).wave_size)

@@ -77,5 +77,9 @@ class Phases(Sequence):
         lines = [f"v_cmp_lt_u32 {self.vcc}, {limit}, v40", "v_mov_b32 v43, 0x10000"]
         return [*lines, f"v_cndmask_b32 v42, 0, v43, {self.vcc}", "ds_read_b32 v43, v42"]
 
+    def start(self):
+        """Some programs wake the lanes that stand for no work-item."""
+        return [f"s_mov_{self.mask} {self.exec}, -1"] * self.random.randrange(2) + super().start()
+
     def finish(self):
         return [*super().finish(), *self.aside, "quit: s_endpgm"]

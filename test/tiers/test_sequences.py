@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import wavejit
 
+from bench.harness.assembly import kernel_source
 from bench.harness.targets import TARGETS
 
 from .branches import Branches
@@ -46,3 +47,23 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
         end, got = run(2)
         assert end == expected_end
         np.testing.assert_array_equal(got, expected)
+
+
+def test_lanes_past_a_small_workgroup_may_be_woken():
+    """Their ids are zero here, so they store over the first work-item's result."""
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    s_mov_b32 exec_lo, -1
+    v_lshl_add_u32 v0, s2, 5, v0
+    v_lshlrev_b32 v0, 2, v0
+    v_mbcnt_lo_u32_b32 v1, -1, 0
+    global_store_b32 v0, v1, s[0:1]
+    s_endpgm"""
+    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
+    directives += [".amdhsa_next_free_vgpr 2", ".amdhsa_next_free_sgpr 4"]
+    device = wavejit.Device("gfx1100")
+    buffer = device.allocate(40 * 32 * 4)
+    device.assemble(kernel_source(lines, directives)).kernel()(
+        buffer, groups=40, block=16, threads=1, tier=2
+    )
+    expected = [31, *range(1, 16), *[0] * 16]
+    np.testing.assert_array_equal(buffer.numpy(np.uint32).reshape(40, 32), [expected] * 40)
