@@ -15,9 +15,9 @@ constexpr double kSerialLoop = 1400;
 constexpr double kStragglerLoop = 600;
 constexpr double kPattern = 170;
 constexpr double kInPattern = 2;
-// What a wave loses in tier 1 for each IR instruction, and a low guess at a loop's trips.
+// What a wave loses in tier 1 for each IR instruction, and a guess at a loop's trips.
 constexpr double kInTier1 = 5e-6;
-constexpr double kTrips = 8;
+constexpr double kTrips = 24;
 
 double CostOfRegion(const RegionGraph& graph) {
   double cost = 0;
