@@ -244,6 +244,43 @@ def _columns(scale: float) -> Shape:
     return (n, n), (16, 16), [In(_floats(n * n)), Out("f4", n * n), np.int32(n)]
 
 
+@_workload
+def _quotient(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n)]
+
+
+@_workload
+def _leader(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n // 256)]
+
+
+@_workload
+def _butterfly(scale: float) -> Shape:
+    n = _size(2**20 * scale)
+    return (n,), (256,), [In(_floats(4 * n)), Out("f4", 4 * n), np.uint32(4), np.uint32(n)]
+
+
+@_workload
+def _mirror(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n)]
+
+
+@_workload
+def _tally(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_integers(n, 10_000)), Out("u4", 1), np.uint32(100)]
+
+
+@_workload
+def _border(scale: float) -> Shape:
+    n = _size(2000 * scale**0.5, 8)
+    image = In(_floats((n - 4) ** 2))
+    return (n, n), (8, 8), [image, Out("f4", n * n), np.int32(n - 4), np.int32(2)]
+
+
 @_hard_workload
 def _frontier(scale: float) -> Shape:
     n = _size(2**19 * scale)
@@ -258,18 +295,13 @@ def _primes(scale: float) -> Shape:
 
 
 @_hard_workload
-def _quotient(scale: float) -> Shape:
-    n = _size(2**22 * scale)
-    return (n,), (256,), [In(_floats(n)), Out("f4", n)]
+def _shares(scale: float) -> Shape:
+    n = _size(2**17 * scale)
+    return (n,), (256,), [*_power_law_graph(n), In(_floats(n)), In(_floats(n, 1) + 1), Out("f4", n)]
 
 
 @_hard_workload
-def _leader(scale: float) -> Shape:
-    n = _size(2**22 * scale)
-    return (n,), (256,), [In(_floats(n)), Out("f4", n // 256)]
-
-
-@_hard_workload
-def _butterfly(scale: float) -> Shape:
-    n = _size(2**20 * scale)
-    return (n,), (256,), [In(_floats(4 * n)), Out("f4", 4 * n), np.uint32(4), np.uint32(n)]
+def _match(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    text = _bytes(n + 4) % 16
+    return (n,), (256,), [In(text), In(text[:4]), Out("u4", n), np.uint32(4)]

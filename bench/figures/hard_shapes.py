@@ -1,4 +1,4 @@
-"""The kernels that are known to take more than twice PoCL's time, timed as in against_pocl."""
+"""The kernels that take about twice PoCL's time or more, timed as in against_pocl."""
 
 from collections.abc import Iterator
 
