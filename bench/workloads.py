@@ -281,6 +281,19 @@ def _border(scale: float) -> Shape:
     return (n, n), (8, 8), [image, Out("f4", n * n), np.int32(n - 4), np.int32(2)]
 
 
+@_workload
+def _rectify(scale: float) -> Shape:
+    n = _size(2**22 * scale, 100)
+    return (n,), (100,), [In(_floats(n)), Out("f4", n)]
+
+
+@_workload
+def _blend(scale: float) -> Shape:
+    n = _size(2000 * scale**0.5, 10)
+    images = In(_floats(n * n)), In(_floats(n * n, 1))
+    return (n, n), (10, 10), [*images, Out("f4", n * n), np.uint32(n)]
+
+
 @_hard_workload
 def _frontier(scale: float) -> Shape:
     n = _size(2**19 * scale)

@@ -38,10 +38,16 @@ struct LeavingSlot {
   Stop why = Stop::kContinue;
 };
 
-// The workgroups that a shortcut is compiled for. See region/shortcut.h.
+// The workgroups that a shortcut is compiled for. See region/shortcut.h. In a regular one, all
+// waves have the same lanes, and only x changes within each run of them. Others are ragged.
 struct GroupShape {
-  uint32_t run = 0;    // It divides their width, and the length of a host vector.
-  uint32_t lanes = 0;  // In each wave. If that is not all of them, a workgroup is one wave.
+  static GroupShape Ragged(uint32_t pieces) { return {.run = 1, .pieces = pieces}; }
+
+  bool is_ragged() const { return pieces != 0; }
+
+  uint32_t run = 0;     // It divides their width, and the length of a host vector.
+  uint32_t lanes = 0;   // In each wave. If that is not all of them, a workgroup is one wave.
+  uint32_t pieces = 0;  // The most in a host vector, as WorkItemIds counts them.
 };
 
 struct ShortcutNeeds {

@@ -91,6 +91,11 @@ std::optional<Value> Builder::Identity(Op op, const Value& a, const Value& b) {
     if (b.Is(0) || a.IsAllOnes()) return b;
   }
   if (op == Op::kOr && (a.IsAllOnes() || b.IsAllOnes())) return a.IsAllOnes() ? a : b;
+  if (op == Op::kOr && loop != nullptr && loop->shape().is_ragged()) {
+    // Where a branch ends, EXEC is again known to have every work-item.
+    if (loop->IsEveryItem(a) && loop->HasOnlyItems(b)) return a;
+    if (loop->IsEveryItem(b) && loop->HasOnlyItems(a)) return b;
+  }
   if (op == Op::kMultiply) {
     if (a.Is(0) || b.Is(1)) return a;
     if (b.Is(0) || a.Is(1)) return b;

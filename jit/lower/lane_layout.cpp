@@ -1,5 +1,7 @@
 #include "jit/lower/lane_layout.h"
 
+#include <numeric>
+
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace wavejit::jit {
@@ -63,6 +65,19 @@ llvm::Value* CollectFromRows(Builder& builder, Value::Parts rows, unsigned lane_
   }
   return ir.CreateShuffleVector(llvm::concatenateVectors(ir, rows),
                                 CollectMask(builder.geometry.chunk_lanes, dwords));
+}
+
+llvm::Value* Reversed(Builder& builder, llvm::Value* chunk) {
+  llvm::SmallVector<int, 16> backwards(builder.geometry.chunk_lanes);
+  std::iota(backwards.rbegin(), backwards.rend(), 0);
+  return builder.ir.CreateShuffleVector(chunk, backwards);
+}
+
+llvm::Value* LoadIntoEveryLane(Builder& builder, llvm::Value* address, unsigned lane_bytes) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Value* piece =
+      ir.CreateAlignedLoad(ir.getIntNTy(8 * std::min(lane_bytes, 4U)), address, llvm::Align());
+  return ir.CreateVectorSplat(builder.geometry.chunk_lanes, ir.CreateZExt(piece, ir.getInt32Ty()));
 }
 
 }  // namespace wavejit::jit

@@ -4,6 +4,7 @@
 
 #include "jit/lower/direct_access.h"
 #include "jit/lower/field_merger.h"
+#include "jit/lower/ragged_access.h"
 #include "jit/lower/read_ahead.h"
 #include "jit/lower/scattered_access.h"
 #include "jit/lower/strided_access.h"
@@ -197,18 +198,21 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
   if_plain.Join();
 }
 
-std::optional<StridedAccess> MemoryLowering::TryStrided(const LaneAddresses& where, Access access,
-                                                        unsigned bytes) {
-  if (builder_.progressions == nullptr || !builder_.loop->HasOnlyItems(where.lanes)) {
+template <typename Regular>
+std::optional<Regular> MemoryLowering::Try(const LaneAddresses& where, Access access,
+                                           unsigned bytes) {
+  if (builder_.progressions == nullptr ||
+      builder_.loop->shape().is_ragged() != std::is_same_v<Regular, RaggedAccess> ||
+      !builder_.loop->HasOnlyItems(where.lanes)) {
     return std::nullopt;
   }
   // In LDS, a lane is often inactive because its address is out of bounds.
-  const bool is_full = where.lanes.Is(builder_.loop->FirstExec().bits);
+  const bool is_full = builder_.loop->IsEveryItem(where.lanes);
   if (where.space == Space::kLds && !is_full) return std::nullopt;
   const bool stores = access == Access::kStore;
   const HostSpan span = SpanOf(where.space, access);
-  return StridedAccess::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
-                            where.offset, bytes, stores);
+  return Regular::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
+                      where.offset, bytes, stores);
 }
 
 Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
@@ -216,7 +220,10 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
   if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
     return LoadOne(host, type);
-  std::optional<StridedAccess> strided = TryStrided(where, Access::kLoad, bytes);
+  if (auto ragged = Try<RaggedAccess>(where, Access::kLoad, bytes)) {
+    return builder_.FromDwords(type, ragged->Load());
+  }
+  auto strided = Try<StridedAccess>(where, Access::kLoad, bytes);
   return builder_.FromDwords(type,
                              strided ? builder_.merger->Load(*strided) : LoadByShape(where, bytes));
 }
@@ -233,10 +240,14 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
     StoreOne(host, dwords, bytes);
     return;
   }
-  std::optional<StridedAccess> strided = TryStrided(where, Access::kStore, bytes);
+  if (auto ragged = Try<RaggedAccess>(where, Access::kStore, bytes)) {
+    ragged->Store(dwords, where.lanes);
+    return;
+  }
+  auto strided = Try<StridedAccess>(where, Access::kStore, bytes);
   if (!strided) {
     StoreByShape(where, SpanOf(where.space, Access::kStore), dwords, bytes);
-  } else if (where.lanes.Is(builder_.loop->FirstExec().bits)) {
+  } else if (builder_.loop->IsEveryItem(where.lanes)) {
     builder_.merger->Store(*strided, dwords, Value::Bool(true));
   } else if (strided->CanMask() && builder_.HasMaskRegisters()) {
     builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));

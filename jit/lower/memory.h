@@ -31,8 +31,9 @@ class MemoryLowering {
  private:
   // These two test the addresses at run time.
   std::vector<Value> LoadByShape(const LaneAddresses& where, unsigned bytes);
-  std::optional<StridedAccess> TryStrided(const LaneAddresses& where, Access access,
-                                          unsigned bytes);
+  // A StridedAccess or a RaggedAccess, if it suits the shortcut and the addresses.
+  template <typename Regular>
+  std::optional<Regular> Try(const LaneAddresses& where, Access access, unsigned bytes);
   void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
                     unsigned bytes);
   // A masked store is slow without mask registers.

@@ -12,10 +12,7 @@ namespace {
 
 // Up to this stride, it is quicker to move all the memory that a chunk spans and to shuffle it.
 constexpr uint64_t kMaxWindowStride = 16;
-constexpr uint64_t kMaxPrefetchedStride = 64;
 constexpr uint64_t kLineBytes = 64;
-
-uint64_t StrideOf(const Value& step) { return std::abs(int64_t{static_cast<int32_t>(step.bits)}); }
 
 bool IsOneRun(const Value::Parts& starts) { return starts.size() == 1 && starts[0] != nullptr; }
 
@@ -26,18 +23,18 @@ llvm::Value* LoadOrZero(llvm::IRBuilder<>& ir, llvm::Type* type, llvm::Value* ad
 
 }  // namespace
 
-StridedAccess::StridedAccess(Builder& builder, Progression low, llvm::Value* first,
-                             const Value& step, unsigned bytes)
+StridedAccess::StridedAccess(Builder& builder, RegularAddresses addresses, unsigned bytes)
     : builder_(builder),
       ir_(builder.ir),
-      low_(std::move(low)),
-      first_(first),
+      addresses_(std::move(addresses)),
       lanes_(builder.geometry.chunk_lanes),
       bytes_(bytes) {
+  const Value& step = addresses_.step;
   if (step.kind == Value::kKnown) {
     stride_ = StrideOf(step);
     descends_ = static_cast<int32_t>(step.bits) < 0;
   } else {
+    const WaveLoop::InPrologue in_prologue(*builder.loop);
     late_step_ = builder.Scalar(builder.Resize(step, pcode::kI64));
   }
 }
@@ -45,48 +42,18 @@ StridedAccess::StridedAccess(Builder& builder, Progression low, llvm::Value* fir
 std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan& span,
                                                 const Value& address, const Value& added,
                                                 unsigned bytes, bool stores) {
-  WaveLoop& loop = *builder.loop;
-  // An LDS address wraps when its offset is added.
-  const std::vector<Value> halves =
-      span.is_lds() ? std::vector{builder.Apply(Op::kAdd, address, added), Value::U32(0)}
-                    : builder.Dwords(address);
-  const Value& high = halves[1];
-  const Value offset = span.is_lds() ? Value::U32(0) : added;
-  const std::optional<Progression> low = builder.progressions->Find(halves[0]);
-  if (!low || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
-  ProgressionRules rules(builder, loop);
-  const Value step = rules.LaneStep(*low);
-  const bool overlaps = step.kind == Value::kKnown && StrideOf(step) < bytes;
-  if ((stores && overlaps) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
-  rules.Assume(low->condition);
-  rules.Rely();
-  if (step.kind != Value::kKnown) loop.late_steps.used = true;
-
-  using pcode::kI64;
-  using pcode::kU64;
-  const Value first = builder.Apply(Op::kAdd, builder.Pair(kI64, low->first, high), offset);
-  const Value into = span.is_lds()
-                         ? first
-                         : builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
-  const Spread spread = rules.SpreadOf(*low);
-  const Value end = builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes));
-  loop.Assume(builder.Apply(Op::kLessOrEqual, spread.below, into));
-  loop.Assume(
-      builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
-  StridedAccess access(builder, *low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)),
-                       step, bytes);
-  if (span.is_lds()) return access;
-  if (offset.kind == Value::kKnown) access.offset_ = offset.bits;
-  // The fields of a structure share their cache lines.
-  access.prefetches_ = access.stride_ <= kMaxPrefetchedStride &&
-                       (!access.offset_ || loop.ClaimPrefetch(builder.Scalar(low->first),
-                                                              offset.bits / kMaxPrefetchedStride));
-  return access;
+  const auto suits = [&](const Value& step) {
+    return !stores || step.kind != Value::kKnown || StrideOf(step) >= bytes;
+  };
+  auto addresses = RegularAddresses::Find(builder, span, address, added, bytes, suits);
+  if (!addresses) return std::nullopt;
+  return StridedAccess(builder, *std::move(addresses), bytes);
 }
 
 bool StridedAccess::SeemsToFollow(const StridedAccess& other, uint64_t distance) const {
-  return low_.first == other.low_.first && low_.factors == other.low_.factors && other.offset_ &&
-         offset_ == *other.offset_ + distance;
+  const RegularAddresses& before = other.addresses_;
+  return addresses_.low.first == before.low.first && addresses_.low.factors == before.low.factors &&
+         before.offset && addresses_.offset == *before.offset + distance;
 }
 
 StridedAccess StridedAccess::Widened(unsigned bytes) const {
@@ -96,12 +63,12 @@ StridedAccess StridedAccess::Widened(unsigned bytes) const {
 }
 
 Value StridedAccess::HostAddress() const {
-  return builder_.Uniform(pcode::kI64, ir_.CreatePtrToInt(first_, ir_.getInt64Ty()));
+  return builder_.Uniform(pcode::kI64, ir_.CreatePtrToInt(addresses_.first, ir_.getInt64Ty()));
 }
 
 Value StridedAccess::IsOnGrid() const {
   Value rests = builder_.Zero(pcode::kI64);
-  for (const Value& factor : low_.factors) {
+  for (const Value& factor : addresses_.low.factors) {
     const Value rest =
         builder_.Apply(Op::kRemainder, builder_.Resize(factor, pcode::kI64), stride_);
     rests = builder_.Apply(Op::kOr, rests, rest);
@@ -125,8 +92,8 @@ void StridedAccess::AssumeApart(const StridedAccess& other) const {
   ProgressionRules rules(b, *b.loop);
   const Value distance = b.Apply(Op::kSubtract, HostAddress(), other.HostAddress());
   const auto precedes = [&](const StridedAccess& low, const StridedAccess& high, const Value& gap) {
-    const Value needed =
-        b.Apply(Op::kAdd, rules.SpreadOf(low.low_).above, rules.SpreadOf(high.low_).below);
+    const Value needed = b.Apply(Op::kAdd, rules.SpreadOf(low.addresses_.low).above,
+                                 rules.SpreadOf(high.addresses_.low).below);
     return b.Apply(Op::kLessOrEqual, b.Apply(Op::kAdd, needed, low.bytes_), gap);
   };
   Value apart =
@@ -145,20 +112,15 @@ void StridedAccess::AssumeApart(const StridedAccess& other) const {
 }
 
 Value::Parts StridedAccess::Starts(unsigned chunk) {
-  const auto [run, items] = builder_.loop->shape();
+  const unsigned run = builder_.loop->shape().run;
+  const unsigned items = builder_.loop->shape().lanes;
   Value::Parts starts;
   for (unsigned lane = chunk * lanes_; lane < std::min(items, (chunk + 1) * lanes_); lane += run) {
-    Value distance = builder_.Zero(pcode::kI64);
-    for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
-      if (low_.factors[row].Is(0)) continue;
-      const Value id = builder_.loop->Id(row, lane + (descends_ ? run - 1 : 0));
-      distance = builder_.Apply(Op::kAdd, distance,
-                                builder_.Apply(Op::kMultiply, builder_.Resize(id, pcode::kI64),
-                                               builder_.Resize(low_.factors[row], pcode::kI64)));
-    }
-    starts.push_back(ir_.CreatePtrAdd(first_, builder_.Scalar(distance)));
+    starts.push_back(addresses_.Of(builder_, [&](unsigned row) {
+      return builder_.Resize(builder_.loop->Id(row, lane + (descends_ ? run - 1 : 0)), pcode::kI64);
+    }));
     // Narrow lanes share a cache line with those of other chunks, unless the rows are short.
-    if (prefetches_ && (run < lanes_ || lane * stride_ % kLineBytes < run * stride_)) {
+    if (addresses_.prefetches && (run < lanes_ || lane * stride_ % kLineBytes < run * stride_)) {
       Prefetch(ir_, starts.back(), descends_ ? -kPrefetchDistance : kPrefetchDistance,
                stride_ * run);
     }
@@ -181,10 +143,7 @@ Value::Parts StridedAccess::EachLane(const Value::Parts& starts) {
 }
 
 llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
-  if (!descends_) return chunk;
-  llvm::SmallVector<int, 16> backwards(lanes_);
-  std::iota(backwards.rbegin(), backwards.rend(), 0);
-  return ir_.CreateShuffleVector(chunk, backwards);
+  return descends_ ? Reversed(builder_, chunk) : chunk;
 }
 
 llvm::Value* StridedAccess::LoadPacked(const Value::Parts& starts, unsigned bytes) {
@@ -255,13 +214,9 @@ Value::Parts StridedAccess::LoadRows(const Value::Parts& starts) {
   if (stride_ % 4 != 0) return DealToRows(builder_, LoadEachLane(starts));
   Value::Parts rows;
   for (unsigned at = 0; at < bytes_; at += 4) {
-    if (stride_ != 0) {
-      rows.push_back(LoadPieces(builder_.At(start, at), 4));
-      continue;
-    }
-    llvm::Value* piece = ir_.CreateAlignedLoad(ir_.getIntNTy(8 * std::min(bytes_, 4U)),
-                                               builder_.At(start, at), llvm::Align());
-    rows.push_back(ir_.CreateVectorSplat(lanes_, ir_.CreateZExt(piece, ir_.getInt32Ty())));
+    llvm::Value* dword = builder_.At(start, at);
+    rows.push_back(stride_ != 0 ? LoadPieces(dword, 4)
+                                : LoadIntoEveryLane(builder_, dword, bytes_));
   }
   return rows;
 }

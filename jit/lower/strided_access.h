@@ -2,18 +2,15 @@
 
 #include <optional>
 
-#include "jit/lower/host_span.h"
-#include "jit/lower/progressions.h"
+#include "jit/lower/regular_addresses.h"
 
 namespace wavejit::jit {
 
-// Plain host loads and stores for addresses that are a progression, so that the lanes of each of a
-// WaveLoop's runs lie one step apart. The bounds are checked once for the whole workgroup, inactive
-// lanes included.
+// Plain host loads and stores in a regular WaveLoop, where the lanes of each run lie one step
+// apart.
 class StridedAccess {
  public:
-  // Nothing unless the addresses are so. The builder must follow progressions, and `span` be
-  // hoisted.
+  // The arguments are those of RegularAddresses::Find.
   static std::optional<StridedAccess> Try(Builder& builder, const HostSpan& span,
                                           const Value& address, const Value& added, unsigned bytes,
                                           bool stores);
@@ -26,7 +23,9 @@ class StridedAccess {
   void Store(llvm::ArrayRef<Value> dwords, const Value& active);
 
   // Whether it moves one dword, at a known offset, of lanes that lie at least `bytes` apart.
-  bool IsFieldOf(unsigned bytes) const { return bytes_ == 4 && offset_ && stride_ >= bytes; }
+  bool IsFieldOf(unsigned bytes) const {
+    return bytes_ == 4 && addresses_.offset && stride_ >= bytes;
+  }
   // Whether two fields have one progression, and offsets `distance` apart.
   bool SeemsToFollow(const StridedAccess& other, uint64_t distance) const;
   // The same addresses, with more bytes at each. Other accesses must have checked their bounds.
@@ -45,8 +44,7 @@ class StridedAccess {
   Value HostAddress() const;
   Value IsOnGrid() const;
 
-  StridedAccess(Builder& builder, Progression low, llvm::Value* first, const Value& step,
-                unsigned bytes);
+  StridedAccess(Builder& builder, RegularAddresses addresses, unsigned bytes);
 
   // For a late step that may be the lanes' own size.
   Value TurnsOutPacked() const;
@@ -72,8 +70,7 @@ class StridedAccess {
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;
-  Progression low_;
-  llvm::Value* first_;  // The first work-item's place in the host's memory.
+  RegularAddresses addresses_;
   unsigned lanes_;
   unsigned bytes_;
   // A step that only the launch knows. Lanes then go one by one in their own order, so they may
@@ -81,8 +78,6 @@ class StridedAccess {
   llvm::Value* late_step_ = nullptr;
   uint64_t stride_ = 0;
   bool descends_ = false;
-  std::optional<uint64_t> offset_;
-  bool prefetches_ = false;
 };
 
 }  // namespace wavejit::jit

@@ -7,6 +7,11 @@
 namespace wavejit::jit {
 namespace {
 
+using InWave = WorkItemIds::InWave;
+using Pieces = WorkItemIds::Pieces;
+
+size_t PiecesOffset(unsigned piece) { return offsetof(InWave, pieces) + sizeof(Pieces) * piece; }
+
 size_t ScalarOffset(unsigned number) { return offsetof(Wave, sgprs) + sizeof(uint32_t) * number; }
 
 bool DependsOnOperandsAlone(const llvm::Instruction& instruction) {
@@ -55,6 +60,13 @@ void WaveLoop::Open(llvm::Value* first) {
   wave_index_ = builder_.Uniform(pcode::kU32, index);
   wave_ids_ = ir_.CreateGEP(llvm::ArrayType::get(i32, builder_.geometry.wave_size), ids_,
                             ir_.CreateZExt(index, ir_.getInt64Ty()));
+  first_exec_ = Value::Known(builder_.MaskType(), LowBits(shape_.lanes));
+  if (!shape_.is_ragged()) return;
+  wave_pieces_ = ir_.CreateGEP(llvm::ArrayType::get(ir_.getInt8Ty(), sizeof(InWave)),
+                               builder_.At(ids_, offsetof(WorkItemIds, waves)),
+                               ir_.CreateZExt(index, ir_.getInt64Ty()));
+  first_exec_ = LoadOfWave(builder_.MaskType(), offsetof(InWave, lanes));
+  item_masks_.emplace(builder_.Scalar(first_exec_));
 }
 
 void WaveLoop::PrepareWave(llvm::Value* index) {
@@ -131,7 +143,15 @@ void WaveLoop::Assume(const Value& condition) {
   builder_.BranchUnlikely(ir_.CreateNot(builder_.Scalar(condition)), give_up_, prologue_);
 }
 
-bool WaveLoop::HasOnlyItems(const Value& lanes) const {
+bool WaveLoop::IsEveryItem(const Value& lanes) const {
+  if (lanes.type.bits != first_exec_.type.bits) return false;
+  return shape_.is_ragged() ? lanes.kind == Value::kUniform && lanes.parts == first_exec_.parts
+                            : lanes.Is(first_exec_.bits);
+}
+
+bool WaveLoop::HasOnlyItems(const Value& lanes) {
+  if (lanes.kind == Value::kVarying) return false;
+  if (item_masks_) return item_masks_->Covers(builder_.Scalar(lanes));
   const llvm::DataLayout& layout = prologue_->getDataLayout();
   return llvm::computeKnownBits(builder_.Scalar(lanes), layout).countMaxActiveBits() <=
          shape_.lanes;
@@ -144,6 +164,20 @@ llvm::Value* WaveLoop::IdAddress(unsigned row, unsigned lane) {
 
 Value WaveLoop::Id(unsigned row, unsigned lane) {
   return builder_.Uniform(pcode::kU32, state_.LoadFixed(ir_.getInt32Ty(), IdAddress(row, lane)));
+}
+
+Value WaveLoop::LoadOfWave(Type type, size_t offset) {
+  return builder_.Uniform(
+      type, state_.LoadFixed(builder_.ContainerOf(type), builder_.At(wave_pieces_, offset)));
+}
+
+Value WaveLoop::LanesOfPiece(unsigned piece) {
+  return LoadOfWave(builder_.MaskType(), PiecesOffset(piece) + offsetof(Pieces, lanes));
+}
+
+Value WaveLoop::OriginOfPiece(unsigned chunk, unsigned piece, unsigned row) {
+  return LoadOfWave(pcode::kI32, PiecesOffset(piece) + offsetof(Pieces, origins) +
+                                     sizeof(Pieces::Ids) * chunk + sizeof(int32_t) * row);
 }
 
 }  // namespace wavejit::jit

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "jit/lower/item_masks.h"
 #include "jit/lower/wave_state.h"
 #include "jit/slot.h"
 #include "llvm/ADT/DenseSet.h"
@@ -10,10 +11,9 @@
 
 namespace wavejit::jit {
 
-// Host loops over the remaining waves of a regular workgroup, which share one Wave. There is one
-// for each phase between barriers. What is the same for all waves is computed and tested once, in a
-// prologue. Regular means that all waves have the same lanes, and that only x changes within each
-// run of them.
+// Host loops over the remaining waves of a workgroup, which share one Wave. There is one for each
+// phase between barriers. What is the same for all waves is computed and tested once, in a
+// prologue.
 class WaveLoop {
  public:
   // Sends code to the prologue while it lives. Its operands must be hoisted.
@@ -58,13 +58,18 @@ class WaveLoop {
   }
 
   const GroupShape& shape() const { return shape_; }
-  Value FirstExec() const { return Value::Known(builder_.MaskType(), LowBits(shape_.lanes)); }
+  // The current wave's lanes that stand for work-items.
+  const Value& FirstExec() const { return first_exec_; }
+  bool IsEveryItem(const Value& lanes) const;
   // Whether the mask is known to have only lanes that stand for work-items.
-  bool HasOnlyItems(const Value& lanes) const;
+  bool HasOnlyItems(const Value& lanes);
   const Value& wave_index() const { return wave_index_; }
   // Where the current wave's `lane` has its id, in a row of WorkItemIds.
   llvm::Value* IdAddress(unsigned row, unsigned lane);
   Value Id(unsigned row, unsigned lane);
+  // As WorkItemIds::Pieces has them.
+  Value LanesOfPiece(unsigned piece);
+  Value OriginOfPiece(unsigned chunk, unsigned piece, unsigned row);
   const Value& HighestId(unsigned row) const { return highest_ids_[row]; }
 
   // About progressions whose step from lane to lane only the launch knows.
@@ -78,6 +83,7 @@ class WaveLoop {
   void Open(llvm::Value* first);
   void PrepareWave(llvm::Value* index);
   bool Hoist(llvm::Value* value);
+  Value LoadOfWave(Type type, size_t offset);
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;
@@ -93,6 +99,9 @@ class WaveLoop {
   llvm::Value* waves_;
   llvm::Value* ids_;
   llvm::Value* wave_ids_ = nullptr;
+  llvm::Value* wave_pieces_ = nullptr;
+  Value first_exec_;
+  std::optional<ItemMasks> item_masks_;  // If the shape is ragged.
   std::vector<Value> highest_ids_;
   GroupShape shape_;
   uint32_t first_mode_;  // Of the phase.

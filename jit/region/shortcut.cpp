@@ -59,8 +59,8 @@ class ShortcutLowering {
     RegionState::Knowledge known;
     known.vectors[0] = {progressions_.PackedIds(), /*in_memory=*/false};
     // Only a wave that leaves the loop stores registers.
-    const WaveLoop::InPrologue in_prologue(loop_);
     for (unsigned number = 0; number < kFirstGroupRegister; ++number) {
+      const WaveLoop::InPrologue in_prologue(loop_);
       known.scalars[number] = {state_.ReadScalar(Value::U32(number), 0), /*in_memory=*/true};
     }
     known.scalars[kWaveIndexRegister].value = loop_.wave_index();
@@ -192,6 +192,7 @@ class ShortcutLowering {
   // still known there.
   void PassBarrier(const Node& after, const Value& pc) {
     Registers registers = state_.ReadLive(after.live_in);
+    const bool has_every_item = loop_.IsEveryItem(state_.ReadMask(kExecRegister));
     WaveState before(builder_, loop_.Parked());
     for (const auto& [number, value] : registers.scalars) {
       before.WriteScalar(Value::U32(number), 0, value);
@@ -209,6 +210,11 @@ class ShortcutLowering {
     WaveState parked(builder_, loop_.Parked());
     for (auto& [number, value] : registers.scalars) {
       if (!loop_.Hoist(value)) value = parked.ReadScalar(Value::U32(number), 0);
+    }
+    if (has_every_item) {
+      for (const auto& [i, half] : llvm::enumerate(builder_.Dwords(loop_.FirstExec()))) {
+        registers.scalars[kExecRegister + i] = half;
+      }
     }
     for (auto& [number, value] : registers.vectors) {
       if (loop_.Hoist(value)) continue;

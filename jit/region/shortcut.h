@@ -8,10 +8,11 @@ class Function;
 
 namespace wavejit::jit {
 
-// Lowers the graph's shortcut for a regular workgroup. It takes a wave that is at its start, and
-// then each later wave in the same memory, until one leaves the path or the last ends. That one is
-// given back. If the addresses are not as regular as assumed, it is the first, still at its start.
-// With barriers, it must begin at wave 0. Each wave is then left in Wave::parked as it reaches one.
+// Lowers the graph's shortcut for workgroups of its shape. It takes a wave that is at its start,
+// and then each later wave in the same memory, until one leaves the path or the last ends. That one
+// is given back. If the addresses are not as regular as assumed, it is the first, still at its
+// start. With barriers, it must begin at wave 0. Each wave is then left in Wave::parked as it
+// reaches one.
 void LowerShortcut(const RegionGraph& graph, llvm::Function& function);
 
 }  // namespace wavejit::jit

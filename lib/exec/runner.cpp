@@ -8,21 +8,30 @@
 #include "absl/strings/str_format.h"
 #include "jit/host.h"
 #include "lib/loader/kernel.h"
+#include "lib/machine/work_item_ids.h"
 
 namespace wavejit {
 namespace {
 
 // A kernel keeps its shortcut, and a small trial launch says little about the later ones.
-constexpr double kFewestPartialWaves = 32;
+constexpr double kFewestWavesForOddShape = 32;
 
 jit::GroupShape ChooseShape(const Dispatch& dispatch, double waves) {
   const auto [x, y, z] = dispatch.block;
   const unsigned items = x * y * z;
   const unsigned lanes = dispatch.state.wave_size;
   const unsigned chunk = jit::TheHost().chunk_lanes;
-  if (items < lanes && waves >= kFewestPartialWaves) return {std::gcd(x, chunk), items};
   // In a full wave, runs of one lane are no quicker than a gather.
-  return {items % lanes == 0 && x % 2 == 0 ? std::gcd(x, chunk) : chunk, lanes};
+  const bool is_full = items % lanes == 0 && x % 2 == 0;
+  const jit::GroupShape regular = {std::gcd(x, chunk), std::min(items, lanes)};
+  const jit::GroupShape usual = is_full ? regular : jit::GroupShape{chunk, lanes};
+  if (waves < kFewestWavesForOddShape) return usual;
+  const unsigned pieces = WorkItemIds::Layout{dispatch.block, 3, lanes, chunk}.CountPieces();
+  const bool may_be_ragged = pieces <= WorkItemIds::kMaxPieces;
+  // A regular shortcut serves more kinds of access, and needs no masks.
+  const bool has_few_runs = std::min(items, chunk) / regular.run <= 2 * pieces;
+  if ((is_full || items < lanes) && (has_few_runs || !may_be_ragged)) return regular;
+  return may_be_ragged ? jit::GroupShape::Ragged(pieces) : usual;
 }
 
 }  // namespace

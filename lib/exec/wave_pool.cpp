@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "jit/host.h"
 #include "lib/machine/services.h"
 
 namespace wavejit {
@@ -36,6 +37,9 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
   lanes_ = state.wave_size;
   numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
+  const WorkItemIds::Layout layout = {layout_.lengths, state.work_item_dimensions, lanes_,
+                                      jit::TheHost().chunk_lanes};
+  has_ids_ &= std::exchange(layout_, layout) == layout;
   used_ = 0;
   spare_ = nullptr;
   free_.clear();
@@ -43,28 +47,15 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
 }
 
 void WavePool::Shape(const GroupId& group) {
-  const unsigned dimensions = dispatch_->state.work_item_dimensions;
-  bool same = dimensions == id_dimensions_;
+  bool same = std::exchange(has_ids_, true);
   for (size_t i = 0; i < 3; ++i) {
     const uint64_t block = dispatch_->block[i];
     const auto length =
         static_cast<uint32_t>(std::min(block, dispatch_->grid[i] - group[i] * block));
-    same &= std::exchange(shape_[i], length) == length;
+    same &= std::exchange(layout_.lengths[i], length) == length;
   }
-  work_items_ = shape_[0] * shape_[1] * shape_[2];
-  if (same) return;
-  id_dimensions_ = dimensions;
-  auto& [packed, xs, ys, zs] = ids_->rows;
-  for (unsigned i = 0; i < work_items_; ++i) {
-    xs[i] = i % shape_[0];
-    ys[i] = dimensions > 1 ? i / shape_[0] % shape_[1] : 0;
-    zs[i] = dimensions > 2 ? i / shape_[0] / shape_[1] : 0;
-    packed[i] = xs[i] | ys[i] << WorkItemIds::kFieldBits | zs[i] << 2 * WorkItemIds::kFieldBits;
-  }
-  std::fill_n(&packed[work_items_], kMaxLanes, 0);
-  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
-    ids_->highest[row] = ids_->rows[row][work_items_ - 1];
-  }
+  work_items_ = layout_.items();
+  if (!same) ids_->Fill(layout_);
 }
 
 bool WavePool::ReadsWaveNumber(const jit::LiveIn& live) const {

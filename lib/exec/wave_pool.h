@@ -70,14 +70,16 @@ class WavePool {
     return &wave;
   }
 
-  // Whether the workgroup is regular, and its waves start alike but for v0 and their index.
+  // Whether the workgroup has its shape, and the waves start alike but for their ids and EXEC.
   bool SuitsShortcut(const jit::LiveIn& live) const {
     const auto [shape, barriers] = live.shortcut_needs;
     if (barriers != 0 && dispatch_->scratch_bytes != 0) return false;  // They would share it.
     const unsigned last_wave = ((work_items_ - 1) & (lanes_ - 1)) + 1;
-    const bool is_regular = (shape_[0] & (shape.run - 1)) == 0 && last_wave == shape.lanes &&
-                            std::min(work_items_, lanes_) == shape.lanes;
-    return is_regular && (!numbers_waves_ || !ReadsWaveNumber(live));
+    const bool has_shape = shape.is_ragged() ? ids_->most_pieces <= shape.pieces
+                                             : (layout_.lengths[0] & (shape.run - 1)) == 0 &&
+                                                   last_wave == shape.lanes &&
+                                                   std::min(work_items_, lanes_) == shape.lanes;
+    return has_shape && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
   // Enters the next workgroup along x, of the same shape. `wave` began as the first of this one,
@@ -137,10 +139,10 @@ class WavePool {
   Wave* spare_ = nullptr;  // The one freed last.
   std::array<Wave*, WorkItemIds::kMaxItems / 32> parked_ = {};
 
-  std::array<uint32_t, 3> shape_ = {};
-  unsigned id_dimensions_ = 0;
+  WorkItemIds::Layout layout_ = {};
+  bool has_ids_ = false;  // For `layout_`.
   unsigned work_items_ = 0;
-  std::unique_ptr<WorkItemIds> ids_ = std::make_unique<WorkItemIds>();  // For `shape_`.
+  std::unique_ptr<WorkItemIds> ids_ = std::make_unique<WorkItemIds>();
 };
 
 }  // namespace wavejit

@@ -15,6 +15,15 @@ from bench.harness.launch import In, InOut, Launch, Out
 from .seeded import bounds_fault, run, target_of
 
 SEEDS = range(max(32, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
+RAGGED_SHAPES = [
+    ((20, 1, 1), (100, 1, 1)),
+    ((5, 4, 1), (10, 10, 1)),
+    ((6, 6, 1), (7, 7, 1)),
+    ((4, 3, 2), (5, 3, 9)),
+    ((40, 1, 1), (27, 1, 1)),
+    ((9, 2, 1), (3, 64, 1)),
+    ((4, 3, 1), (33, 5, 1)),
+]
 SHAPES = [
     ((5, 1, 1), (256, 1, 1)),
     ((3, 4, 1), (16, 16, 1)),
@@ -24,12 +33,12 @@ SHAPES = [
     ((3, 3, 1), (24, 8, 1)),
     ((4, 2, 1), (12, 16, 1)),
     ((9, 2, 1), (2, 32, 1)),
-    ((7, 2, 1), (3, 64, 1)),
     # Less than a wave.
     ((40, 1, 1), (16, 1, 1)),
     ((8, 5, 1), (4, 3, 1)),
     ((45, 2, 1), (1, 1, 1)),
     ((36, 1, 1), (24, 1, 1)),
+    *RAGGED_SHAPES,
 ]
 IDS = """uint x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
 uint lx = get_local_id(0), ly = get_local_id(1), i = (z * h + y) * w + x;"""
@@ -114,7 +123,7 @@ def test_strided_copies(seed):
 @pytest.mark.parametrize("seed", range(16))
 def test_a_later_row_stores_over_an_earlier_one(seed):
     rng = random.Random(seed)
-    shape = rng.choice([((4, 1, 1), (4, 16, 1)), ((4, 1, 1), (2, 32, 1)), ((40, 1, 1), (4, 3, 1))])
+    shape = (40, 1, 1), [(4, 16, 1), (2, 32, 1), (4, 3, 1), (7, 7, 1), (5, 16, 1)][seed % 5]
     ids = ids_of(*shape)
     size = [1, 4, 8, 16][seed % 4]
     step, pitch = size * [-1, -2, -1, 1][seed // 4], rng.choice([0, 0, 1, size])
@@ -254,9 +263,11 @@ def test_fields_of_structures_that_may_overlap(seed):
     (gx, gy, gz), (bx, by, bz) = shape
     starts = fields * ids["x"] + pitch * (ids["z"] * ids["h"] + ids["y"])
     in_turn = starts.reshape(gz, bz, gy, by, gx, bx).transpose(0, 2, 4, 1, 3, 5)
-    for wave in in_turn.reshape(-1, min(target_of(seed).wave_size, bx * by * bz)):
-        for to, source in moves:
-            memory[wave + shift + to] = (2 * to + 3) * memory[wave + source]
+    lanes = target_of(seed).wave_size
+    for group in in_turn.reshape(-1, bx * by * bz):
+        for wave in np.split(group, range(lanes, len(group), lanes)):
+            for to, source in moves:
+                memory[wave + shift + to] = (2 * to + 3) * memory[wave + source]
     check_outputs("k", run(launch, seed).outputs, [memory], 0)
 
 

@@ -18,7 +18,7 @@ from .sequence import HALF_BYTES, Sequence
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-GRIDS = [(3, 128), (3, 128), (3, 90), (3, 128), (35, 24)]
+GRIDS = [(3, 128), (3, 128), (3, 90), (17, 100), (35, 24)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -49,7 +49,8 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
         np.testing.assert_array_equal(got, expected)
 
 
-def test_lanes_past_a_small_workgroup_may_be_woken():
+@pytest.mark.parametrize("block", [16, 27])
+def test_lanes_past_a_small_workgroup_may_be_woken(block):
     """Their ids are zero here, so they store over the first work-item's result."""
     lines = """s_load_b64 s[0:1], s[0:1], 0
     s_mov_b32 exec_lo, -1
@@ -63,7 +64,7 @@ def test_lanes_past_a_small_workgroup_may_be_woken():
     device = wavejit.Device("gfx1100")
     buffer = device.allocate(40 * 32 * 4)
     device.assemble(kernel_source(lines, directives)).kernel()(
-        buffer, groups=40, block=16, threads=1, tier=2
+        buffer, groups=40, block=block, threads=1, tier=2
     )
-    expected = [31, *range(1, 16), *[0] * 16]
+    expected = [31, *range(1, block), *[0] * (32 - block)]
     np.testing.assert_array_equal(buffer.numpy(np.uint32).reshape(40, 32), [expected] * 40)

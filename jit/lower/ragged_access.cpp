@@ -1,0 +1,141 @@
+#include "jit/lower/ragged_access.h"
+
+#include <bit>
+
+#include "jit/lower/branch.h"
+#include "jit/lower/lane_layout.h"
+#include "llvm/Analysis/VectorUtils.h"
+
+namespace wavejit::jit {
+
+RaggedAccess::RaggedAccess(Builder& builder, RegularAddresses addresses, unsigned bytes)
+    : builder_(builder),
+      ir_(builder.ir),
+      loop_(*builder.loop),
+      addresses_(std::move(addresses)),
+      bytes_(bytes),
+      dwords_((bytes + 3) / 4),
+      descends_(static_cast<int32_t>(addresses_.step.bits) < 0) {}
+
+std::optional<RaggedAccess> RaggedAccess::Try(Builder& builder, const HostSpan& span,
+                                              const Value& address, const Value& added,
+                                              unsigned bytes, bool stores) {
+  const bool can_mask = std::has_single_bit(bytes) && (bytes >= 4 || builder.HasMaskRegisters());
+  const auto suits = [&](const Value& step) {
+    if (step.kind != Value::kKnown) return false;
+    return step.Is(0) ? !stores : can_mask && StrideOf(step) == bytes;
+  };
+  auto addresses = RegularAddresses::Find(builder, span, address, added, bytes, suits);
+  if (!addresses) return std::nullopt;
+  return RaggedAccess(builder, *std::move(addresses), bytes);
+}
+
+llvm::Value* RaggedAccess::Start(unsigned chunk, unsigned piece) {
+  const int64_t lanes = builder_.geometry.chunk_lanes;
+  llvm::Value* start = addresses_.Of(builder_, [&](unsigned row) {
+    return builder_.Resize(loop_.OriginOfPiece(chunk, piece, row), pcode::kI64);
+  });
+  if (descends_) start = ir_.CreatePtrAdd(start, ir_.getInt64((1 - lanes) * bytes_));
+  if (addresses_.prefetches && !addresses_.step.Is(0)) {
+    Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, lanes * bytes_);
+  }
+  return start;
+}
+
+llvm::Value* RaggedAccess::Reorder(llvm::Value* chunk) {
+  return descends_ ? Reversed(builder_, chunk) : chunk;
+}
+
+llvm::Value* RaggedAccess::MemoryMask(llvm::Value* bools) {
+  llvm::Value* mask = Reorder(bools);
+  if (dwords_ != 1) {
+    mask = ir_.CreateShuffleVector(
+        mask, llvm::createReplicatedMask(dwords_, builder_.geometry.chunk_lanes));
+  }
+  return builder_.HasMaskRegisters() ? mask : ir_.CreateIsNeg(mask);
+}
+
+std::vector<Value::Parts> RaggedAccess::BoolsOfPieces(const Value& lanes) {
+  std::vector<Value::Parts> bools;
+  for (unsigned piece = 0; piece < loop_.shape().pieces; ++piece) {
+    Value mask = lanes;
+    if (loop_.shape().pieces != 1) {
+      mask = loop_.LanesOfPiece(piece);
+      if (!loop_.IsEveryItem(lanes)) mask = builder_.Apply(Op::kAnd, mask, lanes);
+    }
+    bools.push_back(builder_.Chunks(builder_.LaneBit(mask)));
+  }
+  return bools;
+}
+
+Value::Parts RaggedAccess::LoadPacked(unsigned chunk, llvm::ArrayRef<Value::Parts> bools) {
+  llvm::Type* type = MemoryType(builder_, bytes_);
+  llvm::Value* zeros = llvm::Constant::getNullValue(type);
+  llvm::Value* memory = nullptr;
+  for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
+    llvm::Value* start = Start(chunk, piece);
+    llvm::Value* loaded =
+        ir_.CreateMaskedLoad(type, start, llvm::Align(), MemoryMask(its_bools[chunk]), zeros);
+    memory = memory == nullptr ? loaded : ir_.CreateOr(memory, loaded);
+  }
+  Value::Parts rows = DealToRows(builder_, memory);
+  for (llvm::Value*& row : rows) row = Reorder(row);
+  return rows;
+}
+
+Value::Parts RaggedAccess::LoadShared(unsigned chunk, llvm::ArrayRef<Value::Parts> bools) {
+  Value::Parts rows(dwords_);
+  for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
+    llvm::Value* start = Start(chunk, piece);
+    for (const auto& [i, row] : llvm::enumerate(rows)) {
+      llvm::Value* loaded = LoadIntoEveryLane(builder_, builder_.At(start, 4 * i), bytes_);
+      row = piece == 0 ? loaded : builder_.Blend(its_bools[chunk], loaded, row);
+    }
+  }
+  return rows;
+}
+
+std::vector<Value> RaggedAccess::Load() {
+  const std::vector<Value::Parts> bools = BoolsOfPieces(loop_.FirstExec());
+  std::vector<Value> dwords(dwords_, {.type = pcode::kU32, .kind = Value::kVarying});
+  for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    const Value::Parts rows =
+        addresses_.step.Is(0) ? LoadShared(chunk, bools) : LoadPacked(chunk, bools);
+    for (unsigned i = 0; i < dwords_; ++i) dwords[i].parts.push_back(rows[i]);
+  }
+  return dwords;
+}
+
+// Pieces may overlap in memory, so they go in the order of their lanes.
+void RaggedAccess::StorePieces(llvm::ArrayRef<llvm::Value*> memory, const Value& lanes) {
+  const std::vector<Value::Parts> bools = BoolsOfPieces(lanes);
+  for (const auto& [chunk, data] : llvm::enumerate(memory)) {
+    for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
+      llvm::Value* start = Start(chunk, piece);
+      ir_.CreateMaskedStore(data, start, llvm::Align(), MemoryMask(its_bools[chunk]));
+    }
+  }
+}
+
+void RaggedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& lanes) {
+  Value::Parts memory;
+  for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    Value::Parts rows;
+    for (const Value& dword : dwords) rows.push_back(Reorder(builder_.Chunks(dword)[chunk]));
+    memory.push_back(CollectFromRows(builder_, rows, bytes_));
+  }
+  if (builder_.HasMaskRegisters() || loop_.shape().pieces != 1) {
+    StorePieces(memory, lanes);
+    return;
+  }
+  // AVX2's masked stores are slow on some hosts.
+  Branch if_full(builder_, builder_.Apply(Op::kEqual, lanes, UINT64_MAX));
+  for (const auto& [chunk, data] : llvm::enumerate(memory)) {
+    ir_.CreateAlignedStore(data, Start(chunk, 0), llvm::Align());
+  }
+  if_full.Otherwise();
+  StorePieces(memory, lanes);
+  if_full.Join();
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,61 @@
+#include "jit/lower/regular_addresses.h"
+
+namespace wavejit::jit {
+namespace {
+
+using pcode::kI64;
+using pcode::kU64;
+
+constexpr uint64_t kMaxPrefetchedStride = 64;
+
+}  // namespace
+
+std::optional<RegularAddresses> RegularAddresses::Find(
+    Builder& builder, const HostSpan& span, const Value& address, const Value& added,
+    unsigned bytes, llvm::function_ref<bool(const Value&)> suits) {
+  WaveLoop& loop = *builder.loop;
+  // An LDS address wraps when its offset is added.
+  const std::vector<Value> halves =
+      span.is_lds() ? std::vector{builder.Apply(Op::kAdd, address, added), Value::U32(0)}
+                    : builder.Dwords(address);
+  const Value& high = halves[1];
+  const Value offset = span.is_lds() ? Value::U32(0) : added;
+  const std::optional<Progression> low = builder.progressions->Find(halves[0]);
+  if (!low || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
+  ProgressionRules rules(builder, loop);
+  const Value step = rules.LaneStep(*low);
+  if (!suits(step) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
+  rules.Assume(low->condition);
+  rules.Rely();
+  if (step.kind != Value::kKnown) loop.late_steps.used = true;
+
+  const Value first = builder.Apply(Op::kAdd, builder.Pair(kI64, low->first, high), offset);
+  const Value into = span.is_lds()
+                         ? first
+                         : builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
+  const Spread spread = rules.SpreadOf(*low);
+  const Value end = builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes));
+  loop.Assume(builder.Apply(Op::kLessOrEqual, spread.below, into));
+  loop.Assume(
+      builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
+  RegularAddresses found = {*low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)), step};
+  if (span.is_lds()) return found;
+  if (offset.kind == Value::kKnown) found.offset = offset.bits;
+  // The fields of a structure share their cache lines.
+  found.prefetches = (step.kind != Value::kKnown || StrideOf(step) <= kMaxPrefetchedStride) &&
+                     (!found.offset || loop.ClaimPrefetch(builder.Scalar(low->first),
+                                                          offset.bits / kMaxPrefetchedStride));
+  return found;
+}
+
+llvm::Value* RegularAddresses::Of(Builder& builder, llvm::function_ref<Value(unsigned)> id) const {
+  Value distance = builder.Zero(kI64);
+  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
+    if (low.factors[row].Is(0)) continue;
+    const Value factor = builder.Resize(low.factors[row], kI64);
+    distance = builder.Apply(Op::kAdd, distance, builder.Apply(Op::kMultiply, id(row), factor));
+  }
+  return builder.ir.CreatePtrAdd(first, builder.Scalar(distance));
+}
+
+}  // namespace wavejit::jit

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "jit/lower/host_span.h"
+#include "jit/lower/progressions.h"
+
+namespace wavejit::jit {
+
+// The addresses of an access, where they are a progression. Their bounds are checked once for the
+// whole workgroup, inactive lanes included.
+struct RegularAddresses {
+  // Nothing unless the addresses are so, and `suits` their step. The builder must follow
+  // progressions, and `span` be hoisted.
+  static std::optional<RegularAddresses> Find(Builder& builder, const HostSpan& span,
+                                              const Value& address, const Value& added,
+                                              unsigned bytes,
+                                              llvm::function_ref<bool(const Value& step)> suits);
+
+  // The host's address for a work-item, given an i64 for each row of its ids.
+  llvm::Value* Of(Builder& builder, llvm::function_ref<Value(unsigned row)> id) const;
+
+  Progression low;
+  llvm::Value* first;              // The first work-item's place in the host's memory.
+  Value step;                      // An i32, from one x to the next.
+  std::optional<uint64_t> offset;  // The instruction's own, if it is known and memory is global.
+  bool prefetches = false;
+};
+
+// The size of a step that is known.
+inline uint64_t StrideOf(const Value& step) {
+  return std::abs(int64_t{static_cast<int32_t>(step.bits)});
+}
+
+}  // namespace wavejit::jit
