@@ -83,8 +83,11 @@ bool LowerAccesses(Builder& builder, LaneState& state, const LaneFunction& lane,
           ir.CreateOr({ir.CreateShl(trip, Entry::kTripShift), builder.Scalar(state.Lane()),
                        ir.getInt32(place << Entry::kPlaceShift)});
       llvm::Value* entry = Log(builder, round, reach, host, turn);
-      // A store's data waits in its entry.
-      if (reach.stores) host = builder.At(entry, sizeof(Entry));
+      if (reach.stores) {
+        // A store that misses would hold up all the later ones, most of which go to the stack.
+        if (!reach.in_lds) Prefetch(ir, host, 0, 1);
+        host = builder.At(entry, sizeof(Entry));  // Its data waits there.
+      }
     }
     translation.call->replaceAllUsesWith(host);
     translation.call->eraseFromParent();

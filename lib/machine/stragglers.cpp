@@ -20,21 +20,24 @@ bool Overlap(const Round::Access& a, const Round::Access& b) {
   return a.host < b.host + b.bytes && b.host < a.host + a.bytes;
 }
 
-// Whether some load would have seen a store, had the lanes run together. A hash of where an
-// overlapping load could start spares most loads the search.
+// Whether some load would have seen a store, had the lanes run together. The earliest store to each
+// hash of a dword spares most loads the search.
 bool LoadsMissStores(std::span<const Round::Access> loads, std::span<const Round::Store> stores) {
-  constexpr uintptr_t kLine = Round::kMaxLoggedBytes;
-  std::array<bool, 2048> near_store = {};
-  const auto bucket = [&](uintptr_t start) -> bool& {
-    return near_store[start / kLine % near_store.size()];
+  std::array<uint32_t, 512> first_turns;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  first_turns.fill(UINT32_MAX);
+  const auto for_each_dword = [&](const Round::Access& access, auto visit) {
+    const auto start = reinterpret_cast<uintptr_t>(access.host);
+    for (uintptr_t dword = start / 4; dword * 4 < start + access.bytes; ++dword) {
+      visit(first_turns[dword % first_turns.size()]);
+    }
   };
   for (const Round::Store& store : stores) {
-    const auto start = reinterpret_cast<uintptr_t>(store.host);
-    bucket(start - kLine) = bucket(start) = bucket(start + store.bytes - 1) = true;
+    for_each_dword(store, [&](uint32_t& first) { first = std::min(first, store.turn); });
   }
   return std::ranges::any_of(loads, [&](const Round::Access& load) {
-    return bucket(reinterpret_cast<uintptr_t>(load.host)) &&
-           std::ranges::any_of(stores, [&](const Round::Store& store) {
+    bool may_follow = false;
+    for_each_dword(load, [&](uint32_t first) { may_follow |= first < load.turn; });
+    return may_follow && std::ranges::any_of(stores, [&](const Round::Store& store) {
              return store.turn < load.turn && Overlap(load, store);
            });
   });
