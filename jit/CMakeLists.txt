@@ -10,7 +10,7 @@ wavejit_layer(jit
           lower/matrix_repeater.cpp lower/memory.cpp lower/progression_rules.cpp
           lower/progressions.cpp lower/ragged_access.cpp lower/read_ahead.cpp
           lower/regular_addresses.cpp lower/scattered_access.cpp lower/strided_access.cpp
-          lower/wave_loop.cpp lower/wave_state.cpp
+          lower/traces.cpp lower/wave_loop.cpp lower/wave_state.cpp
           region/background.cpp region/compile_cost.cpp region/effects.cpp region/graph.cpp
           region/lane_function.cpp region/lane_paths.cpp region/lane_plan.cpp region/lane_state.cpp
           region/liveness.cpp region/loop_chain.cpp region/loop_series.cpp region/native_region.cpp

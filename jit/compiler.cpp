@@ -6,6 +6,7 @@
 #include "lib/isa/status_macros.h"
 #include "llvm-c/Target.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -14,6 +15,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 
@@ -72,9 +74,10 @@ void Compiler::Optimize(llvm::Module& module) {
   analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
   analyses.registerPass([&] { return HostCosts(); });
   analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::PostDominatorTreeAnalysis(); });
   analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
   llvm::FunctionPassManager passes;
-  passes.addPass(llvm::DCEPass());
+  passes.addPass(llvm::ADCEPass());  // An idiom leaves dead branches behind.
   passes.addPass(llvm::EarlyCSEPass());
   passes.addPass(llvm::DCEPass());
   for (llvm::Function& function : module) {

@@ -74,6 +74,10 @@ class Tracer {
       case Op::kWithRounding:
         RequireNearestEven(inputs[0]);
         return inputs[1];
+      case Op::kSource:  // A lone instruction is part of no idiom.
+        return inputs[0];
+      case Op::kIsMadeAs:
+        return b_.getFalse();
       default:
         return Reach(node, inputs);
     }

@@ -11,7 +11,7 @@ constexpr unsigned kFewestNodesForBranch = 100;
 // Adds the tree's nodes to `count`. False if any of them touches the wave's registers or memory.
 bool CountPureNodes(const pcode::Node& node, unsigned& count) {
   ++count;
-  if (node.op > Op::kRoundEven && node.op != Op::kMode) return false;
+  if (!pcode::OnlyComputes(node.op)) return false;
   if (node.op == Op::kCall && !CountPureNodes(*node.callee->body, count)) return false;
   return llvm::all_of(node.operands,
                       [&](const pcode::Node* operand) { return CountPureNodes(*operand, count); });

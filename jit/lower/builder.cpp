@@ -205,19 +205,21 @@ Value Builder::FromDwords(Type type, std::vector<Value> dwords) {
   return Reinterpret(Resize(dwords.front(), Type::Unsigned(type.width())), type);
 }
 
+bool Builder::UndoesSplit(llvm::Value* low, llvm::Value* high) const {
+  const auto* split_low = llvm::dyn_cast<llvm::ShuffleVectorInst>(low);
+  const auto* split_high = llvm::dyn_cast<llvm::ShuffleVectorInst>(high);
+  return split_low != nullptr && split_high != nullptr &&
+         llvm::equal(split_low->operand_values(), split_high->operand_values()) &&
+         split_low->getShuffleMask().equals(SplitMask(geometry.chunk_lanes, 0)) &&
+         split_high->getShuffleMask().equals(SplitMask(geometry.chunk_lanes, 1));
+}
+
 std::array<llvm::Value*, 2> Builder::Join(llvm::Value* low, llvm::Value* high) {
   const unsigned lanes = geometry.chunk_lanes;
   auto* wide = llvm::FixedVectorType::get(ir.getInt64Ty(), lanes / 2);
-  const auto* split_low = llvm::dyn_cast<llvm::ShuffleVectorInst>(low);
-  const auto* split_high = llvm::dyn_cast<llvm::ShuffleVectorInst>(high);
-  const bool undoes_split =
-      split_low != nullptr && split_high != nullptr &&
-      llvm::equal(split_low->operand_values(), split_high->operand_values()) &&
-      split_low->getShuffleMask().equals(SplitMask(lanes, 0)) &&
-      split_high->getShuffleMask().equals(SplitMask(lanes, 1));
   const auto half = [&](unsigned which) {
-    return ir.CreateBitCast(undoes_split
-                                ? split_low->getOperand(which)
+    return ir.CreateBitCast(UndoesSplit(low, high)
+                                ? llvm::cast<llvm::User>(low)->getOperand(which)
                                 : ir.CreateShuffleVector(low, high, JoinMask(lanes, which)),
                             wide);
   };

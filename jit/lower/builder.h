@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "jit/lower/field_program.h"
+#include "jit/lower/traces.h"
 #include "jit/lower/value.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -106,6 +107,7 @@ class Builder {
 
   llvm::IRBuilder<> ir;
   const Geometry geometry;
+  Traces traces;
   // These three are set in a shortcut. Without the last, nothing is assumed about a value.
   WaveLoop* loop = nullptr;
   FieldMerger* merger = nullptr;
@@ -120,6 +122,8 @@ class Builder {
   std::optional<Value> Identity(Op op, const Value& a, const Value& b);
   std::optional<Value> ByHalves(Op op, const Value& a, const Value& b);
   Value ShiftByHalves(Op op, const Value& a, unsigned count);
+  // Whether joining the two chunks costs nothing.
+  bool UndoesSplit(llvm::Value* low, llvm::Value* high) const;
   Value Narrowed(Value value);
 
   llvm::StringMap<llvm::Value*> stack_;

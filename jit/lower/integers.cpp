@@ -133,6 +133,11 @@ std::optional<Value> Builder::ByHalves(Op op, const Value& a, const Value& b) {
       return ir.CreateMul(extend(x[0]), extend(x[1]));
     });
   }
+  // A double's sign is mostly changed between two operations that need it joined.
+  if (op == Op::kXor && b.Is(uint64_t{1} << 63) && a0.kind == Value::kVarying &&
+      a1.kind == Value::kVarying && UndoesSplit(a0.parts.front(), a1.parts.front())) {
+    return std::nullopt;
+  }
   if (IsBitwise(op)) return Pair(a.type, Apply(op, a0, b0), Apply(op, a1, b1));
   if (op == Op::kAdd || op == Op::kSubtract) {
     const Value low = Apply(op, a0, b0);

@@ -85,12 +85,18 @@ class Lowering {
     return builder_.Resize(builder_.Apply(Op::kAnd, shifted, LowBits(bits.width)), node.type);
   }
 
+  bool HasUsualMode() const { return !rounding_ && !outcome_.mode; }
+
   Value Call(const Node& node) {
     Frame frame(node.callee->slots);
     for (size_t i = 0; i < node.operands.size(); ++i) frame[i] = Evaluate(node.operands[i]);
+    const bool is_traced = node.callee->traced != nullptr && HasUsualMode();
+    const Frame arguments =
+        is_traced ? llvm::ArrayRef(frame).take_front(node.operands.size()).vec() : Frame();
     std::swap(frame, frame_);
     Value result = Evaluate(node.callee->body);
     frame_ = std::move(frame);
+    if (is_traced) builder_.traces.Note(result, *node.callee, arguments, placement_.mode);
     return result;
   }
 
@@ -354,6 +360,14 @@ class Lowering {
         rounding_ = outer;
         return result;
       }
+      case Op::kSource: {
+        const Value value = operand(0);
+        return builder_.traces.Source(value, builder_.Settle(operand(1)));
+      }
+      case Op::kIsMadeAs:
+        return Value::Bool(HasUsualMode() && builder_.traces.IsMadeAs(
+                                                 operand(0), *node.operands[1], placement_.mode,
+                                                 [&](const Node* leaf) { return Evaluate(leaf); }));
       case Op::kSelect:
         return Select(node);
       case Op::kSgpr:

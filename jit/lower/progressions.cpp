@@ -3,14 +3,6 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace wavejit::jit {
-namespace {
-
-// Types and origins may differ.
-bool HaveSameBits(const Value& a, const Value& b) {
-  return a.parts == b.parts && (a.kind != Value::kKnown || a.bits == b.bits);
-}
-
-}  // namespace
 
 Value Progressions::PackedIds() {
   Value ids = builder_.LoadRow(loop_.IdAddress(WorkItemIds::kPacked, 0));
@@ -37,10 +29,10 @@ std::optional<Progression> Progressions::Find(const Value& value) {
 // A comparison is as likely to differ within a workgroup as not, unless it finds the carry of a sum
 // or the borrow of a difference.
 std::optional<Value> Progressions::Carry(const Value& a, const Value& b) {
-  const auto is_b = [&](const Value& addend) { return HaveSameBits(addend, b); };
+  const auto is_b = [&](const Value& addend) { return addend.HasBitsOf(b); };
   const bool carries =
       a.kind == Value::kVarying && llvm::any_of(entries_.lookup(a.parts.front()).addends, is_b);
-  const bool borrows = HaveSameBits(last_subtraction_[0], a) && is_b(last_subtraction_[1]);
+  const bool borrows = last_subtraction_[0].HasBitsOf(a) && is_b(last_subtraction_[1]);
   if (IsSigned(a.type) || (!carries && !borrows)) return std::nullopt;
   const std::optional<Progression> x = Find(a);
   const std::optional<Progression> y = Find(b);

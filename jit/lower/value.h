@@ -50,6 +50,11 @@ struct Value {
 
   bool Is(uint64_t number) const { return kind == kKnown && bits == Wrap(type, number); }
   bool IsAllOnes() const { return Is(UINT64_MAX); }
+  // Whether both are known to be the same scalar or vector. Types and origins may differ.
+  bool HasBitsOf(const Value& other) const {
+    return kind == other.kind &&
+           (kind == kKnown ? bits == other.bits : !parts.empty() && parts == other.parts);
+  }
   const Value& operator[](size_t i) const { return (*elements)[i]; }
   bool operator==(const Value&) const = default;
 };

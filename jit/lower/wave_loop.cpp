@@ -144,9 +144,7 @@ void WaveLoop::Assume(const Value& condition) {
 }
 
 bool WaveLoop::IsEveryItem(const Value& lanes) const {
-  if (lanes.type.bits != first_exec_.type.bits) return false;
-  return shape_.is_ragged() ? lanes.kind == Value::kUniform && lanes.parts == first_exec_.parts
-                            : lanes.Is(first_exec_.bits);
+  return lanes.type.bits == first_exec_.type.bits && lanes.HasBitsOf(first_exec_);
 }
 
 bool WaveLoop::HasOnlyItems(const Value& lanes) {

@@ -31,6 +31,8 @@ constexpr Primitive kPrimitives[] = {
     {"trunc", Op::kTrunc, "F", 'F'},
     {"round_even", Op::kRoundEven, "F", 'F'},
     {"with_rounding", Op::kWithRounding, "wx", 'x'},
+    {"source", Op::kSource, "xw", 'x'},
+    {"is_made_as", Op::kIsMadeAs, "xx", 'b'},
     {"sgpr", Op::kSgpr, "Tw", 'T'},
     {"set_sgpr", Op::kSetSgpr, "wx", 'v'},
     {"vgpr", Op::kVgpr, "Tw", 'T'},
@@ -72,6 +74,7 @@ bool Fits(Op op, char letter, Type type) {
   if (letter == 'F') return type.is_float() && type != kBf16;
   if (op == Op::kPermute) return !type.is_array() && type != kVoid && type.bits <= 32;
   if (op == Op::kWithRounding || op == Op::kAllLanes) return true;
+  if (op == Op::kSource || op == Op::kIsMadeAs) return !type.is_array() && type != kVoid;
   if (op == Op::kScalarLoad && (type.width() == 8 || type.width() == 16)) return true;
   return type != kVoid && type.width() % 32 == 0;
 }

@@ -11,6 +11,12 @@ namespace {
 constexpr unsigned kMaxCallDepth = 48;
 constexpr size_t kMaxNodes = size_t{1} << 23;
 
+bool DependsOnArgumentsAndMode(const Node* node) {
+  return OnlyComputes(node->op) && node->op != Op::kField &&
+         (node->callee == nullptr || DependsOnArgumentsAndMode(node->callee->body)) &&
+         std::ranges::all_of(node->operands, DependsOnArgumentsAndMode);
+}
+
 }  // namespace
 
 const Node* BodyChecker::Make(Op op, Type type, const Location& where, Nodes operands,
@@ -148,6 +154,13 @@ Term BodyChecker::CallFunction(const FunctionDecl& function, Operands arguments,
       } else {
         instance.function.body = callee.Natural(result);
         instance.function.slots = callee.slots_;
+        if (function.is_traced && !DependsOnArgumentsAndMode(instance.function.body)) {
+          throw Error(function.where, "a traced function may use only its arguments and MODE");
+        }
+        // A literal argument is part of the instance, and no trace would have it.
+        if (function.is_traced && values.size() == arguments.size()) {
+          instance.function.traced = &function;
+        }
       }
     } catch (Error& error) {
       error.message += "\n  in " + Quoted(function.name) + ", used at " + where.ToString();

@@ -68,9 +68,13 @@ class FileParser : ExpressionParser {
   }
 
   bool AcceptFunction(std::vector<FunctionDecl>& functions) {
-    const std::optional<size_t> role = AcceptOneOf({"const", "fn", "in", "out"});
+    const bool is_traced = Accept("traced");
+    if (is_traced) Expect("fn");
+    const std::optional<size_t> role =
+        is_traced ? FunctionDecl::kFunction : AcceptOneOf({"const", "fn", "in", "out"});
     if (!role) return false;
     FunctionDecl function{.role = static_cast<FunctionDecl::Role>(*role), .where = Peek().where};
+    function.is_traced = is_traced;
     function.name = Name();
     if (function.role != FunctionDecl::kConstant) function.parameters = Parameters();
     function.body = Accept("=") ? Expression() : Block();

@@ -53,6 +53,7 @@ struct FunctionDecl {
   std::vector<Parameter> parameters;
   Expr body;
   Location where;
+  bool is_traced = false;
 };
 
 // `(X, Y) in [(a, b), (c, d)]`

@@ -24,6 +24,8 @@ enum class Op : uint8_t {
   kElement,  // `value` is the index.
   kReinterpret,
   kWithRounding,
+  kSource,
+  kIsMadeAs,
 
   // Arithmetic. Float operations that round have the rounding mode as their last operand.
   kSelect,
@@ -94,6 +96,11 @@ enum class Op : uint8_t {
   kUnsupported,
 };
 
+// Whether it touches neither the wave's registers nor memory.
+inline bool OnlyComputes(Op op) {
+  return op <= Op::kRoundEven || op == Op::kMode || op == Op::kInNoLane;
+}
+
 struct Function;
 
 struct Node {
@@ -113,6 +120,7 @@ struct Node {
 struct Function {
   const Node* body = nullptr;
   unsigned slots = 0;
+  const FunctionDecl* traced = nullptr;  // Its declaration, if that says so.
 };
 
 // One instruction in one encoding. Its slots hold the inputs, the outputs, then its variables.

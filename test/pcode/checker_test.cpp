@@ -37,6 +37,13 @@ TEST_CASE("Type errors give the file, line and column") {
   CheckMistake(kPreamble + "valu @v(c: u32) {}", "no encoding has the operands of v");
 }
 
+TEST_CASE("A traced function depends on nothing that its trace lacks") {
+  for (const std::string other : {"sgpr(u32, 0)", "u32(flag)", "LANE"}) {
+    CheckMistake(Instruction("d = step(a)") + "traced fn @step(x) = x + " + other,
+                 "a traced function may use only its arguments and MODE");
+  }
+}
+
 TEST_CASE("An error in a generic function names the use and the family member") {
   const std::string message = Specs(kPreamble +
                                     "fn low(x) = x & x\n"
