@@ -66,7 +66,7 @@ class ShortcutLowering {
     known.scalars[kWaveIndexRegister].value = loop_.wave_index();
     known.scalars[kBarrierArrivalsRegister].value = Value::U32(0);
     for (const auto& [i, half] : llvm::enumerate(builder_.Dwords(loop_.FirstExec()))) {
-      known.scalars[kExecRegister + i].value = half;
+      known.scalars[kExecRegister + i] = {half, /*in_memory=*/!loop_.shape().is_ragged()};
     }
     return known;
   }

@@ -49,6 +49,35 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
         np.testing.assert_array_equal(got, expected)
 
 
+def run_on_40_groups(lines, block, stride):
+    """The kernel gets a buffer with `stride` dwords for each workgroup."""
+    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
+    directives += [".amdhsa_next_free_vgpr 2", ".amdhsa_next_free_sgpr 4"]
+    device = wavejit.Device("gfx1100")
+    buffer = device.allocate(40 * stride * 4)
+    device.assemble(kernel_source(lines, directives)).kernel()(
+        buffer, groups=40, block=block, threads=1, tier=2
+    )
+    return buffer.numpy(np.uint32).reshape(40, stride)
+
+
+def test_a_partial_last_wave_keeps_its_lanes_when_it_leaves_the_shortcut():
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    v_readfirstlane_b32 s3, v0
+    v_lshl_add_u32 v0, s2, 6, v0
+    v_lshlrev_b32 v0, 2, v0
+    s_cmp_eq_u32 s3, 32
+    s_cbranch_scc1 aside
+    global_store_b32 v0, v0, s[0:1]
+    s_endpgm
+    aside:
+    v_mov_b32 v1, exec_lo
+    global_store_b32 v0, v1, s[0:1]
+    s_endpgm"""
+    got = run_on_40_groups(lines, 37, 64)
+    np.testing.assert_array_equal(got[:, 32:], [[31] * 5 + [0] * 27] * 40)
+
+
 @pytest.mark.parametrize("block", [16, 27])
 def test_lanes_past_a_small_workgroup_may_be_woken(block):
     """Their ids are zero here, so they store over the first work-item's result."""
@@ -59,12 +88,5 @@ def test_lanes_past_a_small_workgroup_may_be_woken(block):
     v_mbcnt_lo_u32_b32 v1, -1, 0
     global_store_b32 v0, v1, s[0:1]
     s_endpgm"""
-    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-    directives += [".amdhsa_next_free_vgpr 2", ".amdhsa_next_free_sgpr 4"]
-    device = wavejit.Device("gfx1100")
-    buffer = device.allocate(40 * 32 * 4)
-    device.assemble(kernel_source(lines, directives)).kernel()(
-        buffer, groups=40, block=block, threads=1, tier=2
-    )
     expected = [31, *range(1, block), *[0] * (32 - block)]
-    np.testing.assert_array_equal(buffer.numpy(np.uint32).reshape(40, 32), [expected] * 40)
+    np.testing.assert_array_equal(run_on_40_groups(lines, block, 32), [expected] * 40)
