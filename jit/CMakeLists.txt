@@ -4,7 +4,8 @@ wavejit_layer(jit
           instruction_set.cpp join_halves.cpp linker.cpp loop_passes.cpp pattern.cpp predecoder.cpp
           program.cpp reveal_invariants.cpp symbols.cpp translator.cpp
           lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_merger.cpp
-          lower/field_program.cpp lower/floats.cpp lower/fold.cpp lower/host_floats.cpp
+          lower/field_program.cpp lower/floats.cpp lower/fold.cpp lower/group_loop.cpp
+          lower/host_floats.cpp
           lower/host_span.cpp lower/integers.cpp lower/item_masks.cpp lower/lane_layout.cpp
           lower/lanes.cpp lower/lowering.cpp lower/matrix.cpp lower/matrix_operand.cpp
           lower/matrix_repeater.cpp lower/memory.cpp lower/progression_rules.cpp

@@ -27,26 +27,21 @@ WaveLoop::WaveLoop(Builder& builder, WaveState& state, GroupShape shape, uint32_
     : builder_(builder),
       ir_(builder.ir),
       state_(state),
-      prologue_(builder.NewBlock("prologue")),
-      give_up_(builder.NewBlock("give_up")),
-      before_loop_{ir_.GetInsertBlock(), prologue_},
+      groups_(builder, state, shape.id_register, first_mode),
       shape_(shape),
       first_mode_(first_mode) {
   llvm::Type* i32 = ir_.getInt32Ty();
-  llvm::Value* first = ir_.CreateLoad(i32, state.Member(ScalarOffset(kWaveIndexRegister)));
-  waves_ = state.LoadFixed(i32, state.Member(ScalarOffset(kWavesInGroupRegister)));
-  ids_ = state.LoadFixed(ir_.getPtrTy(), state.Member(offsetof(Wave, work_item_ids)));
-  for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
-    llvm::Value* highest =
-        builder.At(ids_, offsetof(WorkItemIds, highest) + sizeof(uint32_t) * row);
-    highest_ids_.push_back(builder.Uniform(pcode::kU32, state.LoadFixed(i32, highest)));
+  {
+    const InPrologue in_prologue(*this);
+    waves_ = state.LoadFixed(i32, state.Member(ScalarOffset(kWavesInGroupRegister)));
+    ids_ = state.LoadFixed(ir_.getPtrTy(), state.Member(offsetof(Wave, work_item_ids)));
+    for (unsigned row = 0; row < WorkItemIds::kRows; ++row) {
+      llvm::Value* highest =
+          builder.At(ids_, offsetof(WorkItemIds, highest) + sizeof(uint32_t) * row);
+      highest_ids_.push_back(builder.Uniform(pcode::kU32, state.LoadFixed(i32, highest)));
+    }
   }
-  ir_.CreateBr(prologue_);
-
-  ir_.SetInsertPoint(give_up_);
-  ir_.CreateRet(ir_.getInt8(static_cast<uint8_t>(Stop::kContinue)));
-  ir_.SetInsertPoint(prologue_);
-  Open(first);
+  Open(builder.Scalar(groups_.ReadEachTime(kWaveIndexRegister)));
 }
 
 void WaveLoop::Open(llvm::Value* first) {
@@ -111,13 +106,13 @@ bool WaveLoop::Hoist(const Value& value) {
 
 bool WaveLoop::Hoist(llvm::Value* value) {
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
-  if (instruction == nullptr || before_loop_.contains(instruction->getParent())) return true;
+  if (instruction == nullptr || groups_.IsInPrologue(*instruction)) return true;
   if (unhoistable_.contains(value) || !DependsOnOperandsAlone(*instruction) ||
       !llvm::all_of(instruction->operand_values(), [&](llvm::Value* x) { return Hoist(x); })) {
     unhoistable_.insert(value);
     return false;
   }
-  instruction->moveBefore(prologue_->getTerminator()->getIterator());
+  instruction->moveBefore(groups_.end_of_prologue()->getIterator());
   return true;
 }
 
@@ -135,12 +130,7 @@ void WaveLoop::Assume(const Value& condition) {
     for (llvm::Value* part : both->operand_values()) Assume(builder_.Uniform(pcode::kBool, part));
     return;
   }
-  llvm::BasicBlock* test = prologue_->splitBasicBlockBefore(prologue_->getTerminator());
-  before_loop_.insert(test);
-  test->getTerminator()->eraseFromParent();
-  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-  ir_.SetInsertPoint(test);
-  builder_.BranchUnlikely(ir_.CreateNot(builder_.Scalar(condition)), give_up_, prologue_);
+  groups_.Test(builder_.Scalar(condition));
 }
 
 bool WaveLoop::IsEveryItem(const Value& lanes) const {
@@ -150,7 +140,7 @@ bool WaveLoop::IsEveryItem(const Value& lanes) const {
 bool WaveLoop::HasOnlyItems(const Value& lanes) {
   if (lanes.kind == Value::kVarying) return false;
   if (item_masks_) return item_masks_->Covers(builder_.Scalar(lanes));
-  const llvm::DataLayout& layout = prologue_->getDataLayout();
+  const llvm::DataLayout& layout = groups_.end_of_prologue()->getDataLayout();
   return llvm::computeKnownBits(builder_.Scalar(lanes), layout).countMaxActiveBits() <=
          shape_.lanes;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "jit/lower/group_loop.h"
 #include "jit/lower/item_masks.h"
 #include "jit/lower/wave_state.h"
 #include "jit/slot.h"
@@ -20,7 +21,7 @@ class WaveLoop {
   class InPrologue : llvm::IRBuilderBase::InsertPointGuard {
    public:
     explicit InPrologue(WaveLoop& loop) : InsertPointGuard(loop.ir_) {
-      loop.ir_.SetInsertPoint(loop.prologue_->getTerminator());
+      loop.ir_.SetInsertPoint(loop.groups_.end_of_prologue());
     }
   };
 
@@ -30,6 +31,7 @@ class WaveLoop {
   void Close(unsigned count);
   // Follows Close, once every wave is at a barrier. Code then goes to the next loop's body.
   void Reopen(uint32_t first_mode);
+  GroupLoop& groups() { return groups_; }
   // How many barriers the current loop comes after.
   unsigned phase() const { return phase_; }
   // The Wave that holds the current wave's registers while it waits at a barrier.
@@ -88,9 +90,7 @@ class WaveLoop {
   Builder& builder_;
   llvm::IRBuilder<>& ir_;
   WaveState& state_;
-  llvm::BasicBlock* prologue_;  // Its last block.
-  llvm::BasicBlock* give_up_;
-  llvm::SmallPtrSet<llvm::BasicBlock*, 32> before_loop_;
+  GroupLoop groups_;
   llvm::SmallPtrSet<llvm::Value*, 32> unhoistable_;
   llvm::DenseSet<std::pair<llvm::Value*, uint64_t>> prefetched_;
   llvm::SmallPtrSet<llvm::Value*, 32> tested_;

@@ -44,6 +44,7 @@ class ShortcutLowering {
       LeaveNode(node, outcome, path.drop_front());
     }
     merger_.Finish();
+    loop_.groups().Finish();
     return !loop_.late_steps.assumed || loop_.late_steps.used;
   }
 
@@ -62,6 +63,9 @@ class ShortcutLowering {
     for (unsigned number = 0; number < kFirstGroupRegister; ++number) {
       const WaveLoop::InPrologue in_prologue(loop_);
       known.scalars[number] = {state_.ReadScalar(Value::U32(number), 0), /*in_memory=*/true};
+    }
+    if (const unsigned id = loop_.shape().id_register; id < kScalarRegisters) {
+      known.scalars[id].value = loop_.groups().ReadEachTime(id);
     }
     known.scalars[kWaveIndexRegister].value = loop_.wave_index();
     known.scalars[kBarrierArrivalsRegister].value = Value::U32(0);
@@ -147,6 +151,7 @@ class ShortcutLowering {
     };
     if (exit.why == Stop::kEnd) {
       loop_.Close(count_);
+      loop_.groups().Close();
       state_.Leave(Stop::kEnd, exit.pc, Value::U32(0));
     } else if (exit.why == Stop::kContinue && StaysOnPath(edge, ahead)) {
       Depart(*edge);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -27,6 +28,12 @@ struct EntryState {
     uint8_t sgpr;
     uint8_t shift = 0;
   };
+
+  // The scalar register with the workgroup's id along x, or kScalarRegisters. It has no shift.
+  unsigned XRegister() const {
+    const auto found = std::ranges::find(group_ids, 0, &GroupId::dimension);
+    return found == group_ids.end() ? kScalarRegisters : found->sgpr;
+  }
 
   unsigned wave_size = 32;
   uint32_t mode = kDefaultMode;

@@ -51,6 +51,7 @@ void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bo
               dispatch.kernel,
               waves,
               ChooseShape(dispatch, waves)};
+  purpose_.shape.id_register = dispatch.state.XRegister();
   failure_ = absl::OkStatus();
 }
 

@@ -176,17 +176,11 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const uint32_t barriers = live_in.shortcut_needs.barriers;
   const auto count = static_cast<unsigned>(group.members.size());
   if (barriers != 0) waves_.ReadyParking(count);
-  const jit::Slot* shortcut = live_in.shortcut;
-  const uint64_t repeats = index == 0 ? CountAlikeAfter(group) : 0;
-  uint64_t ended = 0;
-  Stop stop = Stop::kEnd;
-  while ((stop = shortcut->function(&wave, shortcut)) == Stop::kEnd && ended < repeats) {
-    waves_.MoveAlongRow(wave);
-    if (wave.lds_bytes != 0) std::memset(wave.lds, 0, wave.lds_bytes);
-    ++ended;
-  }
-  asm volatile("vzeroupper");
+  const uint32_t repeats = wave.later_groups = index == 0 ? CountAlikeAfter(group) : 0;
+  const Stop stop = jit::RunSlots(wave, live_in.shortcut);
+  const uint32_t ended = repeats - wave.later_groups;
   if (ended != 0) {  // The group now stands for the last one that began.
+    waves_.MoveAlongRow(ended);
     group.number += ended;
     group.id[0] = last_id_[0] += ended;
     next_claimed_ += ended;

@@ -36,6 +36,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
   lanes_ = state.wave_size;
+  x_register_ = state.XRegister();
   numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
   const WorkItemIds::Layout layout = {layout_.lengths, state.work_item_dimensions, lanes_,
                                       jit::TheHost().chunk_lanes};

@@ -79,21 +79,13 @@ class WavePool {
                                              : (layout_.lengths[0] & (shape.run - 1)) == 0 &&
                                                    last_wave == shape.lanes &&
                                                    std::min(work_items_, lanes_) == shape.lanes;
-    return has_shape && (!numbers_waves_ || !ReadsWaveNumber(live));
+    return has_shape && shape.id_register == x_register_ &&
+           (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
-  // Enters the next workgroup along x, of the same shape. `wave` began as the first of this one,
-  // and a shortcut has ended them all in it.
-  [[gnu::always_inline]] void MoveAlongRow(Wave& wave) {
-    for (const EntryState::GroupId& id : dispatch_->state.group_ids) {
-      if (id.dimension == 0) wave.sgprs[id.sgpr] = first_.sgprs[id.sgpr] += 1U << id.shift;
-    }
-    wave.sgprs[kWaveIndexRegister] = 0;
-    wave.pc = first_.pc;
-    wave.mode = first_.mode;
-    wave.zeroed_scratch_dwords = 0;
-    wave.sgprs[kBarrierArrivalsRegister] = wave.shortcut_phase = 0;
-    std::fill_n(&wave.sgprs[kFirstGroupRegister], kGroupRegisters, 0);
+  // Enters a workgroup of the same shape, further along x.
+  void MoveAlongRow(uint32_t groups) {
+    if (x_register_ < kScalarRegisters) first_.sgprs[x_register_] += groups;
   }
 
   // Gives a shortcut somewhere to leave each of `count` waves at a barrier.
@@ -130,6 +122,7 @@ class WavePool {
   const Dispatch* dispatch_ = nullptr;
   Wave first_ = {};  // What all waves of the workgroup start with.
   unsigned lanes_ = 0;
+  unsigned x_register_ = 0;
   bool numbers_waves_ = false;
   size_t register_bytes_ = 0;
   size_t wave_bytes_ = 0;

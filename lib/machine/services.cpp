@@ -302,7 +302,8 @@ constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
                        .admit_serial = AdmitSerial,
                        .run_stragglers = RunStragglers,
                        .find_scalar = FindScalar,
-                       .clock = Clock};
+                       .clock = Clock,
+                       .clear_lds = [](Wave* wave) { std::memset(wave->lds, 0, wave->lds_bytes); }};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);

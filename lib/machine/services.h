@@ -53,6 +53,7 @@ struct Services {
   // Null after a bad access.
   const uint8_t* (*find_scalar)(Wave* wave, uint64_t address, uint64_t bytes, Site* site);
   uint64_t (*clock)();
+  void (*clear_lds)(Wave* wave);
 };
 
 const Services& ServicesFor(unsigned wave_size);

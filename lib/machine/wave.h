@@ -62,6 +62,7 @@ struct alignas(64) Wave {
   const WorkItemIds* work_item_ids;  // Of the workgroup that was entered last.
   Wave* const* parked;               // Where a shortcut leaves each wave at a barrier.
   uint32_t shortcut_phase;           // How many barriers a shortcut's workgroup has passed.
+  uint32_t later_groups;             // How many more along x a shortcut may go on to.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }
 };

@@ -18,7 +18,7 @@ from .sequence import HALF_BYTES, Sequence
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-GRIDS = [(3, 128), (3, 128), (3, 90), (17, 100), (35, 24)]
+GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
