@@ -288,6 +288,24 @@ def _rectify(scale: float) -> Shape:
 
 
 @_workload
+def _tint(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_bytes(n)), Out("u1", 3 * n)]
+
+
+@_workload
+def _roots(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    return (n,), (256,), [In(_floats(n).astype("f8")), Out("f8", n)]
+
+
+@_workload
+def _single(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    return (n,), (1,), [In(_floats(n)), Out("f4", n)]
+
+
+@_workload
 def _blend(scale: float) -> Shape:
     n = _size(2000 * scale**0.5, 10)
     images = In(_floats(n * n)), In(_floats(n * n, 1))

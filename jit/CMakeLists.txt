@@ -5,13 +5,13 @@ wavejit_layer(jit
           program.cpp reveal_invariants.cpp symbols.cpp translator.cpp
           lower/branch.cpp lower/builder.cpp lower/direct_access.cpp lower/field_merger.cpp
           lower/field_program.cpp lower/floats.cpp lower/fold.cpp lower/group_loop.cpp
-          lower/host_floats.cpp
-          lower/host_span.cpp lower/integers.cpp lower/item_masks.cpp lower/lane_layout.cpp
-          lower/lanes.cpp lower/lowering.cpp lower/matrix.cpp lower/matrix_operand.cpp
-          lower/matrix_repeater.cpp lower/memory.cpp lower/progression_rules.cpp
-          lower/progressions.cpp lower/ragged_access.cpp lower/read_ahead.cpp
-          lower/regular_addresses.cpp lower/scattered_access.cpp lower/strided_access.cpp
-          lower/traces.cpp lower/wave_loop.cpp lower/wave_state.cpp
+          lower/host_floats.cpp lower/host_span.cpp lower/integers.cpp lower/item_masks.cpp
+          lower/lane_layout.cpp lower/lanes.cpp lower/lowering.cpp lower/matrix.cpp
+          lower/matrix_operand.cpp lower/matrix_repeater.cpp lower/memory.cpp
+          lower/memory_in_shortcut.cpp lower/progression_rules.cpp lower/progressions.cpp
+          lower/ragged_access.cpp lower/read_ahead.cpp lower/regular_addresses.cpp
+          lower/scattered_access.cpp lower/strided_access.cpp lower/traces.cpp lower/wave_loop.cpp
+          lower/wave_state.cpp lower/windows.cpp
           region/background.cpp region/compile_cost.cpp region/effects.cpp region/graph.cpp
           region/lane_function.cpp region/lane_paths.cpp region/lane_plan.cpp region/lane_state.cpp
           region/liveness.cpp region/loop_chain.cpp region/loop_series.cpp region/native_region.cpp

@@ -39,10 +39,9 @@ struct LeavingSlot {
 };
 
 // The workgroups that a shortcut is compiled for. See region/shortcut.h. In a regular one, all
-// waves have the same lanes, and only x changes within each run of them. Others are ragged.
+// waves have the same lanes, and only x changes within each run of them. Others are ragged, and
+// then `run` and `lanes` hold for their full waves.
 struct GroupShape {
-  static GroupShape Ragged(uint32_t pieces) { return {.run = 1, .pieces = pieces}; }
-
   bool is_ragged() const { return pieces != 0; }
 
   uint32_t run = 0;     // It divides their width, and the length of a host vector.

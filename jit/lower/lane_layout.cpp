@@ -73,11 +73,4 @@ llvm::Value* Reversed(Builder& builder, llvm::Value* chunk) {
   return builder.ir.CreateShuffleVector(chunk, backwards);
 }
 
-llvm::Value* LoadIntoEveryLane(Builder& builder, llvm::Value* address, unsigned lane_bytes) {
-  llvm::IRBuilder<>& ir = builder.ir;
-  llvm::Value* piece =
-      ir.CreateAlignedLoad(ir.getIntNTy(8 * std::min(lane_bytes, 4U)), address, llvm::Align());
-  return ir.CreateVectorSplat(builder.geometry.chunk_lanes, ir.CreateZExt(piece, ir.getInt32Ty()));
-}
-
 }  // namespace wavejit::jit

@@ -11,7 +11,5 @@ llvm::FixedVectorType* MemoryType(Builder& builder, unsigned lane_bytes);
 Value::Parts DealToRows(Builder& builder, llvm::Value* memory);
 llvm::Value* CollectFromRows(Builder& builder, Value::Parts rows, unsigned lane_bytes);
 llvm::Value* Reversed(Builder& builder, llvm::Value* chunk);
-// One row, from the first dword of a lane.
-llvm::Value* LoadIntoEveryLane(Builder& builder, llvm::Value* address, unsigned lane_bytes);
 
 }  // namespace wavejit::jit

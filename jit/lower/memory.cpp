@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "jit/lower/direct_access.h"
-#include "jit/lower/field_merger.h"
-#include "jit/lower/ragged_access.h"
 #include "jit/lower/read_ahead.h"
 #include "jit/lower/scattered_access.h"
-#include "jit/lower/strided_access.h"
+#include "jit/lower/wave_loop.h"
 #include "lib/machine/services.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -163,8 +161,9 @@ void MemoryLowering::StoreIfFull(const LaneAddresses& where, uint64_t full,
   if_full.Join();
 }
 
-void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& span,
-                                  llvm::ArrayRef<Value> dwords, unsigned bytes) {
+void MemoryLowering::StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
+                                  unsigned bytes) {
+  const HostSpan span = SpanOf(where.space, Access::kStore);
   if (!DirectAccess::Suits(bytes)) {
     StoreByService(where, dwords, bytes);
     return;
@@ -198,34 +197,13 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, const HostSpan& sp
   if_plain.Join();
 }
 
-template <typename Regular>
-std::optional<Regular> MemoryLowering::Try(const LaneAddresses& where, Access access,
-                                           unsigned bytes) {
-  if (builder_.progressions == nullptr ||
-      builder_.loop->shape().is_ragged() != std::is_same_v<Regular, RaggedAccess> ||
-      !builder_.loop->HasOnlyItems(where.lanes)) {
-    return std::nullopt;
-  }
-  // In LDS, a lane is often inactive because its address is out of bounds.
-  const bool is_full = builder_.loop->IsEveryItem(where.lanes);
-  if (where.space == Space::kLds && !is_full) return std::nullopt;
-  const bool stores = access == Access::kStore;
-  const HostSpan span = SpanOf(where.space, access);
-  return Regular::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
-                      where.offset, bytes, stores);
-}
-
 Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   const unsigned bytes = type.width() / 8;
   if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
   if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
     return LoadOne(host, type);
-  if (auto ragged = Try<RaggedAccess>(where, Access::kLoad, bytes)) {
-    return builder_.FromDwords(type, ragged->Load());
-  }
-  auto strided = Try<StridedAccess>(where, Access::kLoad, bytes);
-  return builder_.FromDwords(type,
-                             strided ? builder_.merger->Load(*strided) : LoadByShape(where, bytes));
+  return builder_.FromDwords(type, builder_.progressions != nullptr ? LoadInShortcut(where, bytes)
+                                                                    : LoadByShape(where, bytes));
 }
 
 void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
@@ -240,23 +218,12 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
     StoreOne(host, dwords, bytes);
     return;
   }
-  if (auto ragged = Try<RaggedAccess>(where, Access::kStore, bytes)) {
-    ragged->Store(dwords, where.lanes);
-    return;
-  }
-  auto strided = Try<StridedAccess>(where, Access::kStore, bytes);
-  if (!strided) {
-    StoreByShape(where, SpanOf(where.space, Access::kStore), dwords, bytes);
-  } else if (builder_.loop->IsEveryItem(where.lanes)) {
-    builder_.merger->Store(*strided, dwords, Value::Bool(true));
-  } else if (strided->CanMask() && builder_.HasMaskRegisters()) {
-    builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
+  if (builder_.progressions == nullptr) {
+    StoreByShape(where, dwords, bytes);
+  } else if (builder_.loop->shape().is_ragged()) {
+    StoreInRaggedShortcut(where, dwords, bytes);
   } else {
-    const auto store = [&](const Value& active) { strided->Store(dwords, active); };
-    StoreIfFull(where, builder_.loop->FirstExec().bits, store, [&] {
-      strided->CanMask() ? store(builder_.LaneBit(where.lanes))
-                         : StoreByService(where, dwords, bytes);
-    });
+    StoreInRegularShortcut(where, dwords, bytes);
   }
 }
 

@@ -3,7 +3,6 @@
 #include "jit/lower/branch.h"
 #include "jit/lower/host_span.h"
 #include "jit/lower/lane_addresses.h"
-#include "jit/lower/strided_access.h"
 #include "jit/lower/wave_state.h"
 
 namespace wavejit::jit {
@@ -31,11 +30,15 @@ class MemoryLowering {
  private:
   // These two test the addresses at run time.
   std::vector<Value> LoadByShape(const LaneAddresses& where, unsigned bytes);
-  // A StridedAccess or a RaggedAccess, if it suits the shortcut and the addresses.
+  void StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
+  // memory_in_shortcut.cpp has these four. The first gives a StridedAccess or a RaggedAccess.
   template <typename Regular>
   std::optional<Regular> Try(const LaneAddresses& where, Access access, unsigned bytes);
-  void StoreByShape(const LaneAddresses& where, const HostSpan& span, llvm::ArrayRef<Value> dwords,
-                    unsigned bytes);
+  std::vector<Value> LoadInShortcut(const LaneAddresses& where, unsigned bytes);
+  void StoreInRegularShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
+                              unsigned bytes);
+  void StoreInRaggedShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
+                             unsigned bytes);
   // A masked store is slow without mask registers.
   void StoreIfFull(const LaneAddresses& where, uint64_t full,
                    llvm::function_ref<void(const Value&)> store,

@@ -2,11 +2,19 @@
 
 #include <bit>
 
-#include "jit/lower/branch.h"
 #include "jit/lower/lane_layout.h"
+#include "jit/lower/windows.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace wavejit::jit {
+namespace {
+
+bool CanMask(const Builder& builder, uint64_t stride, unsigned bytes) {
+  return stride == bytes && std::has_single_bit(bytes) &&
+         (bytes >= 4 || builder.HasMaskRegisters());
+}
+
+}  // namespace
 
 RaggedAccess::RaggedAccess(Builder& builder, RegularAddresses addresses, unsigned bytes)
     : builder_(builder),
@@ -15,17 +23,24 @@ RaggedAccess::RaggedAccess(Builder& builder, RegularAddresses addresses, unsigne
       addresses_(std::move(addresses)),
       bytes_(bytes),
       dwords_((bytes + 3) / 4),
+      stride_(StrideOf(addresses_.step)),
       descends_(static_cast<int32_t>(addresses_.step.bits) < 0) {}
 
 std::optional<RaggedAccess> RaggedAccess::Try(Builder& builder, const HostSpan& span,
                                               const Value& address, const Value& added,
                                               unsigned bytes, bool stores) {
-  const bool can_mask = std::has_single_bit(bytes) && (bytes >= 4 || builder.HasMaskRegisters());
-  const auto suits = [&](const Value& step) {
-    if (step.kind != Value::kKnown) return false;
-    return step.Is(0) ? !stores : can_mask && StrideOf(step) == bytes;
+  const auto margin = [&](const Value& step) -> std::optional<uint64_t> {
+    if (step.kind != Value::kKnown) return std::nullopt;
+    const uint64_t stride = StrideOf(step);
+    if (CanMask(builder, stride, bytes)) return 0;
+    if (stores && CanStoreWindow(builder, stride, bytes)) return 0;
+    // LDS is seldom larger than its arrays.
+    if (stores || !CanLoadWindow(stride, bytes) || (span.is_lds() && stride != 0)) {
+      return std::nullopt;
+    }
+    return stride * (builder.geometry.chunk_lanes - 1);
   };
-  auto addresses = RegularAddresses::Find(builder, span, address, added, bytes, suits);
+  auto addresses = RegularAddresses::Find(builder, span, address, added, bytes, margin);
   if (!addresses) return std::nullopt;
   return RaggedAccess(builder, *std::move(addresses), bytes);
 }
@@ -35,9 +50,9 @@ llvm::Value* RaggedAccess::Start(unsigned chunk, unsigned piece) {
   llvm::Value* start = addresses_.Of(builder_, [&](unsigned row) {
     return builder_.Resize(loop_.OriginOfPiece(chunk, piece, row), pcode::kI64);
   });
-  if (descends_) start = ir_.CreatePtrAdd(start, ir_.getInt64((1 - lanes) * bytes_));
-  if (addresses_.prefetches && !addresses_.step.Is(0)) {
-    Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, lanes * bytes_);
+  if (descends_) start = ir_.CreatePtrAdd(start, ir_.getInt64((1 - lanes) * stride_));
+  if (addresses_.prefetches) {
+    Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, lanes * stride_);
   }
   return start;
 }
@@ -83,13 +98,12 @@ Value::Parts RaggedAccess::LoadPacked(unsigned chunk, llvm::ArrayRef<Value::Part
   return rows;
 }
 
-Value::Parts RaggedAccess::LoadShared(unsigned chunk, llvm::ArrayRef<Value::Parts> bools) {
+Value::Parts RaggedAccess::LoadWindows(unsigned chunk, llvm::ArrayRef<Value::Parts> bools) {
   Value::Parts rows(dwords_);
   for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
-    llvm::Value* start = Start(chunk, piece);
-    for (const auto& [i, row] : llvm::enumerate(rows)) {
-      llvm::Value* loaded = LoadIntoEveryLane(builder_, builder_.At(start, 4 * i), bytes_);
-      row = piece == 0 ? loaded : builder_.Blend(its_bools[chunk], loaded, row);
+    const Value::Parts window = LoadWindow(builder_, Start(chunk, piece), stride_, bytes_);
+    for (auto [row, loaded] : llvm::zip(rows, window)) {
+      row = piece == 0 ? Reorder(loaded) : builder_.Blend(its_bools[chunk], Reorder(loaded), row);
     }
   }
   return rows;
@@ -100,42 +114,28 @@ std::vector<Value> RaggedAccess::Load() {
   std::vector<Value> dwords(dwords_, {.type = pcode::kU32, .kind = Value::kVarying});
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
     const Value::Parts rows =
-        addresses_.step.Is(0) ? LoadShared(chunk, bools) : LoadPacked(chunk, bools);
+        CanMask(builder_, stride_, bytes_) ? LoadPacked(chunk, bools) : LoadWindows(chunk, bools);
     for (unsigned i = 0; i < dwords_; ++i) dwords[i].parts.push_back(rows[i]);
   }
   return dwords;
 }
 
 // Pieces may overlap in memory, so they go in the order of their lanes.
-void RaggedAccess::StorePieces(llvm::ArrayRef<llvm::Value*> memory, const Value& lanes) {
-  const std::vector<Value::Parts> bools = BoolsOfPieces(lanes);
-  for (const auto& [chunk, data] : llvm::enumerate(memory)) {
-    for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
-      llvm::Value* start = Start(chunk, piece);
-      ir_.CreateMaskedStore(data, start, llvm::Align(), MemoryMask(its_bools[chunk]));
-    }
-  }
-}
-
 void RaggedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& lanes) {
-  Value::Parts memory;
+  const std::vector<Value::Parts> bools = BoolsOfPieces(lanes);
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
     Value::Parts rows;
     for (const Value& dword : dwords) rows.push_back(Reorder(builder_.Chunks(dword)[chunk]));
-    memory.push_back(CollectFromRows(builder_, rows, bytes_));
+    for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
+      llvm::Value* start = Start(chunk, piece);
+      if (CanMask(builder_, stride_, bytes_)) {
+        llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
+        ir_.CreateMaskedStore(memory, start, llvm::Align(), MemoryMask(its_bools[chunk]));
+      } else {
+        StoreWindow(builder_, rows, start, stride_, bytes_, Reorder(its_bools[chunk]));
+      }
+    }
   }
-  if (builder_.HasMaskRegisters() || loop_.shape().pieces != 1) {
-    StorePieces(memory, lanes);
-    return;
-  }
-  // AVX2's masked stores are slow on some hosts.
-  Branch if_full(builder_, builder_.Apply(Op::kEqual, lanes, UINT64_MAX));
-  for (const auto& [chunk, data] : llvm::enumerate(memory)) {
-    ir_.CreateAlignedStore(data, Start(chunk, 0), llvm::Align());
-  }
-  if_full.Otherwise();
-  StorePieces(memory, lanes);
-  if_full.Join();
 }
 
 }  // namespace wavejit::jit

@@ -4,8 +4,8 @@
 
 namespace wavejit::jit {
 
-// Masked host loads and stores in a ragged WaveLoop, one for each piece of each chunk. The lanes of
-// a piece must lie side by side in memory, or all load from one place.
+// Host loads and stores in a ragged WaveLoop, one for each piece of each chunk. The lanes of a
+// piece must lie close together. A load that no mask suits takes them as if they filled the chunk.
 class RaggedAccess {
  public:
   // The arguments are those of RegularAddresses::Find.
@@ -26,10 +26,9 @@ class RaggedAccess {
   // A bit for each element of the chunk as memory has it.
   llvm::Value* MemoryMask(llvm::Value* bools);
   Value::Parts LoadPacked(unsigned chunk, llvm::ArrayRef<Value::Parts> bools);
-  Value::Parts LoadShared(unsigned chunk, llvm::ArrayRef<Value::Parts> bools);
+  Value::Parts LoadWindows(unsigned chunk, llvm::ArrayRef<Value::Parts> bools);
   // For each piece, its lanes among these.
   std::vector<Value::Parts> BoolsOfPieces(const Value& lanes);
-  void StorePieces(llvm::ArrayRef<llvm::Value*> memory, const Value& lanes);
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;
@@ -37,6 +36,7 @@ class RaggedAccess {
   RegularAddresses addresses_;
   unsigned bytes_;
   unsigned dwords_;
+  uint64_t stride_;
   bool descends_;
 };
 

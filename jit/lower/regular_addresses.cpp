@@ -10,9 +10,9 @@ constexpr uint64_t kMaxPrefetchedStride = 64;
 
 }  // namespace
 
-std::optional<RegularAddresses> RegularAddresses::Find(
-    Builder& builder, const HostSpan& span, const Value& address, const Value& added,
-    unsigned bytes, llvm::function_ref<bool(const Value&)> suits) {
+std::optional<RegularAddresses> RegularAddresses::Find(Builder& builder, const HostSpan& span,
+                                                       const Value& address, const Value& added,
+                                                       unsigned bytes, Margin margin_for) {
   WaveLoop& loop = *builder.loop;
   // An LDS address wraps when its offset is added.
   const std::vector<Value> halves =
@@ -24,7 +24,8 @@ std::optional<RegularAddresses> RegularAddresses::Find(
   if (!low || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
   ProgressionRules rules(builder, loop);
   const Value step = rules.LaneStep(*low);
-  if (!suits(step) || !rules.AssumeWithin(*low, 32)) return std::nullopt;
+  const std::optional<uint64_t> margin = margin_for(step);
+  if (!margin || !rules.AssumeWithin(*low, 32)) return std::nullopt;
   rules.Assume(low->condition);
   rules.Rely();
   if (step.kind != Value::kKnown) loop.late_steps.used = true;
@@ -34,10 +35,12 @@ std::optional<RegularAddresses> RegularAddresses::Find(
                          ? first
                          : builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
   const Spread spread = rules.SpreadOf(*low);
-  const Value end = builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes));
-  loop.Assume(builder.Apply(Op::kLessOrEqual, spread.below, into));
+  const Value end =
+      builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes + *margin));
+  const Value size = builder.Uniform(kU64, *margin == 0 ? span.size : span.backed_size);
   loop.Assume(
-      builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), builder.Uniform(kU64, span.size)));
+      builder.Apply(Op::kLessOrEqual, builder.Apply(Op::kAdd, spread.below, *margin), into));
+  loop.Assume(builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), size));
   RegularAddresses found = {*low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)), step};
   if (span.is_lds()) return found;
   if (offset.kind == Value::kKnown) found.offset = offset.bits;

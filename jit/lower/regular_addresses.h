@@ -10,12 +10,15 @@ namespace wavejit::jit {
 // The addresses of an access, where they are a progression. Their bounds are checked once for the
 // whole workgroup, inactive lanes included.
 struct RegularAddresses {
-  // Nothing unless the addresses are so, and `suits` their step. The builder must follow
-  // progressions, and `span` be hoisted.
+  // How many bytes past either end of a workgroup's addresses an access with this step may load.
+  // Nothing if the step does not suit it.
+  using Margin = llvm::function_ref<std::optional<uint64_t>(const Value& step)>;
+
+  // Nothing unless the addresses are so. The builder must follow progressions, and `span` be
+  // hoisted.
   static std::optional<RegularAddresses> Find(Builder& builder, const HostSpan& span,
                                               const Value& address, const Value& added,
-                                              unsigned bytes,
-                                              llvm::function_ref<bool(const Value& step)> suits);
+                                              unsigned bytes, Margin margin_for);
 
   // The host's address for a work-item, given an i64 for each row of its ids.
   llvm::Value* Of(Builder& builder, llvm::function_ref<Value(unsigned row)> id) const;

@@ -1,17 +1,15 @@
 #include "jit/lower/strided_access.h"
 
 #include <bit>
-#include <numeric>
 
 #include "jit/lower/branch.h"
 #include "jit/lower/lane_layout.h"
+#include "jit/lower/windows.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace wavejit::jit {
 namespace {
 
-// Up to this stride, it is quicker to move all the memory that a chunk spans and to shuffle it.
-constexpr uint64_t kMaxWindowStride = 16;
 constexpr uint64_t kLineBytes = 64;
 
 bool IsOneRun(const Value::Parts& starts) { return starts.size() == 1 && starts[0] != nullptr; }
@@ -42,12 +40,18 @@ StridedAccess::StridedAccess(Builder& builder, RegularAddresses addresses, unsig
 std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan& span,
                                                 const Value& address, const Value& added,
                                                 unsigned bytes, bool stores) {
-  const auto suits = [&](const Value& step) {
-    return !stores || step.kind != Value::kKnown || StrideOf(step) >= bytes;
+  const auto margin = [&](const Value& step) {
+    const bool overlaps = step.kind == Value::kKnown && StrideOf(step) < bytes;
+    return stores && overlaps ? std::nullopt : std::optional<uint64_t>(0);
   };
-  auto addresses = RegularAddresses::Find(builder, span, address, added, bytes, suits);
+  auto addresses = RegularAddresses::Find(builder, span, address, added, bytes, margin);
   if (!addresses) return std::nullopt;
   return StridedAccess(builder, *std::move(addresses), bytes);
+}
+
+bool StridedAccess::CanMask() const {
+  if (IsPacked()) return builder_.HasMaskRegisters() ? bytes_ <= 4 : bytes_ == 4;
+  return CanStoreWindow(builder_, stride_, bytes_) && builder_.loop->shape().run == lanes_;
 }
 
 bool StridedAccess::SeemsToFollow(const StridedAccess& other, uint64_t distance) const {
@@ -146,51 +150,13 @@ llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
   return descends_ ? Reversed(builder_, chunk) : chunk;
 }
 
-llvm::Value* StridedAccess::LoadPacked(const Value::Parts& starts, unsigned bytes) {
-  llvm::FixedVectorType* all = MemoryType(builder_, bytes);
+llvm::Value* StridedAccess::LoadPacked(const Value::Parts& starts) {
+  llvm::FixedVectorType* all = MemoryType(builder_, bytes_);
   llvm::Type* type =
       llvm::FixedVectorType::get(all->getElementType(), all->getNumElements() / starts.size());
   Value::Parts runs;
   for (llvm::Value* start : starts) runs.push_back(LoadOrZero(ir_, type, start));
   return runs.size() == 1 ? runs.front() : llvm::concatenateVectors(ir_, runs);
-}
-
-// The stride must be a multiple of the pieces' size, so that none straddles two dwords of a load.
-llvm::Value* StridedAccess::LoadPieces(llvm::Value* start, unsigned piece_bytes) {
-  if (stride_ == piece_bytes) return DealToRows(builder_, LoadPacked({start}, piece_bytes))[0];
-  const uint64_t window = stride_ * (lanes_ - 1) + piece_bytes;
-  const uint64_t load_bytes = std::min<uint64_t>(std::bit_floor(window), uint64_t{4} * lanes_);
-  const unsigned load_dwords = load_bytes / 4;
-  llvm::Value* pieces = llvm::PoisonValue::get(builder_.ChunkType());
-  llvm::SmallVector<uint32_t, 16> shifts;
-  for (uint64_t next = 0; next < window; next += load_bytes) {
-    // The last load overlaps the one before, so as to end with the window.
-    const uint64_t at = std::min(next, window - load_bytes);
-    llvm::Value* loaded =
-        ir_.CreateAlignedLoad(llvm::FixedVectorType::get(ir_.getInt32Ty(), load_dwords),
-                              builder_.At(start, at), llvm::Align());
-    loaded = ir_.CreateShuffleVector(
-        loaded, llvm::createSequentialMask(0, load_dwords, lanes_ - load_dwords));
-    llvm::SmallVector<int, 16> mask = llvm::createSequentialMask(0, lanes_, 0);
-    for (size_t lane = shifts.size(); lane < lanes_ && lane * stride_ < at + load_bytes; ++lane) {
-      mask[lane] = static_cast<int>(lanes_ + (lane * stride_ - at) / 4);
-      shifts.push_back((lane * stride_ - at) % 4 * 8);
-    }
-    pieces = ir_.CreateShuffleVector(pieces, loaded, mask);
-  }
-  if (piece_bytes == 4) return pieces;
-  return ir_.CreateAnd(
-      ir_.CreateLShr(pieces, llvm::ConstantDataVector::get(ir_.getContext(), shifts)),
-      LowBits(8 * piece_bytes));
-}
-
-llvm::Value* StridedAccess::LoadFromWindow(llvm::Value* start) {
-  const unsigned piece_bytes = std::gcd(stride_, bytes_);
-  llvm::Value* row = LoadPieces(start, piece_bytes);
-  for (uint64_t at = piece_bytes; at < bytes_; at += piece_bytes) {
-    row = ir_.CreateOr(row, ir_.CreateShl(LoadPieces(builder_.At(start, at), piece_bytes), 8 * at));
-  }
-  return row;
 }
 
 // Gives the lanes one after another, each padded to a power of two.
@@ -206,19 +172,11 @@ llvm::Value* StridedAccess::LoadEachLane(const Value::Parts& starts) {
 }
 
 Value::Parts StridedAccess::LoadRows(const Value::Parts& starts) {
-  if (stride_ == bytes_ && bytes_ != 12) return DealToRows(builder_, LoadPacked(starts, bytes_));
-  if (late_step_ != nullptr || stride_ > kMaxWindowStride || !IsOneRun(starts))
-    return DealToRows(builder_, LoadEachLane(starts));
-  llvm::Value* start = starts.front();
-  if (stride_ != 0 && bytes_ <= 4) return {LoadFromWindow(start)};
-  if (stride_ % 4 != 0) return DealToRows(builder_, LoadEachLane(starts));
-  Value::Parts rows;
-  for (unsigned at = 0; at < bytes_; at += 4) {
-    llvm::Value* dword = builder_.At(start, at);
-    rows.push_back(stride_ != 0 ? LoadPieces(dword, 4)
-                                : LoadIntoEveryLane(builder_, dword, bytes_));
+  if (IsPacked()) return DealToRows(builder_, LoadPacked(starts));
+  if (late_step_ == nullptr && IsOneRun(starts) && CanLoadWindow(stride_, bytes_)) {
+    return LoadWindow(builder_, starts.front(), stride_, bytes_);
   }
-  return rows;
+  return DealToRows(builder_, LoadEachLane(starts));
 }
 
 Value StridedAccess::TurnsOutPacked() const {
@@ -275,20 +233,6 @@ void StridedAccess::StorePacked(llvm::Value* memory, const Value::Parts& starts,
   }
 }
 
-void StridedAccess::StoreToWindow(llvm::Value* row, llvm::Value* start) {
-  const uint64_t gap = stride_ / 4;
-  for (uint64_t first = 0; first < gap * lanes_; first += lanes_) {
-    llvm::SmallVector<int, 16> sources;
-    llvm::SmallVector<llvm::Constant*, 16> stored;
-    for (uint64_t dword = first; dword < first + lanes_; ++dword) {
-      sources.push_back(static_cast<int>(dword / gap));
-      stored.push_back(ir_.getInt1(dword % gap == 0));
-    }
-    ir_.CreateMaskedStore(ir_.CreateShuffleVector(row, sources), builder_.At(start, 4 * first),
-                          llvm::Align(), llvm::ConstantVector::get(stored));
-  }
-}
-
 void StridedAccess::StoreEachLane(Value::Parts rows, const Value::Parts& starts) {
   const unsigned dwords = rows.size();
   rows.resize(std::bit_ceil(dwords), rows.back());
@@ -323,14 +267,11 @@ void StridedAccess::StoreChunks(llvm::ArrayRef<Value> dwords, const Value& activ
     const Value::Parts starts = Starts(chunk);
     Value::Parts rows;
     for (const Value::Parts& parts : chunks) rows.push_back(Reorder(parts[chunk]));
-    if (stride_ == bytes_ && bytes_ != 12) {
+    if (IsPacked()) {
       StorePacked(CollectFromRows(builder_, rows, bytes_), starts,
                   active.Is(1) ? nullptr : Reorder(bools[chunk]));
-    } else if (builder_.HasMaskRegisters() && bytes_ >= 4 && stride_ >= bytes_ &&
-               stride_ % 4 == 0 && stride_ <= kMaxWindowStride && IsOneRun(starts)) {
-      for (size_t i = 0; i < rows.size(); ++i) {
-        StoreToWindow(rows[i], builder_.At(starts.front(), 4 * i));
-      }
+    } else if (CanStoreWindow(builder_, stride_, bytes_) && IsOneRun(starts)) {
+      StoreWindow(builder_, rows, starts.front(), stride_, bytes_, Reorder(bools[chunk]));
     } else {
       StoreEachLane(rows, starts);
     }

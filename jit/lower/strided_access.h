@@ -16,9 +16,7 @@ class StridedAccess {
                                           bool stores);
 
   std::vector<Value> Load();
-  bool CanMask() const {
-    return stride_ == bytes_ && (builder_.HasMaskRegisters() ? bytes_ <= 4 : bytes_ == 4);
-  }
+  bool CanMask() const;
   // Unless CanMask, every work-item must be active.
   void Store(llvm::ArrayRef<Value> dwords, const Value& active);
 
@@ -46,6 +44,7 @@ class StridedAccess {
 
   StridedAccess(Builder& builder, RegularAddresses addresses, unsigned bytes);
 
+  bool IsPacked() const { return stride_ == bytes_ && bytes_ != 12; }
   // For a late step that may be the lanes' own size.
   Value TurnsOutPacked() const;
   StridedAccess Packed() const;
@@ -57,15 +56,12 @@ class StridedAccess {
   Value::Parts Starts(unsigned chunk);
   Value::Parts EachLane(const Value::Parts& starts);
   llvm::Value* Reorder(llvm::Value* chunk);
-  llvm::Value* LoadPacked(const Value::Parts& starts, unsigned bytes);
-  llvm::Value* LoadPieces(llvm::Value* start, unsigned piece_bytes);
-  llvm::Value* LoadFromWindow(llvm::Value* start);
+  llvm::Value* LoadPacked(const Value::Parts& starts);
   llvm::Value* LoadEachLane(const Value::Parts& starts);
   Value::Parts LoadRows(const Value::Parts& starts);
   llvm::SmallVector<unsigned, 16> InLaneOrder(unsigned count) const;
   // Without `bools`, it stores every lane.
   void StorePacked(llvm::Value* memory, const Value::Parts& starts, llvm::Value* bools);
-  void StoreToWindow(llvm::Value* row, llvm::Value* start);
   void StoreEachLane(Value::Parts rows, const Value::Parts& starts);
 
   Builder& builder_;

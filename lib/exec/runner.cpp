@@ -31,7 +31,7 @@ jit::GroupShape ChooseShape(const Dispatch& dispatch, double waves) {
   // A regular shortcut serves more kinds of access, and needs no masks.
   const bool has_few_runs = std::min(items, chunk) / regular.run <= 2 * pieces;
   if ((is_full || items < lanes) && (has_few_runs || !may_be_ragged)) return regular;
-  return may_be_ragged ? jit::GroupShape::Ragged(pieces) : usual;
+  return may_be_ragged ? jit::GroupShape{pieces == 1 ? chunk : 1, lanes, pieces} : usual;
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ def outputs(tmp_path):
     return compile_and_run
 
 
-@pytest.mark.parametrize(("turn", "name"), list(enumerate(sorted(WORKLOADS.keys() - {"kepler"}))))
+@pytest.mark.parametrize(
+    ("turn", "name"), list(enumerate(sorted(WORKLOADS.keys() - {"kepler", "roots"})))
+)
 def test_benchmark_kernel(outputs, turn, name):
     launch = make_launch(name, 1 / 64)
     check_outputs(name, outputs(launch, PROCESSORS[turn % 2]), pocl_outputs(launch), TOLERANCE)

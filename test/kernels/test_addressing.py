@@ -120,6 +120,17 @@ def test_strided_copies(seed):
     check_outputs("k", run(launch, seed).outputs, expected, 0)
 
 
+@pytest.mark.parametrize(("seed", "stride"), [(0, 2), (2, 3), (4, 4), (5, 8), (7, 16), (3, 5)])
+def test_bytes_that_lie_apart(seed, stride):
+    i = ids_of(*SHAPES[0])["i"]
+    expected = np.zeros(stride * len(i), "u1")
+    expected[stride * i] = i
+    expected[stride * i[i % 3 == 1] + 1] = 9
+    body = f"out[{stride} * i] = i; if (i % 3 == 1) out[{stride} * i + 1] = 9;"
+    launch = make_launch(SHAPES[0], "global uchar* out", body, [Out("u1", len(expected))])
+    check_outputs("k", run(launch, seed).outputs, [expected], 0)
+
+
 @pytest.mark.parametrize("seed", range(16))
 def test_a_later_row_stores_over_an_earlier_one(seed):
     rng = random.Random(seed)

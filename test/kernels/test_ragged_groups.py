@@ -31,8 +31,10 @@ def test_copies_in_buffers_that_just_hold_them(seed):
     forwards, backwards = "i", f"{len(ids['i']) - 1} - i"
     parameters, body, arguments, expected = [], "", [], []
     for n, size in enumerate(rng.sample(list(TYPES), 3)):
-        loaded = rng.choice([forwards, backwards, "z * h + y", "x", "lx"])
-        stored = rng.choice([forwards, backwards])
+        loaded = rng.choice(
+            [forwards, backwards, "z * h + y", "x", "lx", "3 * i", f"2 * ({backwards})"]
+        )
+        stored = rng.choice([forwards, backwards, "3 * i", f"{16 // size} * ({backwards})"])
         condition = rng.choice(["i == i", "i == i", "i < 1000", "i % 3 != 1"])
         active, sources, targets = (eval(each, {}, ids) for each in (condition, loaded, stored))
         source, target = (

@@ -1,0 +1,68 @@
+#include "jit/lower/field_merger.h"
+#include "jit/lower/memory.h"
+#include "jit/lower/ragged_access.h"
+#include "jit/lower/strided_access.h"
+
+namespace wavejit::jit {
+
+template <typename Regular>
+std::optional<Regular> MemoryLowering::Try(const LaneAddresses& where, Access access,
+                                           unsigned bytes) {
+  if (!builder_.loop->HasOnlyItems(where.lanes)) return std::nullopt;
+  // In LDS, a lane is often inactive because its address is out of bounds.
+  const bool is_full = builder_.loop->IsEveryItem(where.lanes);
+  if (where.space == Space::kLds && !is_full) return std::nullopt;
+  const bool stores = access == Access::kStore;
+  const HostSpan span = SpanOf(where.space, access);
+  return Regular::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
+                      where.offset, bytes, stores);
+}
+
+std::vector<Value> MemoryLowering::LoadInShortcut(const LaneAddresses& where, unsigned bytes) {
+  if (builder_.loop->shape().is_ragged()) {
+    if (auto ragged = Try<RaggedAccess>(where, Access::kLoad, bytes)) return ragged->Load();
+  } else if (auto strided = Try<StridedAccess>(where, Access::kLoad, bytes)) {
+    return builder_.merger->Load(*strided);
+  }
+  return LoadByShape(where, bytes);
+}
+
+void MemoryLowering::StoreInRegularShortcut(const LaneAddresses& where,
+                                            llvm::ArrayRef<Value> dwords, unsigned bytes) {
+  auto strided = Try<StridedAccess>(where, Access::kStore, bytes);
+  if (!strided) {
+    StoreByShape(where, dwords, bytes);
+  } else if (builder_.loop->IsEveryItem(where.lanes)) {
+    builder_.merger->Store(*strided, dwords, Value::Bool(true));
+  } else if (strided->CanMask() && builder_.HasMaskRegisters()) {
+    builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
+  } else {
+    const auto store = [&](const Value& active) { strided->Store(dwords, active); };
+    StoreIfFull(where, builder_.loop->FirstExec().bits, store, [&] {
+      strided->CanMask() ? store(builder_.LaneBit(where.lanes))
+                         : StoreByService(where, dwords, bytes);
+    });
+  }
+}
+
+void MemoryLowering::StoreInRaggedShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
+                                           unsigned bytes) {
+  // With one piece in each chunk, a full wave is regular. It then needs none of AVX2's slow masks.
+  auto strided = builder_.loop->shape().pieces == 1 && !builder_.HasMaskRegisters()
+                     ? Try<StridedAccess>(where, Access::kStore, bytes)
+                     : std::nullopt;
+  auto ragged = Try<RaggedAccess>(where, Access::kStore, bytes);
+  if (strided) {
+    StoreIfFull(
+        where, UINT64_MAX, [&](const Value& all) { strided->Store(dwords, all); },
+        [&] {
+          ragged ? ragged->Store(dwords, where.lanes) : StoreByService(where, dwords, bytes);
+        });
+  } else if (ragged) {
+    ragged->Store(dwords, where.lanes);
+  } else {
+    StoreByShape(where, dwords, bytes);
+  }
+}
+
+}  // namespace wavejit::jit
