@@ -217,8 +217,9 @@ bool Builder::UndoesSplit(llvm::Value* low, llvm::Value* high) const {
 std::array<llvm::Value*, 2> Builder::Join(llvm::Value* low, llvm::Value* high) {
   const unsigned lanes = geometry.chunk_lanes;
   auto* wide = llvm::FixedVectorType::get(ir.getInt64Ty(), lanes / 2);
+  const bool undoes_split = UndoesSplit(low, high);
   const auto half = [&](unsigned which) {
-    return ir.CreateBitCast(UndoesSplit(low, high)
+    return ir.CreateBitCast(undoes_split
                                 ? llvm::cast<llvm::User>(low)->getOperand(which)
                                 : ir.CreateShuffleVector(low, high, JoinMask(lanes, which)),
                             wide);

@@ -7,12 +7,11 @@
 
 namespace wavejit::jit {
 
-GroupLoop::GroupLoop(Builder& builder, WaveState& state, unsigned id_register, uint32_t first_mode)
+GroupLoop::GroupLoop(Builder& builder, WaveState& state, unsigned id_register)
     : builder_(builder),
       ir_(builder.ir),
       state_(state),
       id_register_(id_register),
-      first_mode_(first_mode),
       entry_(ir_.GetInsertBlock()),
       give_up_(builder.NewBlock("give_up")),
       prologue_{builder.NewBlock("prologue")},
@@ -45,7 +44,7 @@ void GroupLoop::Test(llvm::Value* condition) {
   builder_.BranchUnlikely(ir_.CreateNot(condition), give_up_, last);
 }
 
-void GroupLoop::Close() {
+void GroupLoop::Close(llvm::function_ref<void()> prepare_first_wave) {
   llvm::Value* later = state_.Member(offsetof(Wave, later_groups));
   llvm::Value* count = ir_.CreateLoad(ir_.getInt32Ty(), later);
   llvm::BasicBlock* again = builder_.NewBlock("next_group");
@@ -59,15 +58,10 @@ void GroupLoop::Close() {
     const Value id = Value::U32(id_register_);
     wave.WriteScalar(id, 0, builder_.Apply(Op::kAdd, wave.ReadScalar(id, 0), 1));
   }
-  for (const unsigned number : {kWaveIndexRegister, kBarrierArrivalsRegister}) {
-    wave.WriteScalar(Value::U32(number), 0, Value::U32(0));
-  }
   for (unsigned i = 0; i < kGroupRegisters; ++i) {
     wave.WriteScalar(Value::U32(kFirstGroupRegister), i, Value::U32(0));
   }
-  ir_.CreateStore(ir_.getInt32(first_mode_), wave.Member(offsetof(Wave, mode)));
-  ir_.CreateStore(ir_.getInt32(0), wave.Member(offsetof(Wave, zeroed_scratch_dwords)));
-  ir_.CreateStore(ir_.getInt32(0), wave.Member(offsetof(Wave, shortcut_phase)));
+  prepare_first_wave();
   llvm::Value* lds_bytes = ir_.CreateLoad(ir_.getInt32Ty(), wave.Member(offsetof(Wave, lds_bytes)));
   Branch if_no_lds(builder_, builder_.Uniform(pcode::kBool, ir_.CreateIsNull(lds_bytes)),
                    /*likely=*/true);

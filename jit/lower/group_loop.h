@@ -12,7 +12,7 @@ namespace wavejit::jit {
 class GroupLoop {
  public:
   // Ends the entry block. A failed test returns kContinue, with the Wave at its workgroup's start.
-  GroupLoop(Builder& builder, WaveState& state, unsigned id_register, uint32_t first_mode);
+  GroupLoop(Builder& builder, WaveState& state, unsigned id_register);
 
   // Code for the prologue goes before this.
   llvm::Instruction* end_of_prologue() const { return prologue_.back()->getTerminator(); }
@@ -24,7 +24,7 @@ class GroupLoop {
   void Test(llvm::Value* condition);
 
   // Follows a workgroup's last wave. Code then follows the last workgroup.
-  void Close();
+  void Close(llvm::function_ref<void()> prepare_first_wave);
   // Comes after all other code.
   void Finish();
 
@@ -35,7 +35,6 @@ class GroupLoop {
   llvm::IRBuilder<>& ir_;
   WaveState& state_;
   unsigned id_register_;
-  uint32_t first_mode_;
   llvm::BasicBlock* entry_;
   llvm::BasicBlock* give_up_;
   std::vector<llvm::BasicBlock*> prologue_;  // All but the last end in a test.

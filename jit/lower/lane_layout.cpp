@@ -1,7 +1,5 @@
 #include "jit/lower/lane_layout.h"
 
-#include <numeric>
-
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace wavejit::jit {
@@ -65,12 +63,6 @@ llvm::Value* CollectFromRows(Builder& builder, Value::Parts rows, unsigned lane_
   }
   return ir.CreateShuffleVector(llvm::concatenateVectors(ir, rows),
                                 CollectMask(builder.geometry.chunk_lanes, dwords));
-}
-
-llvm::Value* Reversed(Builder& builder, llvm::Value* chunk) {
-  llvm::SmallVector<int, 16> backwards(builder.geometry.chunk_lanes);
-  std::iota(backwards.rbegin(), backwards.rend(), 0);
-  return builder.ir.CreateShuffleVector(chunk, backwards);
 }
 
 }  // namespace wavejit::jit

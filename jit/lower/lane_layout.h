@@ -10,6 +10,5 @@ llvm::FixedVectorType* MemoryType(Builder& builder, unsigned lane_bytes);
 // Narrow lanes are extended with zeros.
 Value::Parts DealToRows(Builder& builder, llvm::Value* memory);
 llvm::Value* CollectFromRows(Builder& builder, Value::Parts rows, unsigned lane_bytes);
-llvm::Value* Reversed(Builder& builder, llvm::Value* chunk);
 
 }  // namespace wavejit::jit

@@ -23,8 +23,7 @@ RaggedAccess::RaggedAccess(Builder& builder, RegularAddresses addresses, unsigne
       addresses_(std::move(addresses)),
       bytes_(bytes),
       dwords_((bytes + 3) / 4),
-      stride_(StrideOf(addresses_.step)),
-      descends_(static_cast<int32_t>(addresses_.step.bits) < 0) {}
+      stride_(StrideOf(addresses_.step)) {}
 
 std::optional<RaggedAccess> RaggedAccess::Try(Builder& builder, const HostSpan& span,
                                               const Value& address, const Value& added,
@@ -50,19 +49,16 @@ llvm::Value* RaggedAccess::Start(unsigned chunk, unsigned piece) {
   llvm::Value* start = addresses_.Of(builder_, [&](unsigned row) {
     return builder_.Resize(loop_.OriginOfPiece(chunk, piece, row), pcode::kI64);
   });
-  if (descends_) start = ir_.CreatePtrAdd(start, ir_.getInt64((1 - lanes) * stride_));
+  if (addresses_.descends()) start = ir_.CreatePtrAdd(start, ir_.getInt64((1 - lanes) * stride_));
   if (addresses_.prefetches) {
-    Prefetch(ir_, start, descends_ ? -kPrefetchDistance : kPrefetchDistance, lanes * stride_);
+    Prefetch(ir_, start, addresses_.descends() ? -kPrefetchDistance : kPrefetchDistance,
+             lanes * stride_);
   }
   return start;
 }
 
-llvm::Value* RaggedAccess::Reorder(llvm::Value* chunk) {
-  return descends_ ? Reversed(builder_, chunk) : chunk;
-}
-
 llvm::Value* RaggedAccess::MemoryMask(llvm::Value* bools) {
-  llvm::Value* mask = Reorder(bools);
+  llvm::Value* mask = addresses_.Reorder(ir_, bools);
   if (dwords_ != 1) {
     mask = ir_.CreateShuffleVector(
         mask, llvm::createReplicatedMask(dwords_, builder_.geometry.chunk_lanes));
@@ -94,7 +90,7 @@ Value::Parts RaggedAccess::LoadPacked(unsigned chunk, llvm::ArrayRef<Value::Part
     memory = memory == nullptr ? loaded : ir_.CreateOr(memory, loaded);
   }
   Value::Parts rows = DealToRows(builder_, memory);
-  for (llvm::Value*& row : rows) row = Reorder(row);
+  for (llvm::Value*& row : rows) row = addresses_.Reorder(ir_, row);
   return rows;
 }
 
@@ -103,7 +99,8 @@ Value::Parts RaggedAccess::LoadWindows(unsigned chunk, llvm::ArrayRef<Value::Par
   for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
     const Value::Parts window = LoadWindow(builder_, Start(chunk, piece), stride_, bytes_);
     for (auto [row, loaded] : llvm::zip(rows, window)) {
-      row = piece == 0 ? Reorder(loaded) : builder_.Blend(its_bools[chunk], Reorder(loaded), row);
+      row = piece == 0 ? addresses_.Reorder(ir_, loaded)
+                       : builder_.Blend(its_bools[chunk], addresses_.Reorder(ir_, loaded), row);
     }
   }
   return rows;
@@ -125,14 +122,16 @@ void RaggedAccess::Store(llvm::ArrayRef<Value> dwords, const Value& lanes) {
   const std::vector<Value::Parts> bools = BoolsOfPieces(lanes);
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
     Value::Parts rows;
-    for (const Value& dword : dwords) rows.push_back(Reorder(builder_.Chunks(dword)[chunk]));
+    for (const Value& dword : dwords)
+      rows.push_back(addresses_.Reorder(ir_, builder_.Chunks(dword)[chunk]));
     for (const auto& [piece, its_bools] : llvm::enumerate(bools)) {
       llvm::Value* start = Start(chunk, piece);
       if (CanMask(builder_, stride_, bytes_)) {
         llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
         ir_.CreateMaskedStore(memory, start, llvm::Align(), MemoryMask(its_bools[chunk]));
       } else {
-        StoreWindow(builder_, rows, start, stride_, bytes_, Reorder(its_bools[chunk]));
+        StoreWindow(builder_, rows, start, stride_, bytes_,
+                    addresses_.Reorder(ir_, its_bools[chunk]));
       }
     }
   }

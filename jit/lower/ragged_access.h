@@ -22,7 +22,6 @@ class RaggedAccess {
 
   // The lowest address that the chunk would have if the piece filled it.
   llvm::Value* Start(unsigned chunk, unsigned piece);
-  llvm::Value* Reorder(llvm::Value* chunk);
   // A bit for each element of the chunk as memory has it.
   llvm::Value* MemoryMask(llvm::Value* bools);
   Value::Parts LoadPacked(unsigned chunk, llvm::ArrayRef<Value::Parts> bools);
@@ -37,7 +36,6 @@ class RaggedAccess {
   unsigned bytes_;
   unsigned dwords_;
   uint64_t stride_;
-  bool descends_;
 };
 
 }  // namespace wavejit::jit

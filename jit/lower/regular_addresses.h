@@ -22,6 +22,13 @@ struct RegularAddresses {
 
   // The host's address for a work-item, given an i64 for each row of its ids.
   llvm::Value* Of(Builder& builder, llvm::function_ref<Value(unsigned row)> id) const;
+  bool descends() const {
+    return step.kind == Value::kKnown && static_cast<int32_t>(step.bits) < 0;
+  }
+  // Between a chunk's lanes in their own order and in that of their addresses.
+  llvm::Value* Reorder(llvm::IRBuilder<>& ir, llvm::Value* chunk) const {
+    return descends() ? ir.CreateVectorReverse(chunk) : chunk;
+  }
 
   Progression low;
   llvm::Value* first;              // The first work-item's place in the host's memory.

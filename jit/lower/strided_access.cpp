@@ -30,7 +30,6 @@ StridedAccess::StridedAccess(Builder& builder, RegularAddresses addresses, unsig
   const Value& step = addresses_.step;
   if (step.kind == Value::kKnown) {
     stride_ = StrideOf(step);
-    descends_ = static_cast<int32_t>(step.bits) < 0;
   } else {
     const WaveLoop::InPrologue in_prologue(*builder.loop);
     late_step_ = builder.Scalar(builder.Resize(step, pcode::kI64));
@@ -121,16 +120,17 @@ Value::Parts StridedAccess::Starts(unsigned chunk) {
   Value::Parts starts;
   for (unsigned lane = chunk * lanes_; lane < std::min(items, (chunk + 1) * lanes_); lane += run) {
     starts.push_back(addresses_.Of(builder_, [&](unsigned row) {
-      return builder_.Resize(builder_.loop->Id(row, lane + (descends_ ? run - 1 : 0)), pcode::kI64);
+      return builder_.Resize(builder_.loop->Id(row, lane + (addresses_.descends() ? run - 1 : 0)),
+                             pcode::kI64);
     }));
     // Narrow lanes share a cache line with those of other chunks, unless the rows are short.
     if (addresses_.prefetches && (run < lanes_ || lane * stride_ % kLineBytes < run * stride_)) {
-      Prefetch(ir_, starts.back(), descends_ ? -kPrefetchDistance : kPrefetchDistance,
+      Prefetch(ir_, starts.back(), addresses_.descends() ? -kPrefetchDistance : kPrefetchDistance,
                stride_ * run);
     }
   }
   starts.resize(lanes_ / run, nullptr);
-  if (descends_) std::ranges::reverse(starts);
+  if (addresses_.descends()) std::ranges::reverse(starts);
   return starts;
 }
 
@@ -144,10 +144,6 @@ Value::Parts StridedAccess::EachLane(const Value::Parts& starts) {
     }
   }
   return addresses;
-}
-
-llvm::Value* StridedAccess::Reorder(llvm::Value* chunk) {
-  return descends_ ? Reversed(builder_, chunk) : chunk;
 }
 
 llvm::Value* StridedAccess::LoadPacked(const Value::Parts& starts) {
@@ -201,7 +197,8 @@ std::vector<Value> StridedAccess::LoadChunks() {
   std::vector<Value> dwords((bytes_ + 3) / 4, {.type = pcode::kU32, .kind = Value::kVarying});
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
     const Value::Parts rows = LoadRows(Starts(chunk));
-    for (unsigned i = 0; i < dwords.size(); ++i) dwords[i].parts.push_back(Reorder(rows[i]));
+    for (unsigned i = 0; i < dwords.size(); ++i)
+      dwords[i].parts.push_back(addresses_.Reorder(ir_, rows[i]));
   }
   return dwords;
 }
@@ -209,7 +206,7 @@ std::vector<Value> StridedAccess::LoadChunks() {
 // Runs may overlap, and the later lane's bytes must stay.
 llvm::SmallVector<unsigned, 16> StridedAccess::InLaneOrder(unsigned count) const {
   auto places = llvm::to_vector<16>(llvm::seq(count));
-  if (descends_) std::ranges::reverse(places);
+  if (addresses_.descends()) std::ranges::reverse(places);
   return places;
 }
 
@@ -266,12 +263,13 @@ void StridedAccess::StoreChunks(llvm::ArrayRef<Value> dwords, const Value& activ
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
     const Value::Parts starts = Starts(chunk);
     Value::Parts rows;
-    for (const Value::Parts& parts : chunks) rows.push_back(Reorder(parts[chunk]));
+    for (const Value::Parts& parts : chunks) rows.push_back(addresses_.Reorder(ir_, parts[chunk]));
     if (IsPacked()) {
       StorePacked(CollectFromRows(builder_, rows, bytes_), starts,
-                  active.Is(1) ? nullptr : Reorder(bools[chunk]));
+                  active.Is(1) ? nullptr : addresses_.Reorder(ir_, bools[chunk]));
     } else if (CanStoreWindow(builder_, stride_, bytes_) && IsOneRun(starts)) {
-      StoreWindow(builder_, rows, starts.front(), stride_, bytes_, Reorder(bools[chunk]));
+      StoreWindow(builder_, rows, starts.front(), stride_, bytes_,
+                  addresses_.Reorder(ir_, bools[chunk]));
     } else {
       StoreEachLane(rows, starts);
     }

@@ -55,7 +55,6 @@ class StridedAccess {
   // that take one or all of them have the chunk's lanes backwards if the step is negative.
   Value::Parts Starts(unsigned chunk);
   Value::Parts EachLane(const Value::Parts& starts);
-  llvm::Value* Reorder(llvm::Value* chunk);
   llvm::Value* LoadPacked(const Value::Parts& starts);
   llvm::Value* LoadEachLane(const Value::Parts& starts);
   Value::Parts LoadRows(const Value::Parts& starts);
@@ -73,7 +72,6 @@ class StridedAccess {
   // overlap, and `stride_` is 0.
   llvm::Value* late_step_ = nullptr;
   uint64_t stride_ = 0;
-  bool descends_ = false;
 };
 
 }  // namespace wavejit::jit

@@ -27,8 +27,9 @@ WaveLoop::WaveLoop(Builder& builder, WaveState& state, GroupShape shape, uint32_
     : builder_(builder),
       ir_(builder.ir),
       state_(state),
-      groups_(builder, state, shape.id_register, first_mode),
+      groups_(builder, state, shape.id_register),
       shape_(shape),
+      entry_mode_(first_mode),
       first_mode_(first_mode) {
   llvm::Type* i32 = ir_.getInt32Ty();
   {
@@ -64,11 +65,16 @@ void WaveLoop::Open(llvm::Value* first) {
   item_masks_.emplace(builder_.Scalar(first_exec_));
 }
 
-void WaveLoop::PrepareWave(llvm::Value* index) {
+void WaveLoop::PrepareWave(llvm::Value* index, unsigned phase, uint32_t mode) {
   ir_.CreateStore(index, state_.Member(ScalarOffset(kWaveIndexRegister)));
-  ir_.CreateStore(ir_.getInt32(phase_), state_.Member(ScalarOffset(kBarrierArrivalsRegister)));
-  ir_.CreateStore(ir_.getInt32(first_mode_), state_.Member(offsetof(Wave, mode)));
+  ir_.CreateStore(ir_.getInt32(phase), state_.Member(ScalarOffset(kBarrierArrivalsRegister)));
+  ir_.CreateStore(ir_.getInt32(mode), state_.Member(offsetof(Wave, mode)));
   ir_.CreateStore(ir_.getInt32(0), state_.Member(offsetof(Wave, zeroed_scratch_dwords)));
+}
+
+void WaveLoop::PreparePhase(unsigned phase, uint32_t mode) {
+  ir_.CreateStore(ir_.getInt32(phase), state_.Member(offsetof(Wave, shortcut_phase)));
+  PrepareWave(ir_.getInt32(0), phase, mode);
 }
 
 void WaveLoop::Close(unsigned count) {
@@ -80,16 +86,19 @@ void WaveLoop::Close(unsigned count) {
   ir_.CreateCondBr(ir_.CreateICmpULT(next, waves_), again, done);
 
   ir_.SetInsertPoint(again);
-  PrepareWave(next);
+  PrepareWave(next, phase_, first_mode_);
   index->addIncoming(next, again);
   ir_.CreateBr(index->getParent());
   ir_.SetInsertPoint(done);
 }
 
+void WaveLoop::CloseGroup() {
+  groups_.Close([&] { PreparePhase(0, entry_mode_); });
+}
+
 void WaveLoop::Reopen(uint32_t first_mode) {
   first_mode_ = first_mode;
-  ir_.CreateStore(ir_.getInt32(++phase_), state_.Member(offsetof(Wave, shortcut_phase)));
-  PrepareWave(ir_.getInt32(0));
+  PreparePhase(++phase_, first_mode_);
   Open(ir_.getInt32(0));
 }
 

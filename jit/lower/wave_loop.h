@@ -31,6 +31,8 @@ class WaveLoop {
   void Close(unsigned count);
   // Follows Close, once every wave is at a barrier. Code then goes to the next loop's body.
   void Reopen(uint32_t first_mode);
+  // Follows Close, once every wave has ended. Code then follows the last workgroup.
+  void CloseGroup();
   GroupLoop& groups() { return groups_; }
   // How many barriers the current loop comes after.
   unsigned phase() const { return phase_; }
@@ -83,7 +85,8 @@ class WaveLoop {
 
  private:
   void Open(llvm::Value* first);
-  void PrepareWave(llvm::Value* index);
+  void PrepareWave(llvm::Value* index, unsigned phase, uint32_t mode);
+  void PreparePhase(unsigned phase, uint32_t mode);
   bool Hoist(llvm::Value* value);
   Value LoadOfWave(Type type, size_t offset);
 
@@ -104,6 +107,7 @@ class WaveLoop {
   std::optional<ItemMasks> item_masks_;  // If the shape is ragged.
   std::vector<Value> highest_ids_;
   GroupShape shape_;
+  uint32_t entry_mode_;
   uint32_t first_mode_;  // Of the phase.
   unsigned phase_ = 0;
   bool has_written_ = false;

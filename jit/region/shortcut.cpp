@@ -151,7 +151,7 @@ class ShortcutLowering {
     };
     if (exit.why == Stop::kEnd) {
       loop_.Close(count_);
-      loop_.groups().Close();
+      loop_.CloseGroup();
       state_.Leave(Stop::kEnd, exit.pc, Value::U32(0));
     } else if (exit.why == Stop::kContinue && StaysOnPath(edge, ahead)) {
       Depart(*edge);

@@ -38,9 +38,10 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   lanes_ = state.wave_size;
   x_register_ = state.XRegister();
   numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
-  const WorkItemIds::Layout layout = {layout_.lengths, state.work_item_dimensions, lanes_,
-                                      jit::TheHost().chunk_lanes};
-  has_ids_ &= std::exchange(layout_, layout) == layout;
+  if (layout_.dimensions != state.work_item_dimensions || layout_.wave_size != lanes_) {
+    // No workgroup has these lengths, so the first fills the ids.
+    layout_ = {{}, state.work_item_dimensions, lanes_, jit::TheHost().chunk_lanes};
+  }
   used_ = 0;
   spare_ = nullptr;
   free_.clear();
@@ -48,7 +49,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
 }
 
 void WavePool::Shape(const GroupId& group) {
-  bool same = std::exchange(has_ids_, true);
+  bool same = true;
   for (size_t i = 0; i < 3; ++i) {
     const uint64_t block = dispatch_->block[i];
     const auto length =

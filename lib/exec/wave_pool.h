@@ -133,9 +133,8 @@ class WavePool {
   std::array<Wave*, WorkItemIds::kMaxItems / 32> parked_ = {};
 
   WorkItemIds::Layout layout_ = {};
-  bool has_ids_ = false;  // For `layout_`.
   unsigned work_items_ = 0;
-  std::unique_ptr<WorkItemIds> ids_ = std::make_unique<WorkItemIds>();
+  std::unique_ptr<WorkItemIds> ids_ = std::make_unique<WorkItemIds>();  // For `layout_`.
 };
 
 }  // namespace wavejit

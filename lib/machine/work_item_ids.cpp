@@ -28,14 +28,16 @@ void WorkItemIds::Fill(const Layout& layout) {
 
   most_pieces = layout.CountPieces();
   std::fill_n(waves.begin(), (items - 1) / layout.wave_size + 1, InWave{});
-  for (unsigned i = 0; i < items; ++i) {
+  for (unsigned i = 0, length = 0; i < items; i += length) {
     InWave& wave = waves[i / layout.wave_size];
     const unsigned lane = i % layout.wave_size;
     const unsigned in_chunk = i % layout.chunk_lanes;
     const unsigned place = i / width - (i - in_chunk) / width;
-    wave.lanes |= uint64_t{1} << lane;
+    length = std::min(width - xs[i], layout.chunk_lanes - in_chunk);
+    const uint64_t lanes = ((uint64_t{1} << length) - 1) << lane;
+    wave.lanes |= lanes;
     if (place >= kMaxPieces) continue;
-    wave.pieces[place].lanes |= uint64_t{1} << lane;
+    wave.pieces[place].lanes |= lanes;
     for (unsigned row = 0; row < kRows; ++row) {
       wave.pieces[place].origins[lane / layout.chunk_lanes][row] =
           static_cast<int32_t>(rows[row][i] - (row <= kX ? in_chunk : 0));

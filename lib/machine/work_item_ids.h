@@ -26,7 +26,6 @@ struct alignas(64) WorkItemIds {
     unsigned items() const { return lengths[0] * lengths[1] * lengths[2]; }
     // The most in any chunk. A piece is the lanes of a chunk that differ only in x.
     unsigned CountPieces() const;
-    bool operator==(const Layout&) const = default;
   };
   // The pieces that have the same place in each of a wave's chunks.
   struct Pieces {

@@ -12,7 +12,7 @@ import pytest
 from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Launch, Out
 
-from .seeded import bounds_fault, run, target_of
+from .seeded import bounds_fault, check_outputs_and_count, run, target_of
 
 SEEDS = range(max(32, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 RAGGED_SHAPES = [
@@ -241,12 +241,10 @@ def test_waves_that_leave_early_are_counted_as_in_tier_1(seed):
     body = "if (data[i] != 0) { data[i] += y; if (x > 20) out[i] = ly; }"
     arguments = [InOut(data), Out("u4", len(data))]
     launch = make_launch(SHAPES[2], "global uint* data, global uint* out", body, arguments)
-    first, second = run(launch, seed, "1"), run(launch, seed)
     ids = ids_of(*SHAPES[2])
     taken = data != 0
     expected = [data + taken * ids["y"], (taken & (ids["x"] > 20)) * ids["ly"]]
-    check_outputs("k", second.outputs, expected, 0)
-    assert second.report["wave_instructions"] == first.report["wave_instructions"]
+    check_outputs_and_count(launch, seed, expected)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

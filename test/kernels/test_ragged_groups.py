@@ -5,10 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Out
 
-from .seeded import bounds_fault, run
+from .seeded import bounds_fault, check_outputs_and_count
 from .test_addressing import RAGGED_SHAPES, SEEDS, ids_of, make_launch
 
 TYPES = {1: "uchar", 2: "ushort", 4: "uint", 8: "uint2", 16: "uint4"}
@@ -16,12 +15,6 @@ TYPES = {1: "uchar", 2: "ushort", 4: "uint", 8: "uint2", 16: "uint4"}
 
 def shape_of(seed):
     return RAGGED_SHAPES[seed % len(RAGGED_SHAPES)]
-
-
-def check(launch, seed, expected):
-    first, second = run(launch, seed, "1"), run(launch, seed)
-    check_outputs("k", second.outputs, expected, 0)
-    assert second.report["wave_instructions"] == first.report["wave_instructions"]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -46,7 +39,9 @@ def test_copies_in_buffers_that_just_hold_them(seed):
         arguments += [In(source.ravel()), InOut(target.flatten())]
         target[targets[active]] = source[sources[active]]
         expected.append(target.ravel())
-    check(make_launch(shape_of(seed), ", ".join(parameters), body, arguments), seed, expected)
+    check_outputs_and_count(
+        make_launch(shape_of(seed), ", ".join(parameters), body, arguments), seed, expected
+    )
 
 
 @pytest.mark.parametrize("seed", range(len(RAGGED_SHAPES)))
@@ -61,7 +56,7 @@ def test_a_pass_through_lds_after_a_branch(seed):
     parameters = "global const uint* in, global uint* low, global uint* out"
     arguments = [In(data), Out("u4", len(data)), Out("u4", len(data))]
     mirrored = np.flip(data.reshape(gz, bz, gy, by, gx, bx), (1, 3, 5)).ravel()
-    check(
+    check_outputs_and_count(
         make_launch(shape, parameters, body, arguments), seed, [(data < 3) * np.uint32(1), mirrored]
     )
 

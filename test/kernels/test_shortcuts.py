@@ -5,10 +5,9 @@ thread to take several at once, which then share one shortcut's state.
 import numpy as np
 import pytest
 
-from bench.harness.compare import check_outputs
 from bench.harness.launch import In, Launch, Out
 
-from .seeded import bounds_fault, run, target_of
+from .seeded import bounds_fault, check_outputs_and_count, run, target_of
 
 GROUPS, WIDTH = 200, 256
 GROUP, ITEM = np.indices((GROUPS, WIDTH), "u4")
@@ -108,10 +107,7 @@ def make_launch(body):
 @pytest.mark.parametrize(("index", "name"), list(enumerate(PROGRAMS)))
 def test_results_and_counts(index, name, turn):
     body, expected = PROGRAMS[name]
-    launch, seed = make_launch(body), index + 3 * turn
-    first, second = run(launch, seed, "1"), run(launch, seed)
-    check_outputs("k", second.outputs, [expected.astype("u4").ravel()], 0)
-    assert second.report["wave_instructions"] == first.report["wave_instructions"]
+    check_outputs_and_count(make_launch(body), index + 3 * turn, [expected.astype("u4").ravel()])
 
 
 @pytest.mark.parametrize(("seed", "item"), [(0, 0), (2, 100), (3, 255), (6, 130)])

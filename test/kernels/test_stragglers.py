@@ -4,21 +4,18 @@ import numpy as np
 import pytest
 
 from bench.harness.clang import compile_program
-from bench.harness.compare import check_outputs
 from bench.harness.launch import In, InOut, Launch, Out
 from bench.harness.targets import TARGETS
 from bench.workloads import make_launch as benchmark_launch
 
 from .perf import run_with_perf_names
-from .seeded import bounds_fault, run, target_of
+from .seeded import bounds_fault, check_outputs_and_count, target_of
 
 SEEDS = range(len(TARGETS))
 
 
 def check(launch, seed, expected=None):
-    first, second = run(launch, seed, "1"), run(launch, seed)
-    check_outputs(launch.kernel, second.outputs, expected or first.outputs, 0)
-    assert second.report["wave_instructions"] == first.report["wave_instructions"]
+    check_outputs_and_count(launch, seed, expected)
     _, names = run_with_perf_names(launch, compile_program(launch, target_of(seed)), "2")
     assert any(".stragglers." in name for name in names)
 
