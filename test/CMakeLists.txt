@@ -10,6 +10,8 @@ endif()
 wavejit_precompile(test HEADERS ${standard_headers} ${catch_header} DEPENDS Catch2::Catch2
   OPTIONS -O0)
 
+add_library(wavejit_test_exit OBJECT exit.cpp)
+
 # A test never uses the user's code cache.
 function(wavejit_add_test name program)
   add_test(NAME ${name} COMMAND ${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -24,7 +26,8 @@ function(wavejit_test name)
   add_executable(${name}_test ${test_SOURCES})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
   target_compile_options(${name}_test PRIVATE -O0)
-  target_link_libraries(${name}_test PRIVATE ${test_DEPENDS} wavejit_options wavejit_test_main LLVM)
+  target_link_libraries(${name}_test PRIVATE
+    ${test_DEPENDS} wavejit_options wavejit_test_main wavejit_test_exit LLVM)
   wavejit_use_precompiled(${name}_test test)
   wavejit_add_test(${name} ${name}_test)
 endfunction()

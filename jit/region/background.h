@@ -23,7 +23,8 @@ struct RegionJob {
 };
 
 void RunNow(RegionJob& job);
-// On a thread of its own. A fork or the process's exit waits for one function at most.
+// On a thread of its own. A fork waits for one function at most. An exit does not wait, so LLVM's
+// static objects must never be destroyed.
 void RunInBackground(std::shared_ptr<RegionJob> job);
 
 }  // namespace wavejit::jit
