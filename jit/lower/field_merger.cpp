@@ -91,7 +91,7 @@ void FieldMerger::AssumeOrderIsUnseen() {
   }
 }
 
-void FieldMerger::Finish() {
+void FieldMerger::Flush() {
   const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
   const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
   for (size_t i = 0; i < entries_.size(); ++i) {
@@ -102,8 +102,11 @@ void FieldMerger::Finish() {
     if (entries_[i].waits) Emit(entries_[i].access, i, i);
   }
   AssumeOrderIsUnseen();
-  for (const auto& [stand_in, chunk] : loaded_) stand_in->replaceAllUsesWith(chunk);
   entries_.clear();
+}
+
+void FieldMerger::Finish() {
+  for (const auto& [stand_in, chunk] : loaded_) stand_in->replaceAllUsesWith(chunk);
   loaded_.clear();
 }
 

@@ -12,9 +12,12 @@ class FieldMerger {
  public:
   explicit FieldMerger(Builder& builder) : builder_(builder), ir_(builder.ir) {}
 
-  // As the access's own, but some get their code only from Finish.
+  // As the access's own, but some get their code only from Flush.
   std::vector<Value> Load(StridedAccess access);
   void Store(StridedAccess access, llvm::ArrayRef<Value> dwords, const Value& active);
+  // Emits the accesses so far, with any tests that their merging needs.
+  void Flush();
+  // Follows Flush. The values that Load gave must not be used afterwards.
   void Finish();
 
  private:

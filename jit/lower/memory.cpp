@@ -163,6 +163,7 @@ void MemoryLowering::StoreIfFull(const LaneAddresses& where, uint64_t full,
 
 void MemoryLowering::StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
                                   unsigned bytes) {
+  if (builder_.loop != nullptr) builder_.loop->scatters = true;
   const HostSpan span = SpanOf(where.space, Access::kStore);
   if (!DirectAccess::Suits(bytes)) {
     StoreByService(where, dwords, bytes);
@@ -202,8 +203,8 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
   if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
     return LoadOne(host, type);
-  return builder_.FromDwords(type, builder_.progressions != nullptr ? LoadInShortcut(where, bytes)
-                                                                    : LoadByShape(where, bytes));
+  return builder_.progressions != nullptr ? LoadInShortcut(where, type)
+                                          : builder_.FromDwords(type, LoadByShape(where, bytes));
 }
 
 void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
@@ -327,7 +328,7 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   llvm::Value* host = hit;
   if (in_prologue) {
     loop->Assume(builder_.Uniform(pcode::kBool, hits));
-    if (loop->is_guarded()) host = ir_.CreateSelect(hits, hit, state_.wave());
+    if (loop->hoister().is_guarded()) host = ir_.CreateSelect(hits, hit, state_.wave());
   } else {
     Branch if_hit(builder_, builder_.Uniform(pcode::kBool, hits), /*likely=*/true);
     llvm::BasicBlock* direct = ir_.GetInsertBlock();

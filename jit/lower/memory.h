@@ -34,7 +34,7 @@ class MemoryLowering {
   // memory_in_shortcut.cpp has these four. The first gives a StridedAccess or a RaggedAccess.
   template <typename Regular>
   std::optional<Regular> Try(const LaneAddresses& where, Access access, unsigned bytes);
-  std::vector<Value> LoadInShortcut(const LaneAddresses& where, unsigned bytes);
+  Value LoadInShortcut(const LaneAddresses& where, Type type);
   void StoreInRegularShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
                               unsigned bytes);
   void StoreInRaggedShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,

@@ -18,13 +18,25 @@ std::optional<Regular> MemoryLowering::Try(const LaneAddresses& where, Access ac
                       where.offset, bytes, stores);
 }
 
-std::vector<Value> MemoryLowering::LoadInShortcut(const LaneAddresses& where, unsigned bytes) {
-  if (builder_.loop->shape().is_ragged()) {
-    if (auto ragged = Try<RaggedAccess>(where, Access::kLoad, bytes)) return ragged->Load();
-  } else if (auto strided = Try<StridedAccess>(where, Access::kLoad, bytes)) {
-    return builder_.merger->Load(*strided);
+Value MemoryLowering::LoadInShortcut(const LaneAddresses& where, Type type) {
+  const unsigned bytes = type.width() / 8;
+  if (where.address.kind != Value::kVarying) {
+    const HostSpan span = SpanOf(where.space, Access::kLoad);
+    if (const auto one = RegularAddresses::Find(
+            builder_, builder_.loop->IsEveryItem(where.lanes) ? span : span.Backed(), where.address,
+            where.offset, bytes, [](const Value&) { return std::optional<uint64_t>(0); })) {
+      return LoadOne(one->first, type);
+    }
   }
-  return LoadByShape(where, bytes);
+  if (builder_.loop->shape().is_ragged()) {
+    if (auto ragged = Try<RaggedAccess>(where, Access::kLoad, bytes)) {
+      return builder_.FromDwords(type, ragged->Load());
+    }
+  } else if (auto strided = Try<StridedAccess>(where, Access::kLoad, bytes)) {
+    return builder_.FromDwords(type, builder_.merger->Load(*strided));
+  }
+  builder_.loop->scatters = true;
+  return builder_.FromDwords(type, LoadByShape(where, bytes));
 }
 
 void MemoryLowering::StoreInRegularShortcut(const LaneAddresses& where,

@@ -23,7 +23,12 @@ std::optional<Progression> Progressions::Find(const Value& value) {
   }
   const auto found = entries_.find(value.parts.front());
   if (found == entries_.end() || found->second.parts != value.parts) return std::nullopt;
-  return found->second.progression;
+  // One that follows a loop's variables does not outlast a barrier.
+  const Progression& progression = found->second.progression;
+  const auto hoist = [&](const Value& each) { return loop_.Hoist(each); };
+  const bool lasts = hoist(progression.first) && hoist(progression.condition) &&
+                     llvm::all_of(progression.factors, hoist);
+  return lasts ? std::optional(progression) : std::nullopt;
 }
 
 // A comparison is as likely to differ within a workgroup as not, unless it finds the carry of a sum

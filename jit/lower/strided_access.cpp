@@ -11,6 +11,7 @@ namespace wavejit::jit {
 namespace {
 
 constexpr uint64_t kLineBytes = 64;
+constexpr uint64_t kWidestAccess = 16;
 
 bool IsOneRun(const Value::Parts& starts) { return starts.size() == 1 && starts[0] != nullptr; }
 
@@ -28,6 +29,7 @@ StridedAccess::StridedAccess(Builder& builder, RegularAddresses addresses, unsig
       lanes_(builder.geometry.chunk_lanes),
       bytes_(bytes) {
   const Value& step = addresses_.step;
+  builder.loop->scatters |= step.kind != Value::kKnown || StrideOf(step) > kWidestAccess;
   if (step.kind == Value::kKnown) {
     stride_ = StrideOf(step);
   } else {

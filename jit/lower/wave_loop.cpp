@@ -14,13 +14,6 @@ size_t PiecesOffset(unsigned piece) { return offsetof(InWave, pieces) + sizeof(P
 
 size_t ScalarOffset(unsigned number) { return offsetof(Wave, sgprs) + sizeof(uint32_t) * number; }
 
-bool DependsOnOperandsAlone(const llvm::Instruction& instruction) {
-  if (instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load)) return true;
-  return !instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects() &&
-         (llvm::isa<llvm::CallInst>(instruction) ||
-          llvm::isSafeToSpeculativelyExecute(&instruction));
-}
-
 }  // namespace
 
 WaveLoop::WaveLoop(Builder& builder, WaveState& state, GroupShape shape, uint32_t first_mode)
@@ -28,6 +21,7 @@ WaveLoop::WaveLoop(Builder& builder, WaveState& state, GroupShape shape, uint32_
       ir_(builder.ir),
       state_(state),
       groups_(builder, state, shape.id_register),
+      hoister_(builder, groups_),
       shape_(shape),
       entry_mode_(first_mode),
       first_mode_(first_mode) {
@@ -107,39 +101,6 @@ llvm::Value* WaveLoop::Parked() {
   llvm::Value* all = state_.LoadFixed(pointer, state_.Member(offsetof(Wave, parked)));
   llvm::Value* index = builder_.Scalar(builder_.Resize(wave_index_, pcode::kU64));
   return ir_.CreateLoad(pointer, ir_.CreateGEP(pointer, all, index));
-}
-
-bool WaveLoop::Hoist(const Value& value) {
-  return value.kind == Value::kKnown || (value.kind == Value::kUniform && Hoist(value.parts[0]));
-}
-
-bool WaveLoop::Hoist(llvm::Value* value) {
-  auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
-  if (instruction == nullptr || groups_.IsInPrologue(*instruction)) return true;
-  if (unhoistable_.contains(value) || !DependsOnOperandsAlone(*instruction) ||
-      !llvm::all_of(instruction->operand_values(), [&](llvm::Value* x) { return Hoist(x); })) {
-    unhoistable_.insert(value);
-    return false;
-  }
-  instruction->moveBefore(groups_.end_of_prologue()->getIterator());
-  return true;
-}
-
-void WaveLoop::Assume(const Value& condition) {
-  if (condition.Is(1) || tested_.contains(builder_.Scalar(condition))) return;
-  if (guard_) {
-    const InPrologue in_prologue(*this);
-    guard_ = builder_.Apply(Op::kAnd, *guard_, condition);
-    return;
-  }
-  tested_.insert(builder_.Scalar(condition));
-  // As separate branches, the parts are cheaper, and repeats of them are removed.
-  auto* both = llvm::dyn_cast<llvm::BinaryOperator>(builder_.Scalar(condition));
-  if (both != nullptr && both->getOpcode() == llvm::Instruction::And) {
-    for (llvm::Value* part : both->operand_values()) Assume(builder_.Uniform(pcode::kBool, part));
-    return;
-  }
-  groups_.Test(builder_.Scalar(condition));
 }
 
 bool WaveLoop::IsEveryItem(const Value& lanes) const {

@@ -3,12 +3,11 @@
 #include <optional>
 #include <utility>
 
-#include "jit/lower/group_loop.h"
+#include "jit/lower/hoister.h"
 #include "jit/lower/item_masks.h"
 #include "jit/lower/wave_state.h"
 #include "jit/slot.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SmallPtrSet.h"
 
 namespace wavejit::jit {
 
@@ -17,11 +16,11 @@ namespace wavejit::jit {
 // prologue.
 class WaveLoop {
  public:
-  // Sends code to the prologue while it lives. Its operands must be hoisted.
+  // Sends code to the prologue, or else the guard, while it lives. Its operands must be hoisted.
   class InPrologue : llvm::IRBuilderBase::InsertPointGuard {
    public:
     explicit InPrologue(WaveLoop& loop) : InsertPointGuard(loop.ir_) {
-      loop.ir_.SetInsertPoint(loop.groups_.end_of_prologue());
+      loop.ir_.SetInsertPoint(loop.hoister_.place());
     }
   };
 
@@ -39,15 +38,9 @@ class WaveLoop {
   // The Wave that holds the current wave's registers while it waits at a barrier.
   llvm::Value* Parked();
 
-  // Moves a value's computation to the prologue. False if waves may differ in it.
-  bool Hoist(const Value& value);
-  // Unless the hoisted condition holds, the function returns kContinue before any wave has run.
-  void Assume(const Value& condition);
-  // Between these, what is assumed is only collected, for code that waves may skip. The second
-  // gives the hoisted bool that must hold for that code to run.
-  void BeginGuard() { guard_ = Value::Bool(true); }
-  Value EndGuard() { return *std::exchange(guard_, std::nullopt); }
-  bool is_guarded() const { return guard_.has_value(); }
+  Hoister& hoister() { return hoister_; }
+  bool Hoist(const Value& value) { return hoister_.Hoist(value); }
+  void Assume(const Value& condition) { hoister_.Assume(condition); }
 
   // A wave must see its own writes, so loads are not hoisted past one.
   void NoteWrite() { has_written_ = true; }
@@ -82,22 +75,21 @@ class WaveLoop {
     bool assumed = false;
     bool used = false;  // As an address.
   } late_steps;
+  // Set by an access whose lanes may lie far apart.
+  bool scatters = false;
 
  private:
   void Open(llvm::Value* first);
   void PrepareWave(llvm::Value* index, unsigned phase, uint32_t mode);
   void PreparePhase(unsigned phase, uint32_t mode);
-  bool Hoist(llvm::Value* value);
   Value LoadOfWave(Type type, size_t offset);
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;
   WaveState& state_;
   GroupLoop groups_;
-  llvm::SmallPtrSet<llvm::Value*, 32> unhoistable_;
+  Hoister hoister_;
   llvm::DenseSet<std::pair<llvm::Value*, uint64_t>> prefetched_;
-  llvm::SmallPtrSet<llvm::Value*, 32> tested_;
-  std::optional<Value> guard_;
   Value wave_index_;
   llvm::Value* waves_;
   llvm::Value* ids_;

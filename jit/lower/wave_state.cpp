@@ -117,10 +117,11 @@ llvm::Value* WaveState::Service(size_t offset) {
 
 llvm::Value* WaveState::Burn(const Value& count) {
   llvm::IRBuilder<>& ir = builder_.ir;
+  const Value all = unburnt.Is(0) ? count : builder_.Apply(Op::kAdd, count, unburnt);
   llvm::Value* address = Member(offsetof(Wave, fuel));
   llvm::Value* left = ir.CreateSub(ir.CreateLoad(ir.getInt64Ty(), address),
-                                   ir.CreateZExt(builder_.Scalar(count), ir.getInt64Ty()));
-  if (!count.Is(0)) ir.CreateStore(left, address);
+                                   ir.CreateZExt(builder_.Scalar(all), ir.getInt64Ty()));
+  if (!all.Is(0)) ir.CreateStore(left, address);
   return left;
 }
 

@@ -79,6 +79,8 @@ class WaveState {
   // Gives the fuel that is left.
   llvm::Value* Burn(const Value& count);
 
+  Value unburnt = Value::U32(0);  // Instructions that Burn adds to its count.
+
  protected:
   llvm::Value* ScalarAddress(const Value& number, unsigned dword);
   llvm::Value* VectorAddress(const Value& number, unsigned dword);

@@ -147,21 +147,12 @@ class Explorer {
   std::map<Place, Instruction> found_;
 };
 
-llvm::SmallVector<unsigned, 2> Successors(const Node& node) {
-  llvm::SmallVector<unsigned, 2> successors;
-  for (const RegionGraph::Edge& edge : node.exits) {
-    if (edge) successors.push_back(*edge);
-  }
-  if (node.next) successors.push_back(*node.next);
-  return successors;
-}
-
 // Cuts the nodes into functions, outside loops where it can.
 void Partition(RegionGraph& graph) {
   std::vector<Node>& nodes = graph.nodes;
   std::vector<unsigned> loop_ends(nodes.size());
   for (unsigned i = 0; i < nodes.size(); ++i) {
-    for (const unsigned successor : Successors(nodes[i])) {
+    for (const unsigned successor : nodes[i].Successors()) {
       ++nodes[successor].predecessors;
       if (successor <= i) loop_ends[successor] = i;
     }
@@ -176,7 +167,7 @@ void Partition(RegionGraph& graph) {
     for (const Instruction& instruction : nodes[i].instructions) cost += CostOf(instruction);
   }
   for (const Node& node : nodes) {
-    for (const unsigned successor : Successors(node)) {
+    for (const unsigned successor : node.Successors()) {
       if (nodes[successor].function != node.function) nodes[successor].is_entry = true;
     }
   }
@@ -210,7 +201,7 @@ void ChooseReadAhead(RegionGraph& graph) {
       if (Disturbs(instruction)) first_quiet = i + 1;
       if (effects.site && !effects.vector_writes.empty()) loads.emplace_back(i, &effects);
     }
-    for (const unsigned head : Successors(graph.nodes[i])) {
+    for (const unsigned head : graph.nodes[i].Successors()) {
       if (head < first_quiet) continue;
       const auto inside =
           std::ranges::partition_point(loads, [&](const auto& load) { return load.first < head; });
@@ -248,6 +239,15 @@ void FindLiveness(RegionGraph& graph, bool observed) {
 
 }  // namespace
 
+llvm::SmallVector<unsigned, 2> RegionGraph::Node::Successors() const {
+  llvm::SmallVector<unsigned, 2> successors;
+  for (const Edge& edge : exits) {
+    if (edge) successors.push_back(*edge);
+  }
+  if (next) successors.push_back(*next);
+  return successors;
+}
+
 RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode, bool observed,
                           size_t max_instructions) {
   Explorer explorer(set, read);
@@ -264,6 +264,9 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
     for (const RegionGraph::Edge& edge : graph.nodes[index].exits) {
       if (edge) graph.nodes[*edge].is_entry = true;
     }
+  }
+  for (const llvm::ArrayRef<unsigned> loop : LoopsInShortcut(graph)) {
+    if (!loop.empty()) graph.nodes[loop.front()].is_entry = true;
   }
   NumberSites(graph);
   ChooseReadAhead(graph);

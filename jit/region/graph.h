@@ -43,6 +43,7 @@ struct RegionGraph {
     Live live_in;
     Live live_out;
 
+    llvm::SmallVector<unsigned, 2> Successors() const;
     const Placement& start() const { return instructions.front().placement; }
   };
 

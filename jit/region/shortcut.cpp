@@ -1,10 +1,13 @@
 #include "jit/region/shortcut.h"
 
+#include <list>
+
 #include "jit/lower/branch.h"
 #include "jit/lower/field_merger.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/progressions.h"
 #include "jit/region/region_state.h"
+#include "jit/region/shortcut_loop.h"
 #include "jit/region/shortcut_path.h"
 #include "lib/machine/group_registers.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -16,10 +19,20 @@ using Node = RegionGraph::Node;
 using Registers = RegionState::Registers;
 using Nodes = llvm::ArrayRef<unsigned>;
 
+// What earlier attempts have found that they should not have assumed.
+struct Lessons {
+  bool allows_late_steps = true;
+  std::vector<std::set<unsigned>> unlike;  // As LoopRegisters has it, by the loop's head.
+
+  bool operator==(const Lessons&) const = default;
+};
+
 class ShortcutLowering {
  public:
-  ShortcutLowering(const RegionGraph& graph, llvm::Function& function)
+  ShortcutLowering(const RegionGraph& graph, llvm::Function& function, Lessons& lessons)
       : graph_(graph),
+        loops_(LoopsInShortcut(graph)),
+        lessons_(lessons),
         builder_(function.getContext(), graph.geometry),
         ir_(builder_.ir),
         state_(builder_, function),
@@ -31,30 +44,43 @@ class ShortcutLowering {
     builder_.progressions = &progressions_;
   }
 
-  // False if it has assumed something of a late step that no address needs.
-  bool Run(bool allows_late_steps) {
-    loop_.late_steps.allowed = allows_late_steps;
+  // The code is of no use unless this gives true. Otherwise it has added to the lessons.
+  bool Run() {
+    const Lessons before = lessons_;
+    loop_.late_steps.allowed = lessons_.allows_late_steps;
     state_.BeginNode(KnownAtStart());
-    for (Nodes path = graph_.shortcut; !path.empty(); path = path.drop_front()) {
-      const Node& node = graph_.nodes[path.front()];
-      if (arrivals_.contains(path.front())) Join(path.front());
-      if (!IsReached()) continue;
-      const bool may_be_skipped = !arrivals_.empty() && node.is_entry;
-      const Outcome outcome = may_be_skipped ? LowerGuarded(path.front()) : LowerNode(node);
-      LeaveNode(node, outcome, path.drop_front());
+    for (const auto& [place, index] : llvm::enumerate(graph_.shortcut)) {
+      const Nodes ahead = llvm::ArrayRef(graph_.shortcut).drop_front(place + 1);
+      if (arrivals_.contains(index)) Join(index);
+      if (IsReached() && !loops_[place].empty()) OpenLoop(loops_[place]);
+      if (IsReached()) {
+        const Node& node = graph_.nodes[index];
+        const bool needs_guard = (!arrivals_.empty() && node.is_entry) || !open_loops_.empty() ||
+                                 loop_.hoister().has_variables();
+        LeaveNode(node, needs_guard ? LowerGuarded(index) : LowerNode(node), ahead);
+      }
+      for (; !open_loops_.empty() && open_loops_.back().EndsAt(index); open_loops_.pop_back()) {
+        open_loops_.back().Close();
+      }
     }
+    merger_.Flush();
     merger_.Finish();
     loop_.groups().Finish();
-    return !loop_.late_steps.assumed || loop_.late_steps.used;
+    // Such a step is more likely a hash's multiplier, which would fail the prologue every time.
+    if (loop_.late_steps.assumed && !loop_.late_steps.used) lessons_.allows_late_steps = false;
+    return lessons_ == before;
   }
 
  private:
   struct Arrival {
     llvm::BasicBlock* block;
     Registers registers;
+    Value instructions;
   };
 
   bool IsReached() const { return ir_.GetInsertBlock() != nullptr; }
+
+  Value Instructions() { return builder_.Apply(Op::kAdd, state_.unburnt, count_); }
 
   RegionState::Knowledge KnownAtStart() {
     RegionState::Knowledge known;
@@ -78,18 +104,37 @@ class ShortcutLowering {
   // What the node assumes may well be false if no wave runs it, so only those that do test it.
   Outcome LowerGuarded(unsigned index) {
     const Node& node = graph_.nodes[index];
-    llvm::BasicBlock* test = ir_.GetInsertBlock();
+    merger_.Flush();
     llvm::BasicBlock* irregular = builder_.NewBlock("irregular");
-    llvm::BasicBlock* regular = builder_.NewBlock("regular");
-    ir_.SetInsertPoint(irregular);
-    Leave(Stop::kContinue, state_.Locate(Value::Known(pcode::kU64, node.start().pc)), index);
-    ir_.SetInsertPoint(regular);
-    loop_.BeginGuard();
+    {
+      const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+      ir_.SetInsertPoint(irregular);
+      LeaveFor(index);
+    }
+    loop_.hoister().BeginGuard();
     Outcome outcome = LowerNode(node);
-    const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-    ir_.SetInsertPoint(test);
-    builder_.BranchUnlikely(builder_.Scalar(builder_.Not(loop_.EndGuard())), irregular, regular);
+    for (ShortcutLoop& open : open_loops_) {
+      if (!llvm::is_contained(node.Successors(), open.head())) continue;
+      open.Follow(state_.ReadLive(graph_.nodes[open.head()].live_in));
+    }
+    merger_.Flush();
+    loop_.hoister().EndGuard(irregular);
     return outcome;
+  }
+
+  void OpenLoop(Nodes body) {
+    Registers registers = state_.ReadLive(graph_.nodes[body.front()].live_in);
+    state_.unburnt = open_loops_
+                         .emplace_back(builder_, graph_, body, registers, Instructions(),
+                                       lessons_.unlike[body.front()])
+                         .instructions();
+    count_ = 0;
+    state_.BeginNode(registers);
+  }
+
+  ShortcutLoop* FindOpenLoop(const RegionGraph::Edge& head) {
+    const auto found = llvm::find_if(open_loops_, [&](auto& each) { return head == each.head(); });
+    return found == open_loops_.end() ? nullptr : &*found;
   }
 
   Outcome LowerNode(const Node& node) {
@@ -117,14 +162,13 @@ class ShortcutLowering {
       if (exit.condition.Is(0)) continue;
       const RegionGraph::Edge edge = state_.EdgeOf(node, exit);
       if (exit.condition.Is(1)) {
-        const bool goes_on = exit.why == Stop::kContinue && !ahead.empty() && edge == ahead.front();
-        if (!goes_on) Take(exit, edge, ahead);
+        TakeLast(exit, edge, ahead);
         return;
       }
       loop_.NoteBranch();
       llvm::BasicBlock* taken = builder_.NewBlock("taken");
       llvm::BasicBlock* not_taken = builder_.NewBlock("not_taken");
-      if (StaysOnPath(edge, ahead)) {
+      if (StaysOnPath(edge, ahead) || FindOpenLoop(edge) != nullptr) {
         ir_.CreateCondBr(builder_.Scalar(exit.condition), taken, not_taken);
       } else {
         builder_.BranchUnlikely(builder_.Scalar(exit.condition), taken, not_taken);
@@ -133,13 +177,23 @@ class ShortcutLowering {
       Take(exit, edge, ahead);
       ir_.SetInsertPoint(not_taken);
     }
+    const Value next_pc = Value::Known(pcode::kU64, node.instructions.back().placement.next_pc);
+    TakeLast({Stop::kContinue, Value::Bool(true), state_.Locate(next_pc)}, node.next, ahead);
   }
 
-  // Whether a branch goes to a later node of the same phase.
+  void TakeLast(const Exit& exit, const RegionGraph::Edge& edge, Nodes ahead) {
+    const bool goes_on = exit.why == Stop::kContinue && !ahead.empty() && edge == ahead.front();
+    if (!goes_on) Take(exit, edge, ahead);
+  }
+
+  // Whether a branch goes to a later node of the same phase, and into a loop only at its head.
   bool StaysOnPath(const RegionGraph::Edge& edge, Nodes ahead) const {
-    for (const unsigned index : ahead) {
-      if (edge == index) return HasFewLiveRegisters(graph_.nodes[index]);
-      if (EndsInBarrier(graph_.nodes[index])) break;
+    size_t end_of_loop = 0;
+    for (size_t place = loops_.size() - ahead.size(); place < loops_.size(); ++place) {
+      const Node& node = graph_.nodes[graph_.shortcut[place]];
+      if (edge == graph_.shortcut[place]) return place >= end_of_loop && HasFewLiveRegisters(node);
+      if (EndsInBarrier(node)) break;
+      end_of_loop = std::max(end_of_loop, place + loops_[place].size());
     }
     return false;
   }
@@ -150,11 +204,14 @@ class ShortcutLowering {
       return state_.ReadScalar(Value::U32(kBarrierArrivalsRegister), 0).Is(loop_.phase() + 1);
     };
     if (exit.why == Stop::kEnd) {
-      loop_.Close(count_);
+      CloseWave();
       loop_.CloseGroup();
       state_.Leave(Stop::kEnd, exit.pc, Value::U32(0));
     } else if (exit.why == Stop::kContinue && StaysOnPath(edge, ahead)) {
       Depart(*edge);
+    } else if (exit.why == Stop::kContinue && FindOpenLoop(edge) != nullptr) {
+      FindOpenLoop(edge)->Repeat(Instructions(), state_.ReadMask(kExecRegister));
+      LeaveFor(*edge);
     } else if (exit.why == Stop::kBarrier && has_signalled()) {
       PassBarrier(graph_.nodes[*edge], exit.pc);
       if (!ahead.empty()) return;
@@ -167,13 +224,24 @@ class ShortcutLowering {
 
   void Leave(Stop why, const Value& pc, const RegionGraph::Edge& edge) {
     state_.StoreLive(edge ? graph_.nodes[*edge].live_in : Live::Everything());
+    ir_.CreateStore(builder_.Scalar(Instructions()),
+                    state_.Member(offsetof(Wave, shortcut_instructions)));
     state_.Leave(why, pc, Value::U32(count_));
+  }
+
+  void LeaveFor(unsigned index) {
+    const Value pc = Value::Known(pcode::kU64, graph_.nodes[index].start().pc);
+    Leave(Stop::kContinue, state_.Locate(pc), index);
+  }
+
+  void CloseWave() {
+    loop_.Close(std::exchange(count_, 0));
+    state_.unburnt = Value::U32(0);
   }
 
   void Depart(unsigned to) {
     Registers registers = state_.ReadLive(graph_.nodes[to].live_in);
-    state_.Burn(Value::U32(count_));
-    arrivals_[to].push_back({ir_.GetInsertBlock(), std::move(registers)});
+    arrivals_[to].push_back({ir_.GetInsertBlock(), std::move(registers), Instructions()});
   }
 
   void Join(unsigned index) {
@@ -183,6 +251,8 @@ class ShortcutLowering {
     const auto arms = llvm::map_to_vector<4>(arrivals, [](auto& each) { return each.block; });
     ir_.SetInsertPoint(arms.front());
     JoinArms(builder_, arms);
+    state_.unburnt = MergeArms(
+        builder_, arms, llvm::map_to_vector<4>(arrivals, std::mem_fn(&Arrival::instructions)));
     Registers merged = arrivals.front().registers;
     for (const auto file : {&Registers::scalars, &Registers::vectors}) {
       for (auto& [number, value] : merged.*file) {
@@ -208,8 +278,10 @@ class ShortcutLowering {
     ir_.CreateStore(builder_.Scalar(pc), before.Member(offsetof(Wave, pc)));
     ir_.CreateStore(ir_.getInt32(after.start().mode), before.Member(offsetof(Wave, mode)));
     loop_.Hoist(pc);
+    merger_.Flush();
     merger_.Finish();
-    loop_.Close(std::exchange(count_, 0));
+    CloseWave();
+    loop_.hoister().ForgetVariables();
     loop_.Reopen(after.start().mode);
 
     WaveState parked(builder_, loop_.Parked());
@@ -231,6 +303,8 @@ class ShortcutLowering {
   }
 
   const RegionGraph& graph_;
+  const std::vector<Nodes> loops_;
+  Lessons& lessons_;
   Builder builder_;
   llvm::IRBuilder<>& ir_;
   RegionState state_;
@@ -238,16 +312,16 @@ class ShortcutLowering {
   FieldMerger merger_;
   Progressions progressions_;
   std::map<unsigned, std::vector<Arrival>> arrivals_;  // By the later nodes that they go to.
-  unsigned count_ = 0;                                 // Instructions that have burnt no fuel yet.
+  std::list<ShortcutLoop> open_loops_;                 // The innermost last.
+  unsigned count_ = 0;  // The instructions of this turn that the state's `unburnt` lacks.
 };
 
 }  // namespace
 
 void LowerShortcut(const RegionGraph& graph, llvm::Function& function) {
-  if (ShortcutLowering(graph, function).Run(/*allows_late_steps=*/true)) return;
-  // That step is more likely a hash's multiplier, which would fail the prologue every time.
-  function.deleteBody();
-  ShortcutLowering(graph, function).Run(/*allows_late_steps=*/false);
+  Lessons lessons;
+  lessons.unlike.resize(graph.nodes.size());
+  while (!ShortcutLowering(graph, function, lessons).Run()) function.deleteBody();
 }
 
 }  // namespace wavejit::jit

@@ -53,6 +53,21 @@ RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node) {
   return node.next;
 }
 
+// The first place on the path to which its last node can go back, or else the path's end.
+std::vector<unsigned>::iterator HeadOfLoop(const RegionGraph& graph, std::vector<unsigned>& path) {
+  return std::ranges::find_first_of(path, graph.nodes[path.back()].Successors());
+}
+
+// For a path that has come round, the last of its branches that goes anywhere new.
+RegionGraph::Edge WayOut(const RegionGraph& graph, llvm::ArrayRef<unsigned> path) {
+  for (const unsigned index : llvm::reverse(path)) {
+    for (const unsigned successor : graph.nodes[index].Successors()) {
+      if (!llvm::is_contained(path, successor)) return successor;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool EndsInBarrier(const Node& node) { return EndsIn(node, Stop::kBarrier); }
@@ -67,22 +82,41 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   unsigned cost = 0;
   for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
     const Node& node = graph.nodes[*at];
-    const auto back = llvm::find_if(node.exits, [&](auto edge) { return edge && edge <= at; });
-    if (back != node.exits.end()) {
-      std::erase_if(path, [&](unsigned index) { return index >= *back; });
-      break;
-    }
     cost += CostInShortcut(node, graph.geometry);
     if (cost > limit || !llvm::all_of(node.instructions, SuitsShortcut)) break;
     path.push_back(*at);
     if (EndsIn(node, Stop::kEnd)) return path;
+    const auto head = HeadOfLoop(graph, path);
+    const auto waits = [&](unsigned index) { return EndsInBarrier(graph.nodes[index]); };
+    if (head != path.end() &&
+        (!HasFewLiveRegisters(graph.nodes[*head]) || std::any_of(head, path.end(), waits))) {
+      path.erase(head, path.end());
+      break;
+    }
     at = NextOnPath(graph, node);
+    if (at && llvm::is_contained(path, *at)) at = WayOut(graph, path);
   }
   const auto passes_barrier = [&](const Node& node) {
     return EndsInBarrier(node) && NextOnPath(graph, node);
   };
   while (!path.empty() && !passes_barrier(graph.nodes[path.back()])) path.pop_back();
   return path;
+}
+
+std::vector<llvm::ArrayRef<unsigned>> LoopsInShortcut(const RegionGraph& graph) {
+  const llvm::ArrayRef path = graph.shortcut;
+  std::vector<llvm::ArrayRef<unsigned>> loops(path.size());
+  for (size_t head = path.size(); head-- > 0;) {
+    size_t end = head;
+    for (size_t place = head; place < path.size(); ++place) {
+      if (llvm::is_contained(graph.nodes[path[place]].Successors(), path[head])) end = place + 1;
+    }
+    for (size_t inner = head + 1; inner < end; ++inner) {
+      end = std::max(end, inner + loops[inner].size());
+    }
+    loops[head] = path.slice(head, end - head);
+  }
+  return loops;
 }
 
 ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph) {

@@ -7,10 +7,13 @@
 
 namespace wavejit::jit {
 
-// The nodes that a wave passes from the root to its end if it takes no conditional branch. If that
-// path loops or is long, it stops at the last barrier before then, or is empty. A shortcut only
-// saves what it costs to start a wave and to give it turns.
+// The nodes that a wave passes from the root to its end if it takes no conditional branch, other
+// than to leave a loop. If that path is long or has a barrier in a loop, it stops at the last
+// barrier before then, or is empty.
 std::vector<unsigned> FindShortcut(const RegionGraph& graph);
+
+// For each place on the path, the nodes of the loop that starts there, if any. Such loops nest.
+std::vector<llvm::ArrayRef<unsigned>> LoopsInShortcut(const RegionGraph& graph);
 
 ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph);
 

@@ -10,7 +10,6 @@
 namespace wavejit {
 namespace {
 
-constexpr int64_t kTurnInstructions = 20'000;
 constexpr int64_t kSpinningTurnInstructions = 500;
 
 // The resident workgroups double when impatience reaches its limit with none finishing. A turn that
@@ -23,6 +22,11 @@ constexpr size_t kMaxResidentWaves = 1 << 14;
 
 // Neighbouring workgroups touch neighbouring memory, so a thread claims several.
 constexpr uint64_t kMaxClaim = 64;
+
+// In waves that pass through a shortcut. One that leaves it early may have run a loop there that
+// the region runs faster.
+constexpr int64_t kCostOfLeaving = 4;
+constexpr int64_t kMaxShortcutCredit = 32;
 
 // One wide load would wait for the narrow stores before it, and so for every store of the wave's
 // that has missed the cache.
@@ -171,7 +175,7 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
                                                           const jit::LiveIn& live_in) {
   Wave& wave = *waves_.Start(index, group.lds.data(), &live_in);
   wave.fuel = 0;
-  wave.shortcut_phase = 0;
+  wave.shortcut_phase = wave.shortcut_instructions = 0;
   if (careful_) CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
   const uint32_t barriers = live_in.shortcut_needs.barriers;
   const auto count = static_cast<unsigned>(group.members.size());
@@ -204,6 +208,10 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   group.members[last] = {&wave, phase, phase};  // The caller retires it, if it has ended.
   if (phase != 0) unpark(last + 1, count, phase);
   instructions_ -= wave.fuel;
+  const int64_t passed = int64_t{ended + phase} * count + last - index;
+  const bool left_early = stop == Stop::kContinue && (barriers == 0 || phase < barriers);
+  shortcut_credit_ =
+      std::min(shortcut_credit_ + passed - (left_early ? kCostOfLeaving : 0), kMaxShortcutCredit);
   index = last;
   return stop;
 }
@@ -220,11 +228,14 @@ template <bool kCareful>
   bool ran = false;
   bool has_shortcut = live_in != nullptr && live_in->shortcut != nullptr &&
                       waves_.SuitsShortcut(*live_in) && !job_->options.max_instructions;
+  if (has_shortcut && shortcut_credit_ < 0) ++shortcut_credit_, has_shortcut = false;
   for (unsigned i = 0; i < count; ++i) {
     Stop stop = Stop::kContinue;
+    int64_t burnt = 0;
     if (has_shortcut) {
       const unsigned first = i;
       stop = RunShortcuts(group, i, *live_in);
+      burnt = group.members[i].wave->shortcut_instructions;
       // If it ended no wave, it is unlikely to end the next.
       has_shortcut = i != first && live_in->shortcut_needs.barriers == 0;
       if (i != first) arrivals = std::min(arrivals, group.members[first].arrivals);
@@ -234,7 +245,7 @@ template <bool kCareful>
       ran = true;
       if (member.wave == nullptr) member.wave = waves_.Start(i, group.lds.data(), live_in);
       Wave& wave = *member.wave;
-      int64_t fuel = member.spinning ? kSpinningTurnInstructions : kTurnInstructions;
+      int64_t fuel = (member.spinning ? kSpinningTurnInstructions : kTurnInstructions) - burnt;
       wave.fuel = fuel;
       wave.polled = 0;
       if (stop == Stop::kContinue) {
@@ -297,6 +308,7 @@ void Scheduler::Work(Job& job) {
   careful_ = job.options.max_instructions || job.options.observer != nullptr ||
              target.Has("split_barrier");
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = 0;
+  shortcut_credit_ = kMaxShortcutCredit;
   const auto [x, y, z] = job.dispatch.block;
   const uint32_t group_waves = (x * y * z - 1) / job.dispatch.state.wave_size + 1;
   runner_.Use(job.program.translator(job.dispatch.state.wave_size), job.dispatch, job.options.tier,

@@ -62,6 +62,7 @@ class Scheduler {
   uint64_t next_poll_ = 0;  // In instructions, which are cheaper to count than time.
   bool progressed_ = false;
   unsigned impatience_ = 0;
+  int64_t shortcut_credit_ = 0;  // While it is negative, workgroups do without the shortcut.
 };
 
 }  // namespace wavejit

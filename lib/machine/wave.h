@@ -29,6 +29,9 @@ inline constexpr unsigned kMaxLanes = 64;
 // MODE with round to nearest even, denormals kept, and DX10_CLAMP and IEEE on.
 inline constexpr uint32_t kDefaultMode = 0x3f0;
 
+// A wave that is not waiting for another starts each turn with this much fuel.
+inline constexpr int64_t kTurnInstructions = 20'000;
+
 // Why native code gave a wave back. Wave::pc is the next instruction for the first four, and the
 // instruction itself for the rest.
 enum class Stop : uint8_t {
@@ -63,6 +66,7 @@ struct alignas(64) Wave {
   Wave* const* parked;               // Where a shortcut leaves each wave at a barrier.
   uint32_t shortcut_phase;           // How many barriers a shortcut's workgroup has passed.
   uint32_t later_groups;             // How many more along x a shortcut may go on to.
+  uint32_t shortcut_instructions;    // Of its turn, for the wave that has left a shortcut.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }
 };

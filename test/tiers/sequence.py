@@ -61,6 +61,7 @@ class Sequence:
         self.mask = f"b{target.wave_size}"
         self.exec, self.vcc = ("exec", "vcc") if target.wave_size == 64 else ("exec_lo", "vcc_lo")
         self.add = "v_add_nc_u32" if target.is_rdna else "v_add_u32"
+        self.carry = "v_add_co_ci_u32" if target.is_rdna else "v_addc_co_u32"
         names = [name for each, name in listed() if each == target.processor]
         shapes = [Shape(target.processor, name, target.wave_size) for name in names]
         self.shape = self.random.choice([s for s in shapes if s.size < 32 and not s.scaled])
@@ -78,6 +79,15 @@ class Sequence:
 
     def sgpr(self):
         return f"s{self.random.randrange(8, 20)}"
+
+    def lane_mask(self, first):
+        return f"s[{first}:{first + self.target.wave_size // 32 - 1}]"
+
+    def add_wide(self, number, low, high):
+        return [
+            f"v_add_co_u32 v{number}, {self.vcc}, {low}, v{number}",
+            f"{self.carry} v{number + 1}, {self.vcc}, {high}, v{number + 1}, {self.vcc}",
+        ]
 
     def renumber(self, line):
         """Moves groups of four registers, which keeps their alignments and banks."""
@@ -118,6 +128,16 @@ class Sequence:
     def meet(self, _depth):
         return ["s_barrier", "s_barrier_signal -1", "s_barrier_wait -1"]
 
+    def ticket(self, _depth):
+        """The waves' tickets show where their turns ended."""
+        returns = {"gfx94": "sc0", "gfx95": "sc0", "gfx12": "th:TH_ATOMIC_RETURN"}
+        returning = returns.get(self.target.processor[:5], "glc")
+        return [
+            f"v_mov_b32 v42, {2 * HALF_BYTES - 4}",
+            f"global_atomic_add v43, v42, v44, s[0:1] {returning}",
+            "v_xor_b32 v44, v43, v44",
+        ]
+
     def reach_memory(self, _depth):
         choose = self.random.choice
         size, offset = choose(list(LOADS)), choose([0, 0, 16, 48])
@@ -134,9 +154,7 @@ class Sequence:
         bits = f"{'u' if size < 4 and not stores else 'b'}{8 * size}"
         operands = f"v42, {data}" if stores else f"{data}, v42"
         far = f"v[42:43], {data}" if stores else f"{data}, v[42:43]"
-        carry = "v_add_co_ci_u32" if self.target.is_rdna else "v_addc_co_u32"
-        widen = [f"v_add_co_u32 v42, {self.vcc}, s0, v42", "v_mov_b32 v43, s1"]
-        widen.append(f"{carry} v43, {self.vcc}, 0, v43, {self.vcc}")
+        widen = ["v_mov_b32 v43, s1", *self.add_wide(42, "s0", 0)]
         accesses = [
             [f"global_{name} {operands}, s[0:1] offset:{offset}"],
             [*widen, f"global_{name} {far}, off offset:{offset}"],
@@ -156,7 +174,7 @@ class Sequence:
             return []
         self.labels += 1
         label, saved = f"label{self.labels}", 40 + 2 * depth
-        mask = f"s[{saved}:{saved + self.target.wave_size // 32 - 1}]"
+        mask = self.lane_mask(saved)
         body, other = (self.block(self.random.randrange(1, 7), depth + 1) for _ in range(2))
         test = f"v_cmp_lt_i32 {self.vcc}, {self.vgprs()}, {self.vgprs()}"
         branch = self.random.choice(["scc0", "scc1", "vccz", "execnz"])

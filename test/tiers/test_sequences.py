@@ -15,6 +15,7 @@ from bench.harness.targets import TARGETS
 from .branches import Branches
 from .phases import Phases
 from .sequence import HALF_BYTES, Sequence
+from .trips import Trips
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
@@ -22,7 +23,7 @@ GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", [Sequence, Walks, Branches, Phases])
+@pytest.mark.parametrize("kind", [Sequence, Walks, Branches, Phases, Trips])
 def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     target = TARGETS[seed % len(TARGETS)]
     source = kind(seed, target).source()

@@ -8,7 +8,7 @@ Beside the registers that a Sequence reserves:
   s38, s[46:47]  temporaries
 """
 
-from .sequence import HALF_BYTES, LOADS, STORES, Sequence
+from .sequence import LOADS, STORES, Sequence
 
 SIMPLE = [
     "v_xor_b32 v0, v1, v2",
@@ -24,19 +24,6 @@ SIMPLE = [
 
 
 class Walks(Sequence):
-    def __init__(self, seed, target):
-        super().__init__(seed, target)
-        self.carry = "v_add_co_ci_u32" if target.is_rdna else "v_addc_co_u32"
-
-    def lane_mask(self, first):
-        return f"s[{first}:{first + self.target.wave_size // 32 - 1}]"
-
-    def add_wide(self, number, low, high):
-        return [
-            f"v_add_co_u32 v{number}, {self.vcc}, {low}, v{number}",
-            f"{self.carry} v{number + 1}, {self.vcc}, {high}, v{number + 1}, {self.vcc}",
-        ]
-
     def walk(self, index, stores):
         """The lines before the loop, those of the access, and those that step on."""
         choose = self.random.choice
@@ -156,13 +143,5 @@ class Walks(Sequence):
 
     def block(self, _length, _depth):
         loops = [line for _ in range(self.random.randrange(1, 4)) for line in self.loop()]
-        # The waves' tickets show where their turns ended.
-        returns = {"gfx94": "sc0", "gfx95": "sc0", "gfx12": "th:TH_ATOMIC_RETURN"}
-        returning = returns.get(self.target.processor[:5], "glc")
-        ticket = [
-            f"v_mov_b32 v42, {2 * HALF_BYTES - 4}",
-            f"global_atomic_add v43, v42, v44, s[0:1] {returning}",
-            "v_xor_b32 v44, v43, v44",
-        ]
         again = ["s_sub_u32 s40, s40, 1", "s_cbranch_scc0 again"]
-        return ["s_mov_b32 s40, 1", "again:", *loops, *again, *ticket]
+        return ["s_mov_b32 s40, 1", "again:", *loops, *again, *self.ticket(0)]
