@@ -133,7 +133,13 @@ void ScatteredAccess::FetchAhead() {
 Value ScatteredAccess::Load() {
   const unsigned lanes = builder_.geometry.chunk_lanes;
   llvm::Value* row = builder_.StackBytes("offsets", 4 * builder_.geometry.wave_size);
-  builder_.StoreRow(offsets_, row);
+  // Intel's cores are slow to forward from the upper half of a 64-byte store.
+  for (const auto& [chunk, offsets] : llvm::enumerate(builder_.Chunks(offsets_))) {
+    for (unsigned lane = 0; lane < lanes; lane += 8) {
+      ir_.CreateStore(ir_.CreateShuffleVector(offsets, llvm::createSequentialMask(lane, 8, 0)),
+                      builder_.At(row, 4 * (chunk * lanes + lane)), /*isVolatile=*/true);
+    }
+  }
   llvm::SmallVector<llvm::Type*, 4> results(lanes / 8 + 1,
                                             llvm::FixedVectorType::get(ir_.getInt32Ty(), 8));
   results.append(2, ir_.getInt64Ty());
