@@ -90,6 +90,11 @@ void MemoryLowering::StoreByService(const LaneAddresses& where, llvm::ArrayRef<V
 HostSpan MemoryLowering::SpanForEveryLane(const LaneAddresses& where) {
   HostSpan span = SpanOf(where.space, Access::kLoad);
   if (!span.is_lds()) {
+    // This lets a shortcut hoist what follows from the size.
+    if (builder_.loop != nullptr && builder_.loop->hoister().has_variables() &&
+        !where.lanes.IsAllOnes()) {
+      return span.Backed();
+    }
     const Value full = builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX);
     span.size = ir_.CreateSelect(builder_.Scalar(full), span.size, span.backed_size);
   }
@@ -221,10 +226,8 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   }
   if (builder_.progressions == nullptr) {
     StoreByShape(where, dwords, bytes);
-  } else if (builder_.loop->shape().is_ragged()) {
-    StoreInRaggedShortcut(where, dwords, bytes);
   } else {
-    StoreInRegularShortcut(where, dwords, bytes);
+    StoreInShortcut(where, dwords, bytes);
   }
 }
 

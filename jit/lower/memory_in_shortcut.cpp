@@ -2,6 +2,7 @@
 #include "jit/lower/memory.h"
 #include "jit/lower/ragged_access.h"
 #include "jit/lower/strided_access.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace wavejit::jit {
 
@@ -18,16 +19,22 @@ std::optional<Regular> MemoryLowering::Try(const LaneAddresses& where, Access ac
                       where.offset, bytes, stores);
 }
 
+llvm::Value* MemoryLowering::TryOneAddress(const LaneAddresses& where, Access access,
+                                           unsigned bytes) {
+  if (where.address.kind == Value::kVarying) return nullptr;
+  const HostSpan span = SpanOf(where.space, access);
+  const bool is_named = access == Access::kStore || builder_.loop->IsEveryItem(where.lanes);
+  const auto found =
+      RegularAddresses::Find(builder_, is_named ? span : span.Backed(), where.address, where.offset,
+                             bytes, [](const Value&) { return std::optional<uint64_t>(0); });
+  if (!found) return nullptr;
+  builder_.merger->Flush();  // No access may be merged across this one.
+  return found->first;
+}
+
 Value MemoryLowering::LoadInShortcut(const LaneAddresses& where, Type type) {
   const unsigned bytes = type.width() / 8;
-  if (where.address.kind != Value::kVarying) {
-    const HostSpan span = SpanOf(where.space, Access::kLoad);
-    if (const auto one = RegularAddresses::Find(
-            builder_, builder_.loop->IsEveryItem(where.lanes) ? span : span.Backed(), where.address,
-            where.offset, bytes, [](const Value&) { return std::optional<uint64_t>(0); })) {
-      return LoadOne(one->first, type);
-    }
-  }
+  if (llvm::Value* host = TryOneAddress(where, Access::kLoad, bytes)) return LoadOne(host, type);
   if (builder_.loop->shape().is_ragged()) {
     if (auto ragged = Try<RaggedAccess>(where, Access::kLoad, bytes)) {
       return builder_.FromDwords(type, ragged->Load());
@@ -37,6 +44,24 @@ Value MemoryLowering::LoadInShortcut(const LaneAddresses& where, Type type) {
   }
   builder_.loop->scatters = true;
   return builder_.FromDwords(type, LoadByShape(where, bytes));
+}
+
+void MemoryLowering::StoreInShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
+                                     unsigned bytes) {
+  if (llvm::Value* host = TryOneAddress(where, Access::kStore, bytes)) {
+    Branch if_any(builder_, builder_.Apply(Op::kNotEqual, where.lanes, 0), /*likely=*/true);
+    const Value idle = builder_.CountOrReverse(Op::kLeadingZeros, where.lanes);
+    const Value last = builder_.Apply(Op::kXor, builder_.Resize(idle, pcode::kU32),
+                                      builder_.geometry.wave_size - 1);
+    const auto of_last = [&](const Value& dword) { return builder_.Permute(dword, last); };
+    StoreOne(host, llvm::map_to_vector<4>(dwords, of_last), bytes);
+    if_any.Otherwise();
+    if_any.Join();
+  } else if (builder_.loop->shape().is_ragged()) {
+    StoreInRaggedShortcut(where, dwords, bytes);
+  } else {
+    StoreInRegularShortcut(where, dwords, bytes);
+  }
 }
 
 void MemoryLowering::StoreInRegularShortcut(const LaneAddresses& where,

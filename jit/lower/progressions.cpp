@@ -5,6 +5,7 @@
 namespace wavejit::jit {
 
 Value Progressions::PackedIds() {
+  if (loop_.shape().lanes == 1) return Value::U32(0);  // The lanes past a workgroup have zeros too.
   Value ids = builder_.LoadRow(loop_.IdAddress(WorkItemIds::kPacked, 0));
   Progression progression = Progression::Constant(Value::U32(0));
   progression.factors[WorkItemIds::kPacked] = Value::Known(pcode::kI32, 1);

@@ -77,6 +77,24 @@ PROGRAMS = {
         barrier(CLK_GLOBAL_MEM_FENCE); if (l != 200) out[i] = out[256 * g + 200];""",
         DATA[:, 200:201] + 0 * DATA,
     ),
+    "the last active lane's store to one address stays": (
+        "if (x < 500 || l == 0) out[g] = x;",
+        np.pad(DATA[GROUP[:, 0], (ITEM * (DATA < 500)).max(1)], (0, DATA.size - GROUPS)),
+    ),
+    "a loop of a few trips": (
+        "for (uint j = 0; j < n / 64; j++) x += (j + 2) * in[i & ~255 | (l + j) % 256]; out[i] = x;",
+        DATA + sum((j + 2) * np.roll(DATA, -j, 1) for j in range(4)),
+    ),
+    "a loop over the grid that ends within a wave": (
+        "if (g < 70) for (uint j = i; j < 200 * n - 9; j += 70 * n) out[j] = in[j] + 1;",
+        np.pad(DATA.ravel()[:-9] + 1, (0, 9)),
+    ),
+    "an address that a loop moves before a barrier": (
+        """uint at = l, j = 0;
+        do at += g % 5; while (in[++j] % 8 != 0 && j < 50);
+        s[at] = x; SYNC; out[i] = s[at] + s[255 - l + j * (g % 5)];""",
+        DATA + FLIPPED,
+    ),
     "a block that one late workgroup runs": (
         "if (g == 150) x += in[i - 150 * n]; out[i] = x;",
         DATA + (GROUP == 150) * DATA[0],

@@ -19,7 +19,7 @@ from .trips import Trips
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24)]
+GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

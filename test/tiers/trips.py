@@ -16,6 +16,7 @@ class Trips(Phases):
         super().__init__(seed, target)
         self.kinds = [self.access, self.move, self.repeat] * 3
         self.kinds += [self.compute, self.observe, self.observe, self.skip, self.meet, self.reread]
+        self.kinds.append(self.fields)
         rare = [self.set_exec, self.step_aside, self.quit, self.ticket, self.diverge, self.diverge]
         self.kinds += [kind for kind in rare if self.random.random() < 0.4]
         self.most_trips = self.random.choice([3, 3, 20, 900])
@@ -38,6 +39,15 @@ class Trips(Phases):
             f"ds_{['read', 'write'][stores]}_{bits} {operands}",
         ]
         return [*lines, choose(space)]
+
+    def fields(self, _depth):
+        """Four stores that could be merged, but for a load of the first among them."""
+        stores = [
+            f"global_store_dword v42, {self.vgprs()}, s[0:1] offset:{4 * i}" for i in range(4)
+        ]
+        load = [f"global_load_dword {self.vgprs()}, v43, s[0:1]"] * self.random.randrange(2)
+        lines = ["v_lshl_add_u32 v42, v40, 4, s32", "v_lshl_add_u32 v43, s2, 4, s32"]
+        return [*lines, stores[0], *load, *stores[1:]]
 
     def move(self, _depth):
         choose = self.random.choice
