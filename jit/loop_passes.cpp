@@ -18,6 +18,8 @@
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -64,6 +66,10 @@ void LoopPasses::RemoveRepeats() { Run<llvm::EarlyCSEPass>(function_, analyses_)
 void LoopPasses::Simplify() {
   Run<llvm::ADCEPass, llvm::InstCombinePass, llvm::EarlyCSEPass, llvm::ADCEPass>(function_,
                                                                                  analyses_);
+}
+
+void LoopPasses::SimplifyFlow() {
+  Run<llvm::SimplifyCFGPass, llvm::LoopSimplifyPass>(function_, analyses_);
 }
 
 // LLVM's own rewriting gives up on most expressions once a gather's check adds a second exit.

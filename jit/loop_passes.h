@@ -17,6 +17,7 @@ class LoopPasses {
   void Forget() { analyses_.clear(); }
   void RemoveRepeats();
   void Simplify();
+  void SimplifyFlow();
   // Takes out of the loop the variables that serve only the code after it.
   void ComputeFinalValues();
   // Gives whether a loop now makes several trips at once.

@@ -1,5 +1,6 @@
 #include "jit/region/lane_function.h"
 
+#include "jit/lower/host_span.h"
 #include "jit/lower/lowering.h"
 #include "jit/region/lane_state.h"
 #include "llvm/ADT/SetVector.h"
@@ -128,6 +129,25 @@ bool LaneFunction::DependsOnWave(llvm::Value* value) const {
   }
   return llvm::any_of(llvm::drop_begin(function->args(), kExec),
                       [&](llvm::Argument& each) { return sources.contains(&each); });
+}
+
+std::array<llvm::Value*, 2> TranslateAlone(Builder& builder, WaveState& state,
+                                           const LaneFunction::Translation& translation,
+                                           bool backed) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  const SerialLoop::Reach& reach = translation.reach;
+  const llvm::IRBuilderBase::InsertPoint here = ir.saveIP();
+  ir.SetInsertPoint(translation.call->getFunction()->getEntryBlock().getTerminator());
+  const HostSpan span = reach.in_lds
+                            ? SpanOfLds(builder, state)
+                            : SpanOfSite(builder, SiteAt(builder, state, Value::U32(reach.site)));
+  llvm::Value* starts =
+      ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, backed ? span.backed_size : span.size,
+                               ir.getInt64(reach.bytes - 1));
+  ir.restoreIP(here);
+  llvm::Value* offset = ir.CreateZExt(translation.call->getArgOperand(0), ir.getInt64Ty());
+  if (!reach.in_lds) offset = ir.CreateSub(offset, span.address);
+  return {ir.CreatePtrAdd(span.host, offset), ir.CreateICmpULT(offset, starts)};
 }
 
 llvm::Function* DeclareLaneFunction(llvm::Module& module, Builder& builder) {

@@ -47,7 +47,14 @@ struct LaneFunction {
   std::vector<Result> results;  // In the order of the plan's rows. Each trip ends by keeping them.
   bool diverges;                // Lanes leave the loop by leaving EXEC.
   std::optional<unsigned> finished_mask;  // A scalar register that collects those lanes.
+  llvm::Value* has_bounds = nullptr;      // Whether those that are loaded before the loop could be.
 };
+
+// The host's address for a translation, and whether the access lies within its site or LDS. With
+// `backed`, it must also be safe to read if the lane is inactive.
+std::array<llvm::Value*, 2> TranslateAlone(Builder& builder, WaveState& state,
+                                           const LaneFunction::Translation& translation,
+                                           bool backed);
 
 llvm::Function* DeclareLaneFunction(llvm::Module& module, Builder& builder);
 // Makes the function give false if the condition holds. Code then goes just before that return.

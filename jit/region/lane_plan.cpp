@@ -81,7 +81,8 @@ class PlanLowering {
     llvm::Value* trips = ir_.CreateAdd(ir_.CreateTrunc(repeats, ir_.getInt32Ty()), ir_.getInt32(1));
     llvm::Value* is_wrong =
         expander_.expandCodeForPredicate(&assumed_.getPredicate(), before_loop_);
-    return ir_.CreateSelect(is_wrong, ir_.getInt32(0), trips);
+    return ir_.CreateSelect(ir_.CreateAnd(ir_.CreateNot(is_wrong), lane_.has_bounds), trips,
+                            ir_.getInt32(0));
   }
 
   // The expander gathers the terms that do not change, and adds them up before the loop.

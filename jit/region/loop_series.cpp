@@ -115,6 +115,7 @@ class SeriesFinder {
           std::max(static_cast<int>(walk.bytes), *offset + static_cast<int>(reach.bytes)) + lowered;
       walk.scatter_cycles += reach.scatter_cycles;
       if (reach.stores) walk.site = reach.site, walk.stores = true;
+      walk.is_bound |= reach.is_bound;
       if (lowered != 0) series_.starts[index] = start;
       series_.places.push_back({index, *offset, entry});
       for (LoopSeries::Place& place : series_.places) {

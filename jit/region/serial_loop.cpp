@@ -4,10 +4,13 @@
 #include "jit/loop_passes.h"
 #include "jit/lower/host_floats.h"
 #include "jit/lower/host_span.h"
+#include "jit/region/lane_loops.h"
 #include "jit/region/lane_plan.h"
+#include "jit/region/loaded_bounds.h"
 #include "jit/region/serial_cost.h"
 #include "jit/reveal_invariants.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace wavejit::jit {
 namespace {
@@ -18,6 +21,9 @@ constexpr size_t kMaxLoopInstructions = 128;
 constexpr unsigned kMaxUnrolledOperations = 8;
 constexpr float kVectorizedSpeedUp = 4;
 constexpr int kPageBytes = 4096;
+// A trip that moves less far is too short to bear a prefetch, so only the row's start gets one.
+constexpr unsigned kFewestBytesForPrefetch = 16;
+constexpr unsigned kPrefetchedAtStart = 128;
 
 std::optional<SerialLoop> Plan(LaneFunction& lane, const Geometry& geometry, LoopPasses& passes) {
   passes.RemoveRepeats();
@@ -26,6 +32,8 @@ std::optional<SerialLoop> Plan(LaneFunction& lane, const Geometry& geometry, Loo
   const llvm::Loop* loop = passes.loop();
   if (lane.DependsOnWave() || loop == nullptr) return std::nullopt;
   RevealInvariants(*loop, passes.evolution());
+  HoistLoadedBounds(lane, geometry, *loop);
+  passes.evolution().forgetAllLoops();
   llvm::PredicatedScalarEvolution assumed(passes.evolution(), *passes.loop());
   const std::optional<LoopSeries> series = FindSeries(lane, geometry, *loop, assumed);
   if (!series) return std::nullopt;
@@ -43,7 +51,15 @@ void PrefetchRows(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
       const auto* series = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(pointer));
       if (series == nullptr || !rows.insert(evolution.getPointerBase(series)).second) continue;
       llvm::IRBuilder<> ir(&instruction);
-      Prefetch(ir, pointer, kPageBytes, 1);
+      const llvm::SCEV* step = series->getStepRecurrence(evolution);
+      if (evolution.getUnsignedRangeMax(step).uge(kFewestBytesForPrefetch)) {
+        Prefetch(ir, pointer, kPageBytes, 1);
+      } else if (llvm::BasicBlock* before = loop.getLoopPreheader()) {
+        ir.SetInsertPoint(before->getTerminator());
+        llvm::SCEVExpander expander(evolution, "");
+        Prefetch(ir, expander.expandCodeFor(series->getStart(), nullptr, ir.GetInsertPoint()),
+                 kPageBytes, kPrefetchedAtStart);
+      }
     }
   }
 }
@@ -93,12 +109,13 @@ llvm::Function* LowerSerialLoop(const Compiler& compiler, llvm::Module& module,
       return each.step > 0 && !each.in_lds;
     };
     facts->instructions = node.instructions.size();
+    MarkFixedLoads(*lane->function, *passes.loop());
     facts->lane_cycles = Tune(passes, llvm::any_of(facts->reaches, walks_global));
     passes.Forget();
     function = NewSlotFunction(module, name);
     function->setLinkage(llvm::GlobalValue::InternalLinkage);
     LowerSerialDriver(*lane, *facts, graph.geometry, *function);
-    LoopPasses(*function, compiler).VectorizeTrips();
+    TuneLaneLoops(*function, compiler);
     ResolveDeferredFloats(*function, graph.geometry);
   }
   lane->function->eraseFromParent();

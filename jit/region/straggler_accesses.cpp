@@ -14,19 +14,11 @@ using Entry = StragglerRound::Access;
 llvm::Value* CheckBounds(Builder& builder, LaneState& state,
                          const LaneFunction::Translation& translation) {
   llvm::IRBuilder<>& ir = builder.ir;
-  const SerialLoop::Reach& reach = translation.reach;
-  ir.SetInsertPoint(translation.call->getFunction()->getEntryBlock().getTerminator());
-  const HostSpan span = reach.in_lds
-                            ? SpanOfLds(builder, state)
-                            : SpanOfSite(builder, SiteAt(builder, state, Value::U32(reach.site)));
-  llvm::Value* starts =
-      ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, span.size, ir.getInt64(reach.bytes - 1));
   ir.SetInsertPoint(translation.call);
-  llvm::Value* offset = ir.CreateZExt(translation.call->getArgOperand(0), ir.getInt64Ty());
-  if (!reach.in_lds) offset = ir.CreateSub(offset, span.address);
-  LeaveIf(ir, ir.CreateICmpUGE(offset, starts), translation.call);
+  const auto [host, fits] = TranslateAlone(builder, state, translation, /*backed=*/false);
+  LeaveIf(ir, ir.CreateNot(fits), translation.call);
   ir.SetInsertPoint(translation.call);
-  return ir.CreatePtrAdd(span.host, offset);
+  return host;
 }
 
 // Gives the new entry.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <utility>
 
 namespace wavejit {
 namespace {
@@ -11,14 +13,11 @@ constexpr float kCyclesToStartLane = 20;
 // So that a count of trips has room beside a lane's number.
 constexpr int64_t kMaxFuel = 1 << 24;
 
+// Signed, because AVX2 compares only such numbers.
 struct Range {
-  uint64_t begin = UINT64_MAX;
-  uint64_t end = 0;
+  int64_t begin = INT64_MAX;
+  int64_t end = 0;
 
-  void Cover(const Range& other) {
-    begin = std::min(begin, other.begin);
-    end = std::max(end, other.end);
-  }
   bool Overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
 };
 
@@ -31,19 +30,34 @@ class Planner {
 
   bool Admit() {
     if (!CountTrips() || !Pays()) return false;
-    bool stores = false;
     for (unsigned i = 0; i < loop_.accesses; ++i) {
       if (!Translate(i)) return false;
-      stores |= loop_.reaches[i].stores;
     }
-    return !stores || KeepApart();
+    for (unsigned i = 0; i < loop_.accesses; ++i) {
+      if (loop_.reaches[i].stores && !KeepsApart(i)) return false;
+    }
+    return true;
   }
 
  private:
-  template <typename Visit>
-  void ForEachLane(Visit visit) const {
-    for (uint64_t left = lanes_; left != 0; left &= left - 1) visit(std::countr_zero(left));
-  }
+  struct Ranges {
+    std::array<int64_t, kLanes> begins;
+    std::array<int64_t, kLanes> ends;
+
+    void Cover(const Ranges& other) {
+      for (unsigned lane = 0; lane < kLanes; ++lane) {
+        begins[lane] = std::min(begins[lane], other.begins[lane]);
+        ends[lane] = std::max(ends[lane], other.ends[lane]);
+      }
+    }
+    Range Hull() const {
+      Range hull;
+      for (unsigned lane = 0; lane < kLanes; ++lane) {
+        hull = {std::min(hull.begin, begins[lane]), std::max(hull.end, ends[lane])};
+      }
+      return hull;
+    }
+  };
 
   // Afterwards, the inactive lanes have none.
   bool CountTrips() {
@@ -121,47 +135,52 @@ class Planner {
     return static_cast<int64_t>(signs) >= 0;
   }
 
-  // In host memory, since two mappings may share it.
-  Range RangeOf(unsigned index, unsigned lane) const {
+  // In host memory, since two mappings may share it. An inactive lane's is empty.
+  Ranges RangesOf(unsigned index) const {
     const SerialPlan::Bounds& bounds = plan_.bounds[index];
-    const uint64_t first =
-        plan_.starts[index][lane] - bounds.address + reinterpret_cast<uintptr_t>(bounds.host);
-    const uint64_t last = first + Distance(index, lane);
-    return {std::min(first, last), std::max(first, last) + loop_.reaches[index].bytes};
+    const SerialLoop::Reach& reach = loop_.reaches[index];
+    const uint64_t shift = reinterpret_cast<uintptr_t>(bounds.host) - bounds.address;
+    const int64_t below = reach.step < 0 ? -1 : 0;
+    Ranges ranges;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      const auto first = static_cast<int64_t>(plan_.starts[index][lane] + shift);
+      const int64_t distance = Distance(index, lane);
+      const bool is_active = plan_.trips[lane] != 0;
+      ranges.begins[lane] = is_active ? first + (distance & below) : Range().begin;
+      ranges.ends[lane] = is_active ? first + (distance & ~below) + reach.bytes : Range().end;
+    }
+    return ranges;
   }
 
-  // Whether, within the set of `accesses`, each lane's memory lies past the lane's before.
-  bool Ascend(unsigned accesses) const {
-    uint64_t end = 0;
-    bool ascend = true;
-    ForEachLane([&](unsigned lane) {
-      Range range;
-      for (unsigned left = accesses; left != 0; left &= left - 1) {
-        range.Cover(RangeOf(std::countr_zero(left), lane));
-      }
-      ascend &= end <= range.begin;
-      end = range.end;
-    });
-    return ascend;
+  // Whether each lane's memory lies past the lane's before.
+  bool Ascend(const Ranges& ranges) const {
+    int64_t end = 0;
+    for (uint64_t left = lanes_; left != 0; left &= left - 1) {
+      const unsigned lane = std::countr_zero(left);
+      if (ranges.begins[lane] < std::exchange(end, ranges.ends[lane])) return false;
+    }
+    return true;
+  }
+
+  Range SiteOf(unsigned index) const {
+    const SerialPlan::Bounds& bounds = plan_.bounds[index];
+    const auto begin = reinterpret_cast<intptr_t>(bounds.host);
+    return {begin, static_cast<int64_t>(begin + bounds.starts - 1 + loop_.reaches[index].bytes)};
   }
 
   // Whether no lane reaches what another stores to. In a loop that stores, every access walks.
-  bool KeepApart() const {
-    std::array<Range, SerialLoop::kMaxAccesses> hulls;
+  bool KeepsApart(unsigned store) const {
+    Ranges near = RangesOf(store);
+    std::optional<Range> stored;
     for (unsigned i = 0; i < loop_.accesses; ++i) {
-      ForEachLane([&](unsigned lane) { hulls[i].Cover(RangeOf(i, lane)); });
+      if (i == store || !SiteOf(i).Overlaps(SiteOf(store))) continue;
+      if (!stored) stored = near.Hull();
+      const Ranges other = RangesOf(i);
+      if (!other.Hull().Overlaps(*stored)) continue;
+      if (loop_.reaches[i].is_bound) return false;
+      near.Cover(other);
     }
-    unsigned checked = 0;
-    for (unsigned store = 0; store < loop_.accesses; ++store) {
-      if (!loop_.reaches[store].stores) continue;
-      unsigned near = 0;
-      for (unsigned i = 0; i < loop_.accesses; ++i) {
-        near |= hulls[i].Overlaps(hulls[store]) ? 1U << i : 0;
-      }
-      if (near != checked && !Ascend(near)) return false;
-      checked = near;
-    }
-    return true;
+    return !loop_.reaches[store].is_bound && Ascend(near);
   }
 
   Wave& wave_;

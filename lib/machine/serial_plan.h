@@ -22,6 +22,7 @@ struct SerialLoop {
     bool walks;  // Otherwise native code checks each address as it comes.
     bool stores;
     bool in_lds;
+    bool is_bound;  // It is loaded before the loop, so not even its own lane may store to it.
     float scatter_cycles;  // What a whole wave's trip pays if its lanes are far apart.
   };
 

@@ -20,6 +20,12 @@ bool Overlap(const Round::Access& a, const Round::Access& b) {
   return a.host < b.host + b.bytes && b.host < a.host + a.bytes;
 }
 
+// If so, none overlap, and their order cannot show.
+bool Ascend(std::span<const Round::Store> stores) {
+  const auto steps_back = [](auto& a, auto& b) { return b.host < a.host + a.bytes; };
+  return std::ranges::adjacent_find(stores, steps_back) == stores.end();
+}
+
 // Whether some load would have seen a store, had the lanes run together. The earliest store to each
 // hash of a dword spares most loads the search.
 bool LoadsMissStores(std::span<const Round::Access> loads, std::span<const Round::Store> stores) {
@@ -90,7 +96,7 @@ class Stragglers {
     if (!stores.empty()) {
       const std::span loads(loads_.data(), round.next_load);
       if (!loads.empty() && LoadsMissStores(loads, stores)) return false;
-      std::ranges::sort(stores, {}, &Round::Store::turn);
+      if (!Ascend(stores)) std::ranges::sort(stores, {}, &Round::Store::turn);
       for (const Round::Store& store : stores) Perform(store);
     }
     Commit(round);

@@ -99,6 +99,31 @@ def test_lanes_that_share_memory_keep_in_step(seed, shift):
     check(launch, seed, [memory])
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_rows_whose_ends_are_loaded_in_each_trip(seed):
+    lengths = np.random.default_rng(seed).integers(0, 9, ITEMS)
+    lengths[[5, 100, 101]] = 4000, 1500, 40
+    starts = np.concatenate([[0], np.cumsum(lengths)]).astype("u4")
+    launch = make_launch(
+        "global uint* starts, global uint* out",
+        "for (uint j = starts[i]; j < starts[i + 1]; j++) out[j] = i;",
+        [In(starts), Out("u4", starts[-1])],
+    )
+    check(launch, seed, [np.repeat(np.arange(ITEMS, dtype="u4"), lengths)])
+
+
+@pytest.mark.parametrize(("seed", "place"), list(enumerate([0, 20, 20, 50])))
+def test_a_row_that_holds_its_own_end_stops_once_that_is_overwritten(seed, place):
+    rows = np.full((ITEMS, 60), 40, "u4")
+    body = """global uint* row = rows + 60 * i;
+        for (uint j = 0; j < row[place]; j++) row[j] = 7;"""
+    launch = make_launch(
+        "global uint* rows, int place", body, [InOut(rows.flatten()), np.int32(place)]
+    )
+    rows[:, : max(7, min(place + 1, 40))] = 7
+    check(launch, seed, [rows.ravel()])
+
+
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_what_was_read_ahead_is_dropped_after_a_loop_of_stores(seed):
     rows = np.random.default_rng(seed).integers(0, 1000, (ITEMS, 40), "u4")
