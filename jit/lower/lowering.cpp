@@ -290,7 +290,7 @@ class Lowering {
         break;
       case Op::kPoll:
         outcome_.has_effect = true;
-        if (builder_.loop != nullptr) builder_.loop->NoteWrite();  // By another wave.
+        if (builder_.loop != nullptr) builder_.loop->NotePoll();
         state_.NoteGlobalChange();
         state_.NeedWave();
         ir.CreateStore(ir.getInt32(1), state_.Member(offsetof(Wave, polled)));

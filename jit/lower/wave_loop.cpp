@@ -63,6 +63,7 @@ void WaveLoop::PrepareWave(llvm::Value* index, unsigned phase, uint32_t mode) {
   ir_.CreateStore(index, state_.Member(ScalarOffset(kWaveIndexRegister)));
   ir_.CreateStore(ir_.getInt32(phase), state_.Member(ScalarOffset(kBarrierArrivalsRegister)));
   ir_.CreateStore(ir_.getInt32(mode), state_.Member(offsetof(Wave, mode)));
+  ir_.CreateStore(ir_.getInt32(0), state_.Member(offsetof(Wave, polled)));
   ir_.CreateStore(ir_.getInt32(0), state_.Member(offsetof(Wave, zeroed_scratch_dwords)));
 }
 

@@ -45,6 +45,9 @@ class WaveLoop {
   // A wave must see its own writes, so loads are not hoisted past one.
   void NoteWrite() { has_written_ = true; }
   bool has_written() const { return has_written_; }
+  // Another wave may have written. The scheduler must also learn of it when the turn ends.
+  void NotePoll() { has_polled_ = has_written_ = true; }
+  bool has_polled() const { return has_polled_; }
   // A load that is hoisted past a branch may be one that no wave reaches.
   void NoteBranch() { has_branched_ = true; }
   bool has_branched() const { return has_branched_; }
@@ -103,6 +106,7 @@ class WaveLoop {
   uint32_t first_mode_;  // Of the phase.
   unsigned phase_ = 0;
   bool has_written_ = false;
+  bool has_polled_ = false;
   bool has_branched_ = false;
 };
 

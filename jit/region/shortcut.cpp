@@ -212,7 +212,7 @@ class ShortcutLowering {
     } else if (exit.why == Stop::kContinue && FindOpenLoop(edge) != nullptr) {
       FindOpenLoop(edge)->Repeat(Instructions(), state_.ReadMask(kExecRegister));
       LeaveFor(*edge);
-    } else if (exit.why == Stop::kBarrier && has_signalled()) {
+    } else if (exit.why == Stop::kBarrier && has_signalled() && !loop_.has_polled()) {
       PassBarrier(graph_.nodes[*edge], exit.pc);
       if (!ahead.empty()) return;
       Leave(Stop::kContinue, exit.pc, edge);

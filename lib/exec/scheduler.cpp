@@ -175,7 +175,7 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
                                                           const jit::LiveIn& live_in) {
   Wave& wave = *waves_.Start(index, group.lds.data(), &live_in);
   wave.fuel = 0;
-  wave.shortcut_phase = wave.shortcut_instructions = 0;
+  wave.shortcut_phase = wave.shortcut_instructions = wave.polled = 0;
   if (careful_) CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
   const uint32_t barriers = live_in.shortcut_needs.barriers;
   const auto count = static_cast<unsigned>(group.members.size());
@@ -247,7 +247,7 @@ template <bool kCareful>
       Wave& wave = *member.wave;
       int64_t fuel = (member.spinning ? kSpinningTurnInstructions : kTurnInstructions) - burnt;
       wave.fuel = fuel;
-      wave.polled = 0;
+      if (burnt == 0) wave.polled = 0;
       if (stop == Stop::kContinue) {
         stop = kCareful ? RunCarefulTurn(group, i, fuel) : runner_.Run(wave);
       }
@@ -257,6 +257,7 @@ template <bool kCareful>
       member.arrivals = wave.sgprs[kBarrierArrivalsRegister];
       if (stop == Stop::kBarrier) ++member.waits;
       const bool usual = stop == Stop::kEnd || (stop == Stop::kBarrier && wave.polled == 0);
+      member.spinning = false;
       if ((!usual || instructions_ >= next_poll_) && !AfterUnusualTurn(group, member, stop)) {
         return false;
       }

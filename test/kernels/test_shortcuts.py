@@ -89,11 +89,17 @@ PROGRAMS = {
         "if (g < 70) for (uint j = i; j < 200 * n - 9; j += 70 * n) out[j] = in[j] + 1;",
         np.pad(DATA.ravel()[:-9] + 1, (0, 9)),
     ),
-    "an address that a loop moves before a barrier": (
-        """uint at = l, j = 0;
-        do at += g % 5; while (in[++j] % 8 != 0 && j < 50);
-        s[at] = x; SYNC; out[i] = s[at] + s[255 - l + j * (g % 5)];""",
-        DATA + FLIPPED,
+    "an address that wraps in a loop": (
+        """uint at = l;
+        for (uint j = 0; j < n / 20; j++) x += in[at], at = (at + 1000 + g) % 4096;
+        out[i] = x;""",
+        DATA + sum(DATA.ravel()[(ITEM + j * (1000 + GROUP)) % 4096] for j in range(12)),
+    ),
+    "an address that each wave's loop moves by its own distance before a barrier": (
+        """uint at = l, trips = __builtin_amdgcn_readfirstlane(l) / 64 + 1;
+        _Pragma("nounroll") do { at += 64; __asm__ volatile("" : "+v"(at)); } while (--trips);
+        s[l] = x; SYNC; out[i] = in[at] + s[255 - l];""",
+        DATA.ravel()[ITEM + 64 * (ITEM // 64 + 1)] + FLIPPED,
     ),
     "a block that one late workgroup runs": (
         "if (g == 150) x += in[i - 150 * n]; out[i] = x;",

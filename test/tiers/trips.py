@@ -7,6 +7,8 @@ Beside the registers that Phases reserves:
   s[34:37]  the lanes that have left a loop, and those that entered it
 """
 
+import re
+
 from .phases import Phases
 from .sequence import HALF_BYTES, LOADS, STORES
 
@@ -14,75 +16,75 @@ from .sequence import HALF_BYTES, LOADS, STORES
 class Trips(Phases):
     def __init__(self, seed, target):
         super().__init__(seed, target)
-        self.kinds = [self.access, self.move, self.repeat] * 3
-        self.kinds += [self.compute, self.observe, self.observe, self.skip, self.meet, self.reread]
-        self.kinds.append(self.fields)
-        rare = [self.set_exec, self.step_aside, self.quit, self.ticket, self.diverge, self.diverge]
-        self.kinds += [kind for kind in rare if self.random.random() < 0.4]
-        self.most_trips = self.random.choice([3, 3, 20, 900])
+        self.kinds = [self.access, self.move] * 3 + [self.repeat]
+        rare = [self.compute, self.skip, self.fields, self.ticket, self.diverge]
+        rare += [self.set_exec, self.step_aside, self.quit]
+        self.kinds += [kind for kind in rare if self.random.random() < 0.3]
+        self.most_trips = self.random.choice([6, 6, 20, 4000])
+
+    def keep(self, data):
+        first = re.search(r"\d+", data)[0]
+        return ["v_alignbit_b32 v44, v44, v44, 7", f"{self.add} v44, v44, v{first}"]
 
     def access(self, _depth):
         choose = self.random.choice
-        size, low = choose([1, 4, 4, 4, 8, 16]), choose([48, 50, 52])
+        size, is_wide = (
+            choose([1, 4, 4, 4, 8, 16]),
+            self.random.random() < 0.2 and self.most_trips <= 20,
+        )
         data, stores = self.vgprs((size + 3) // 4), self.random.random() < self.stores
         name = f"store_{STORES[size]}" if stores else f"load_{LOADS[size]}"
         bits = f"{'u' if size < 4 and not stores else 'b'}{8 * size}"
         narrow = choose(["v48", "v50", "v54"])
-        address = "v42" if low != 52 else "v[52:53]"
+        address = "v[52:53]" if is_wide else "v42"
         operands = f"{address}, {data}" if stores else f"{data}, {address}"
-        if low == 52:
-            return [f"global_{name} {operands}, off offset:{choose([0, 4, 8, 12])}"]
+        if is_wide:
+            return [
+                f"global_{name} {operands}, off offset:{choose([0, 4, 8, 12])}",
+                *self.keep(data),
+            ]
         lines = [f"{self.add} v42, {choose(['s32', 0])}, {narrow}"]
-        lines += ["v_and_b32 v42, 0x7fff, v42"] * (self.most_trips > 20)
+        lines += ["v_and_b32 v42, 0x3fff, v42"] * (self.most_trips > 20)
         space = [
             f"global_{name} {operands}, s[0:1]",
             f"ds_{['read', 'write'][stores]}_{bits} {operands}",
         ]
-        return [*lines, choose(space)]
+        return [*lines, choose(space), *self.keep(data)]
 
     def fields(self, _depth):
         """Four stores that could be merged, but for a load of the first among them."""
-        stores = [
-            f"global_store_dword v42, {self.vgprs()}, s[0:1] offset:{4 * i}" for i in range(4)
-        ]
-        load = [f"global_load_dword {self.vgprs()}, v43, s[0:1]"] * self.random.randrange(2)
-        lines = ["v_lshl_add_u32 v42, v40, 4, s32", "v_lshl_add_u32 v43, s2, 4, s32"]
-        return [*lines, stores[0], *load, *stores[1:]]
+        stores = [f"global_store_dword v42, v55, s[0:1] offset:{4 * i}" for i in range(4)]
+        load = ["global_load_dword v43, v43, s[0:1]"] * (self.random.random() < 0.8)
+        lines = ["v_lshlrev_b32 v42, 4, v40", "v_lshlrev_b32 v43, 4, s2", "v_mov_b32 v55, v44"]
+        return [*lines, stores[0], *load, *stores[1:], *self.keep("v43")]
 
     def move(self, _depth):
         choose = self.random.choice
         narrow, by = choose(["v48", "v50", "v54"]), choose([4, 4, 16, -4, "s3"])
         return choose(
             [
-                *[[f"{self.add} {narrow}, {by}, {narrow}"]] * 4,
-                *[self.add_wide(52, choose([4, 16]), 0)] * 2,
+                *[[f"{self.add} {narrow}, {by}, {narrow}"]] * 2,
+                *[[f"{self.add} {narrow}, 1500, {narrow}", f"v_and_b32 {narrow}, 0x1fff, {narrow}"]]
+                * 2,
+                self.add_wide(52, choose([4, 16]), 0),
                 [f"s_add_u32 s32, s32, {choose([4, 8])}"],
                 ["v_swap_b32 v48, v50"],
                 [f"v_mad_u32_u24 {narrow}, v40, {choose([4, 's32'])}, 0"],
                 ["v_and_b32 v42, 4, v40", f"{self.add} {narrow}, v42, {narrow}"],
-                [f"v_xor_b32 v44, {narrow}, v44"],
+                self.keep(narrow),
             ]
         )
 
-    def reread(self, _depth):
+    def reread(self):
         """A scalar load of what the wave stores later in the trip."""
         place = 2 * HALF_BYTES - 8
-        return [
-            f"v_mov_b32 v42, {place}",
-            "global_store_dword v42, v40, s[0:1]",
-            *self.loop_around(
-                2,
-                [
-                    f"s_load_dword s33, s[0:1], {place}",
-                    f"{self.add} v44, s33, v44",
-                    "global_store_dword v42, v44, s[0:1]",
-                ],
-            ),
-        ]
+        body = [f"s_load_dword s33, s[0:1], {place}", f"{self.add} v44, s33, v44"]
+        body += [f"v_mov_b32 v42, {place}", "global_store_dword v42, v44, s[0:1]"]
+        return self.loop_around(2, body)
 
     def loop_around(self, depth, body, latch=()):
         head, end, out, counter = self.label(), self.label(), self.label(), f"s{40 + depth}"
-        trips = self.random.randrange(self.most_trips if depth == 0 else 3)
+        trips = self.random.randrange(1, self.most_trips if depth == 0 else 4)
         count = [*latch, f"s_sub_u32 {counter}, {counter}, 1"]
         jumps = [[], [], [], *(self.branch_by_wave(label) for label in (end, out))]
         body = [*self.random.choice(jumps), *body]
@@ -104,20 +106,21 @@ class Trips(Phases):
     def repeat(self, depth):
         if depth == 2:
             return []
-        body = self.block(self.random.randrange(1, 5), depth + 1)
+        body = self.block(self.random.randrange(2, 5), depth + 1)
+        body += self.ticket(depth) * (depth == 0 and self.most_trips > 20)
         return self.loop_around(depth, body, self.move(depth))
 
     def diverge(self, depth):
-        if depth != 0:
+        if depth != 1:
             return []
         head, left, entered = self.label(), self.lane_mask(34), self.lane_mask(36)
-        kinds = self.random.choices([self.access, self.move, self.observe], k=4)
+        kinds = self.random.choices([self.access, self.move], k=4)
         return [
             f"s_mov_{self.mask} {left}, 0",
             f"s_mov_{self.mask} {entered}, {self.exec}",
             "v_mov_b32 v55, v40",
             f"{head}:",
-            *(line for kind in kinds for line in kind(depth)),
+            *(line for kind in kinds for line in kind(2)),
             f"{self.add} v55, {self.random.choice([7, 100])}, v55",
             f"v_cmp_lt_u32 {self.vcc}, 200, v55",
             f"s_or_{self.mask} {left}, {self.vcc}, {left}",
@@ -127,10 +130,16 @@ class Trips(Phases):
         ]
 
     def block(self, length, depth):
-        return super().block(min(length, 8), depth)
+        if depth != 0:
+            return super().block(length, depth)
+        lines = self.reread() * (self.random.random() < 0.2)
+        lines += self.loop_around(2, self.fields(2)) * (self.random.random() < 0.3)
+        for _ in range(2):
+            lines += self.repeat(0) + self.meet(0) * self.random.randrange(2) + self.access(0)
+        return lines
 
     def start(self):
-        steps = [self.random.choice([4, 4, 8, 16, 20, "s3"]) for _ in range(3)]
+        steps = [self.random.choice([4, 4, 4, 8, 16, 20, "s3"]) for _ in range(3)]
         lines = [*super().start(), "s_mov_b32 s32, 0", "v_mov_b32 v54, 4096", "v_mov_b32 v53, s1"]
         lines += ["s_and_b32 s3, s2, 128", "s_lshr_b32 s3, s3, 4", "s_add_u32 s3, s3, 4"]
         for number, step in zip([48, 50, 52], steps, strict=True):
