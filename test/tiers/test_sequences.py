@@ -53,7 +53,7 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
 def run_on_40_groups(lines, block, stride):
     """The kernel gets a buffer with `stride` dwords for each workgroup."""
     directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-    directives += [".amdhsa_next_free_vgpr 2", ".amdhsa_next_free_sgpr 4"]
+    directives += [".amdhsa_next_free_vgpr 4", ".amdhsa_next_free_sgpr 4"]
     device = wavejit.Device("gfx1100")
     buffer = device.allocate(40 * stride * 4)
     device.assemble(kernel_source(lines, directives)).kernel()(
@@ -91,3 +91,20 @@ def test_lanes_past_a_small_workgroup_may_be_woken(block):
     s_endpgm"""
     expected = [31, *range(1, block), *[0] * (32 - block)]
     np.testing.assert_array_equal(run_on_40_groups(lines, block, 32), [expected] * 40)
+
+
+def test_a_load_from_one_address_sees_a_store_that_could_be_merged_with_later_ones():
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    s_lshl_b32 s3, s2, 9
+    v_lshl_add_u32 v0, v0, 4, s3
+    v_add_co_u32 v2, vcc_lo, s0, v0
+    v_add_co_ci_u32 v3, vcc_lo, s1, 0, vcc_lo
+    v_mov_b32 v1, 7
+    global_store_b32 v[2:3], v1, off
+    v_mov_b32 v1, s3
+    global_load_b32 v1, v1, s[0:1]
+    global_store_b32 v[2:3], v1, off offset:4
+    global_store_b32 v[2:3], v1, off offset:8
+    global_store_b32 v[2:3], v1, off offset:12
+    s_endpgm"""
+    np.testing.assert_array_equal(run_on_40_groups(lines, 32, 128), 7)

@@ -53,10 +53,11 @@ class Trips(Phases):
 
     def fields(self, _depth):
         """Four stores that could be merged, but for a load of the first among them."""
-        stores = [f"global_store_dword v42, v55, s[0:1] offset:{4 * i}" for i in range(4)]
-        load = ["global_load_dword v43, v43, s[0:1]"] * (self.random.random() < 0.8)
-        lines = ["v_lshlrev_b32 v42, 4, v40", "v_lshlrev_b32 v43, 4, s2", "v_mov_b32 v55, v44"]
-        return [*lines, stores[0], *load, *stores[1:], *self.keep("v43")]
+        stores = [f"global_store_dword v[42:43], v44, off offset:{4 * i}" for i in range(4)]
+        load = ["global_load_dword v55, v55, s[0:1]"] * (self.random.random() < 0.7)
+        lines = ["v_lshlrev_b32 v42, 4, v40", "v_mov_b32 v43, s1", *self.add_wide(42, "s0", 0)]
+        lines.append("v_lshlrev_b32 v55, 4, s2")
+        return [*lines, stores[0], *load, *stores[1:], *self.keep("v55")]
 
     def move(self, _depth):
         choose = self.random.choice
