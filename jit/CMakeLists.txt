@@ -8,6 +8,7 @@ wavejit_layer(jit
           lower/hoister.cpp lower/host_floats.cpp lower/host_span.cpp lower/integers.cpp
           lower/item_masks.cpp lower/lane_layout.cpp lower/lanes.cpp lower/lowering.cpp
           lower/matrix.cpp lower/matrix_operand.cpp lower/matrix_repeater.cpp lower/memory.cpp
+          lower/memory_in_scratch.cpp
           lower/memory_in_shortcut.cpp lower/progression_rules.cpp lower/progressions.cpp
           lower/ragged_access.cpp lower/read_ahead.cpp lower/regular_addresses.cpp
           lower/scattered_access.cpp lower/strided_access.cpp lower/traces.cpp lower/wave_loop.cpp

@@ -205,7 +205,8 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Val
 
 Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   const unsigned bytes = type.width() / 8;
-  if (where.space == Space::kScratch) return builder_.FromDwords(type, LoadByService(where, bytes));
+  if (where.space == Space::kScratch)
+    return builder_.FromDwords(type, LoadFromScratch(where, bytes));
   if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
     return LoadOne(host, type);
   return builder_.progressions != nullptr ? LoadInShortcut(where, type)
@@ -217,7 +218,7 @@ void MemoryLowering::Store(const LaneAddresses& where, const Value& value) {
   const std::vector<Value> dwords = builder_.Dwords(value);
   NoteWrite(where.space);
   if (where.space == Space::kScratch) {
-    StoreByService(where, dwords, bytes);
+    StoreToScratch(where, dwords, bytes);
     return;
   }
   if (llvm::Value* host = state_.ReachAlone(where, Access::kStore, bytes)) {

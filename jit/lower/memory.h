@@ -42,6 +42,9 @@ class MemoryLowering {
                               unsigned bytes);
   void StoreInRaggedShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
                              unsigned bytes);
+  // memory_in_scratch.cpp has these two.
+  std::vector<Value> LoadFromScratch(const LaneAddresses& where, unsigned bytes);
+  void StoreToScratch(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
   // A masked store is slow without mask registers.
   void StoreIfFull(const LaneAddresses& where, uint64_t full,
                    llvm::function_ref<void(const Value&)> store,

@@ -14,6 +14,7 @@ struct Hidden {
     wave.services = services;
     wave.port = port;
     wave.lds_bytes = lds_bytes;
+    wave.scratch_bytes = scratch_bytes;
   }
   void Hide(Wave& wave) const;
 
@@ -22,6 +23,7 @@ struct Hidden {
   MemoryPort* port;
   MemoryPort* decoy_port;
   uint32_t lds_bytes;
+  uint32_t scratch_bytes;
 };
 
 thread_local const Hidden* current = nullptr;
@@ -63,7 +65,7 @@ constexpr Services kTapped = MakeServices(std::make_index_sequence<kAccessSizes.
 void Hidden::Hide(Wave& wave) const {
   wave.services = &kTapped;
   wave.port = decoy_port;
-  wave.lds_bytes = 0;
+  wave.lds_bytes = wave.scratch_bytes = 0;
 }
 
 }  // namespace
@@ -83,7 +85,8 @@ uint64_t LaneMove::FlatLanesIn(Space wanted) const {
 Stop Tap::Run(Wave& wave, const jit::Slot* slot) {
   // Patterns only read a port, so all threads can share the empty one.
   static MemoryPort& decoy = *new MemoryPort(*new AddressSpace);
-  const Hidden hidden = {this, wave.services, wave.port, &decoy, wave.lds_bytes};
+  const Hidden hidden = {this,   wave.services,  wave.port,
+                         &decoy, wave.lds_bytes, wave.scratch_bytes};
   current = &hidden;
   hidden.Hide(wave);
   const Stop stop = jit::RunSlots(wave, slot);

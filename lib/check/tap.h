@@ -31,7 +31,8 @@ struct LaneMove {
 };
 
 // Takes an instruction's memory accesses, with no change to its native code: while the instruction
-// runs, the wave seems to have no LDS and to know no mapping, so that it always asks for help.
+// runs, the wave seems to have no LDS or scratch and to know no mapping, so that it always asks for
+// help.
 class Tap {
  public:
   virtual ~Tap() = default;

@@ -17,6 +17,8 @@ using lane_moves::IsZero;
 using lane_moves::Read;
 using lane_moves::Write;
 
+constexpr uint64_t kScratchLead = 64;
+
 // One access of one wave. Each space first tries all lanes at once, then goes lane by lane, which
 // also finds the first lane at fault.
 template <unsigned kLanes, Access kAccess, unsigned kBytes>
@@ -130,8 +132,10 @@ class Mover {
   static bool ReachScratch(Wave& wave, uint32_t offset) {
     const uint64_t end = uint64_t{offset} + kBytes;
     if (end > wave.scratch_bytes) return false;
-    const auto dwords = static_cast<uint32_t>((end + 3) / 4);
-    if (dwords > wave.zeroed_scratch_dwords) {
+    if (end > 4 * uint64_t{wave.zeroed_scratch_dwords}) {
+      // It runs ahead, so that native code can make the accesses that follow.
+      const auto dwords = static_cast<uint32_t>(
+          (std::min<uint64_t>(2 * end + kScratchLead, wave.scratch_bytes) + 3) / 4);
       std::fill(wave.scratch + size_t{wave.zeroed_scratch_dwords} * kLanes,
                 wave.scratch + size_t{dwords} * kLanes, 0);
       wave.zeroed_scratch_dwords = dwords;
