@@ -8,12 +8,12 @@ namespace wavejit::jit {
 void Traces::Note(const Value& result, const pcode::Function& callee,
                   llvm::ArrayRef<Value> arguments, uint32_t mode) {
   // A constant is shared with code that the arguments do not reach.
-  if (result.parts.empty() || !llvm::isa<llvm::Instruction>(result.parts.front())) return;
-  calls_.try_emplace(result.parts.front(), Call{result, callee.traced, arguments.vec(), mode});
+  if (result.parts.empty() || !llvm::isa<llvm::Instruction>(result.parts.back())) return;
+  calls_.try_emplace(result.parts.back(), Call{result, callee.traced, arguments.vec(), mode});
 }
 
 const Traces::Call* Traces::Find(const Value& value) const {
-  const auto found = value.parts.empty() ? calls_.end() : calls_.find(value.parts.front());
+  const auto found = value.parts.empty() ? calls_.end() : calls_.find(value.parts.back());
   return found != calls_.end() && found->second.result.HasBitsOf(value) ? &found->second : nullptr;
 }
 

@@ -31,7 +31,7 @@ class Traces {
 
   const Call* Find(const Value& value) const;
 
-  llvm::DenseMap<llvm::Value*, Call> calls_;  // By the first part of the result.
+  llvm::DenseMap<llvm::Value*, Call> calls_;  // By the last part, which has the sign.
 };
 
 }  // namespace wavejit::jit

@@ -1,5 +1,8 @@
 """Sequences that tier 2 replaces, and near misses that it must not, against NumPy."""
 
+import random
+import re
+
 import numpy as np
 import pytest
 import wavejit
@@ -52,32 +55,113 @@ def operands(seed):
     return bits.astype("u4").view("f4").ravel()
 
 
+def compute(lines, values, tier):
+    """The lines find the operands in v1 and v2, or v[2:3] and v[4:5], and replace the first."""
+    size = values[0].itemsize
+    first, second = ("v1", "v2") if size == 4 else ("v[2:3]", "v[4:5]")
+    lines = f"""s_load_b128 s[4:7], s[0:1], 0
+    v_lshl_add_u32 v0, s2, 5, v0
+    v_mul_u32_u24 v0, {size}, v0
+    global_load_b{8 * size} {first}, v0, s[4:5]
+    global_load_b{8 * size} {second}, v0, s[6:7]
+    {lines}
+    global_store_b{8 * size} v0, {first}, s[4:5]
+    s_endpgm"""
+    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
+    directives += [".amdhsa_next_free_vgpr 20", ".amdhsa_next_free_sgpr 8"]
+    directives += [".amdhsa_float_denorm_mode_32 3"]
+    device = wavejit.Device("gfx1100")
+    buffers = [device.allocate(each.nbytes) for each in values]
+    for buffer, each in zip(buffers, values, strict=True):
+        buffer.numpy(each.dtype)[:] = each
+    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    kernel(*buffers, groups=len(values[0]) // 32, block=32, threads=1, tier=tier)
+    return buffers[0].numpy(values[0].dtype).copy()
+
+
+def assert_same_numbers(got, expected):
+    np.testing.assert_array_equal(got, expected, strict=True)
+    numbers = ~np.isnan(expected)
+    np.testing.assert_array_equal(np.signbit(got[numbers]), np.signbit(expected[numbers]))
+
+
 @pytest.mark.parametrize("tier", [1, 2])
 @pytest.mark.parametrize("name", CHANGES)
 def test_division_by_mantissas(name, tier):
     old, new, model = CHANGES[name]
-    lines = f"""s_load_b128 s[4:7], s[0:1], 0
-    v_lshl_add_u32 v0, s2, 5, v0
-    v_lshlrev_b32 v0, 2, v0
-    global_load_b32 v1, v0, s[4:5]
-    global_load_b32 v2, v0, s[6:7]
-    {DIVISION.replace(old, new)}
-    global_store_b32 v0, v1, s[4:5]
-    s_endpgm"""
-    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-    directives += [".amdhsa_next_free_vgpr 10", ".amdhsa_next_free_sgpr 8"]
-    directives += [".amdhsa_float_denorm_mode_32 3"]
-    device = wavejit.Device("gfx1100")
     values = operands(0), operands(1)
-    buffers = [device.allocate(each.nbytes) for each in values]
-    for buffer, each in zip(buffers, values, strict=True):
-        buffer.numpy(np.float32)[:] = each
-    kernel = device.assemble(kernel_source(lines, directives)).kernel()
-    kernel(*buffers, groups=WAVES, block=32, threads=1, tier=tier)
-
     with np.errstate(all="ignore"):
         expected = model(*np.frexp(values[0]), *np.frexp(values[1]))
-    got = buffers[0].numpy(np.float32)
-    np.testing.assert_array_equal(got, expected, strict=True)
-    numbers = ~np.isnan(expected)
-    np.testing.assert_array_equal(np.signbit(got[numbers]), np.signbit(expected[numbers]))
+    assert_same_numbers(compute(DIVISION.replace(old, new), values, tier), expected)
+
+
+IEEE_DIVISIONS = {
+    "f4": """v_div_scale_f32 v6, null, v2, v2, v1
+    v_div_scale_f32 v8, vcc_lo, v1, v2, v1
+    v_rcp_f32 v10, v6
+    v_fma_f32 v12, -v6, v10, 1.0
+    v_fmac_f32 v10, v12, v10
+    v_mul_f32 v14, v8, v10
+    v_fma_f32 v12, -v6, v14, v8
+    v_fmac_f32 v14, v12, v10
+    v_fma_f32 v12, -v6, v14, v8
+    v_div_fmas_f32 v12, v12, v10, v14
+    v_div_fixup_f32 v1, v12, v2, v1""",
+    "f8": """v_div_scale_f64 v[6:7], null, v[4:5], v[4:5], v[2:3]
+    v_div_scale_f64 v[8:9], vcc_lo, v[2:3], v[4:5], v[2:3]
+    v_rcp_f64 v[10:11], v[6:7]
+    v_fma_f64 v[12:13], -v[6:7], v[10:11], 1.0
+    v_fma_f64 v[10:11], v[10:11], v[12:13], v[10:11]
+    v_fma_f64 v[12:13], -v[6:7], v[10:11], 1.0
+    v_fma_f64 v[10:11], v[10:11], v[12:13], v[10:11]
+    v_mul_f64 v[14:15], v[8:9], v[10:11]
+    v_fma_f64 v[12:13], -v[6:7], v[14:15], v[8:9]
+    v_div_fmas_f64 v[12:13], v[12:13], v[10:11], v[14:15]
+    v_div_fixup_f64 v[2:3], v[12:13], v[4:5], v[2:3]""",
+}
+
+
+def hard_operands(dtype):
+    """Quotients that lie as near as can be to a midpoint, then extreme and all-ones operands."""
+    info, rng = np.finfo(dtype), random.Random(0)
+    bits = info.nmant + 1
+    pairs = []
+    while len(pairs) < 32 * 200:
+        bottom = rng.getrandbits(bits) | 1 << bits - 1 | 1
+        rest = rng.choice([1, -1])
+        midpoint = pow(bottom, -1, 2 << bits) * rest % (2 << bits)
+        if midpoint >> bits:
+            pairs.append(((midpoint * bottom - rest) >> bits + 1, bottom))
+    pairs += [(rng.getrandbits(bits), (1 << bits) - 1) for _ in range(32 * 8)]
+    with np.errstate(all="ignore"):
+        extremes = [operands(seed).astype(dtype) ** (info.bits // 32) ** 3 for seed in (0, 1)]
+    return [
+        np.append(np.array(each, dtype), extremes[i])
+        for i, each in enumerate(zip(*pairs, strict=True))
+    ]
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+@pytest.mark.parametrize("dtype", IEEE_DIVISIONS)
+def test_ieee_division(dtype, tier):
+    top, bottom = hard_operands(dtype)
+    with np.errstate(all="ignore"):
+        assert_same_numbers(compute(IEEE_DIVISIONS[dtype], (top, bottom), tier), top / bottom)
+
+
+def near_misses(sequence):
+    """Each changes one source operand, or what the steps run under."""
+    for match in re.finditer(r"(?<=, )(-?v\d+|-?v\[\d+:\d+]|1\.0)", sequence):
+        other = match[0][1:] if match[0][0] == "-" else "2.0"
+        if "fmac" in sequence[: match.start()].rpartition("\n")[2]:
+            other = "v6"
+        yield sequence[: match.start()] + other + sequence[match.end() :]
+    yield sequence.replace("v_div_fmas", "s_mov_b32 vcc_lo, 5\nv_div_fmas")
+    yield "s_round_mode 15\n" + sequence
+
+
+@pytest.mark.parametrize("dtype", IEEE_DIVISIONS)
+def test_near_misses_of_ieee_division_are_left_as_they_are(dtype):
+    values = hard_operands(dtype)
+    for lines in near_misses(IEEE_DIVISIONS[dtype]):
+        assert compute(lines, values, 2).tobytes() == compute(lines, values, 1).tobytes(), lines
