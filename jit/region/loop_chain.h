@@ -22,4 +22,10 @@ struct LoopChain {
 // Nothing unless such a loop starts at `head`, and no lane's work in it needs another lane.
 std::optional<LoopChain> FindLoopChain(const RegionGraph& graph, unsigned head);
 
+// With more lanes than this, a loop is quicker as a wave. A wave's gather costs the same however
+// few lanes are active, and so does each of its chunks.
+inline unsigned MostStragglers(const Geometry& geometry, bool gathers) {
+  return gathers ? geometry.wave_size / 4 : geometry.chunks();
+}
+
 }  // namespace wavejit::jit

@@ -1,5 +1,6 @@
 #include "jit/region/shortcut_loop.h"
 
+#include "jit/region/loop_chain.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace wavejit::jit {
@@ -32,6 +33,7 @@ ShortcutLoop::ShortcutLoop(Builder& builder, const RegionGraph& graph,
     : builder_(builder),
       body_(body),
       most_instructions_(MostInstructions(graph)),
+      diverges_(FindLoopChain(graph, body.front()).has_value()),
       outer_scatters_(std::exchange(builder.loop->scatters, false)),
       head_(EnterHead(builder)),
       instructions_(builder, instructions, /*varies=*/false),
@@ -47,14 +49,17 @@ ShortcutLoop::ShortcutLoop(Builder& builder, const RegionGraph& graph,
 
 void ShortcutLoop::Repeat(const Value& instructions, const Value& exec) {
   Builder& b = builder_;
+  const auto weight = [](uint32_t trips) { return Value::Known(pcode::kI32, trips); };
+  const bool scatters = b.loop->scatters;
   Value stays = b.Apply(Op::kLess, instructions, most_instructions_);
   Value patience = patience_.value();
-  if (b.loop->scatters) {
-    const Value has_few_lanes =
-        b.Apply(Op::kLessOrEqual, b.CountOrReverse(Op::kPopcount, exec), b.geometry.wave_size / 4);
-    patience = b.Apply(Op::kSubtract, patience,
-                       b.Select(has_few_lanes, Value::Known(pcode::kI32, kWeightOfFewLanes),
-                                Value::Known(pcode::kI32, 1)));
+  // Without mask registers, even a trip that only computes is slow for a few stragglers.
+  if (scatters || (diverges_ && !b.HasMaskRegisters())) {
+    const Value has_few_lanes = b.Apply(Op::kLessOrEqual, b.CountOrReverse(Op::kPopcount, exec),
+                                        MostStragglers(b.geometry, scatters));
+    patience =
+        b.Apply(Op::kSubtract, patience,
+                b.Select(has_few_lanes, weight(kWeightOfFewLanes), weight(scatters ? 1 : 0)));
     stays = b.Apply(Op::kAnd, stays, b.Not(b.Apply(Op::kLessOrEqual, patience, 0)));
   }
   instructions_.Repeat(instructions);

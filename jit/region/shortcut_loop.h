@@ -26,6 +26,7 @@ class ShortcutLoop {
   Builder& builder_;
   llvm::ArrayRef<unsigned> body_;
   int64_t most_instructions_;
+  bool diverges_;
   bool outer_scatters_;
   llvm::BasicBlock* head_;
   LoopVariable instructions_;

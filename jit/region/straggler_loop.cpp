@@ -198,9 +198,8 @@ std::optional<StragglerForm> LowerStragglerLoop(const Compiler& compiler, llvm::
   if (lane.DependsOnWave()) return std::nullopt;
   const bool gathers =
       llvm::any_of(lane.translations, [](const auto& each) { return !each.is_scalar; });
-  // A wave's gather costs the same however few lanes are active, and so does each of its chunks.
-  const unsigned most_lanes = gathers ? graph.geometry.wave_size / 4 : graph.geometry.chunks();
-  return StragglerForm{Narrow(*lane.function, name), *facts, most_lanes, chain.after};
+  return StragglerForm{Narrow(*lane.function, name), *facts,
+                       MostStragglers(graph.geometry, gathers), chain.after};
 }
 
 }  // namespace wavejit::jit
