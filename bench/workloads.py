@@ -312,6 +312,45 @@ def _blend(scale: float) -> Shape:
     return (n, n), (10, 10), [*images, Out("f4", n * n), np.uint32(n)]
 
 
+@_workload
+def _match(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    text = _bytes(n + 4) % 16
+    return (n,), (256,), [In(text), In(text[:4]), Out("u4", n), np.uint32(4)]
+
+
+@_workload
+def _strider(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    count = 3 * n // 2
+    return (n,), (256,), [In(_floats(count)), Out("f4", count), np.uint32(count)]
+
+
+@_workload
+def _taps(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    return (n,), (256,), [In(_floats(n + 3)), In(_floats(3, 1)), Out("f4", n), np.uint32(3)]
+
+
+@_workload
+def _channels(scale: float) -> Shape:
+    n = _size(2**21 * scale)
+    return (n,), (256,), [In(_bytes(3 * n)), Out("u1", 3 * n), np.uint32(3)]
+
+
+@_workload
+def _fill(scale: float) -> Shape:
+    n = _size(2**18 * scale)
+    starts, _ = _power_law_graph(n)
+    return (n,), (256,), [starts, In(_integers(n, 100)), Out("u4", int(starts.data[-1]))]
+
+
+@_workload
+def _buckets(scale: float) -> Shape:
+    n = _size(2**16 * scale)
+    return (n,), (256,), [In(_bytes(32 * n)), Out("u4", n)]
+
+
 @_hard_workload
 def _frontier(scale: float) -> Shape:
     n = _size(2**19 * scale)
@@ -332,7 +371,8 @@ def _shares(scale: float) -> Shape:
 
 
 @_hard_workload
-def _match(scale: float) -> Shape:
-    n = _size(2**21 * scale)
-    text = _bytes(n + 4) % 16
-    return (n,), (256,), [In(text), In(text[:4]), Out("u4", n), np.uint32(4)]
+def _bands(scale: float) -> Shape:
+    rows, n = _size(2**18 * scale), 9
+    columns = (np.arange(rows)[:, None] + 100 * np.arange(n)).astype("u4").ravel()
+    matrix = In(n * np.arange(rows + 1, dtype="u4")), In(columns), In(_floats(rows * n))
+    return (rows,), (256,), [*matrix, In(_floats(rows + 100 * n, 1)), Out("f4", rows)]
