@@ -10,6 +10,7 @@
 #include "jit/region/serial_cost.h"
 #include "jit/reveal_invariants.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace wavejit::jit {
@@ -64,11 +65,21 @@ void PrefetchRows(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   }
 }
 
+// The host cannot guess where rows of uneven length end, so a masked last trip beats a loop over
+// the rest. LLVM makes the masks for narrow elements slowly.
+bool WantsMasks(const LaneFunction& lane, const Geometry& geometry) {
+  const auto is_narrow = [](const auto& each) { return each.reach.bytes < 4; };
+  return geometry.uses_avx512 && lane.diverges && llvm::none_of(lane.translations, is_narrow);
+}
+
 // Gives a trip's cycles.
-float Tune(LoopPasses& passes, bool prefetches) {
+float Tune(LoopPasses& passes, bool prefetches, bool masks_last_trip) {
   passes.ComputeFinalValues();
   passes.Simplify();
   float cycles = LaneCycles(*passes.loop());
+  if (masks_last_trip) {
+    llvm::addStringMetadataToLoop(passes.loop(), "llvm.loop.vectorize.predicate.enable", 1);
+  }
   if (passes.VectorizeTrips()) {
     cycles /= kVectorizedSpeedUp;
   } else {
@@ -110,7 +121,8 @@ llvm::Function* LowerSerialLoop(const Compiler& compiler, llvm::Module& module,
     };
     facts->instructions = node.instructions.size();
     MarkFixedLoads(*lane->function, *passes.loop());
-    facts->lane_cycles = Tune(passes, llvm::any_of(facts->reaches, walks_global));
+    facts->lane_cycles =
+        Tune(passes, llvm::any_of(facts->reaches, walks_global), WantsMasks(*lane, graph.geometry));
     passes.Forget();
     function = NewSlotFunction(module, name);
     function->setLinkage(llvm::GlobalValue::InternalLinkage);
