@@ -10,6 +10,7 @@ from bench.workloads import make_launch
 
 TIERS = ("1", "2", "auto")
 RUNS = {"short": 1 / 64, "long": 32}
+MORE_ROUNDS = {"short": 3, "long": 1}  # One pause of the host would decide a run of 0.1 s.
 KERNELS = ("hash", "mandelbrot", "kepler", "gemm", "sobel")
 
 
@@ -25,7 +26,7 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
                     reference.checked(run_cold(launch, code, Engine(tier))[0]).process_seconds
                     for tier in TIERS
                 ]
-                for _ in range(settings.rounds)
+                for _ in range(settings.rounds * MORE_ROUNDS[length])
             ]
             first, second, auto = map(min, zip(*rounds, strict=True))
             worst[length] = max(worst[length], auto / min(first, second))
