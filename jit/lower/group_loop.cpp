@@ -6,6 +6,12 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace wavejit::jit {
+namespace {
+
+// No workgroup starts after so many, since only the scheduler notices a cancelled launch.
+constexpr int64_t kMostInstructions = 1 << 20;
+
+}  // namespace
 
 GroupLoop::GroupLoop(Builder& builder, WaveState& state, unsigned id_register)
     : builder_(builder),
@@ -49,7 +55,9 @@ void GroupLoop::Close(llvm::function_ref<void()> prepare_first_wave) {
   llvm::Value* count = ir_.CreateLoad(ir_.getInt32Ty(), later);
   llvm::BasicBlock* again = builder_.NewBlock("next_group");
   llvm::BasicBlock* done = builder_.NewBlock("last_group");
-  ir_.CreateCondBr(ir_.CreateIsNull(count), done, again);
+  llvm::Value* is_late =
+      ir_.CreateICmpSLT(state_.Burn(Value::U32(0)), ir_.getInt64(-kMostInstructions));
+  ir_.CreateCondBr(ir_.CreateOr(ir_.CreateIsNull(count), is_late), done, again);
 
   ir_.SetInsertPoint(again);
   ir_.CreateStore(ir_.CreateSub(count, ir_.getInt32(1)), later);

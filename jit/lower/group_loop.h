@@ -7,7 +7,7 @@
 
 namespace wavejit::jit {
 
-// A host loop over workgroups that follow each other along x, as many as Wave::later_groups says.
+// A host loop over workgroups that follow each other along x, at most Wave::later_groups more.
 // Each starts with a prologue of values and tests. What they all share of it runs only once.
 class GroupLoop {
  public:
