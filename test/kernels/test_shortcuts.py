@@ -82,7 +82,8 @@ PROGRAMS = {
         np.pad(DATA[GROUP[:, 0], (ITEM * (DATA < 500)).max(1)], (0, DATA.size - GROUPS)),
     ),
     "a loop of a few trips": (
-        "for (uint j = 0; j < n / 64; j++) x += (j + 2) * in[i & ~255 | (l + j) % 256]; out[i] = x;",
+        """for (uint j = 0; j < n / 64; j++) x += (j + 2) * in[i & ~255 | (l + j) % 256];
+        out[i] = x;""",
         DATA + sum((j + 2) * np.roll(DATA, -j, 1) for j in range(4)),
     ),
     "a loop over the grid that ends within a wave": (
