@@ -149,9 +149,40 @@ def test_ieee_division(dtype, tier):
         assert_same_numbers(compute(IEEE_DIVISIONS[dtype], (top, bottom), tier), top / bottom)
 
 
+IEEE_ROOT = """v_rsq_f64 v[6:7], v[2:3]
+v_mul_f64 v[8:9], v[2:3], v[6:7]
+v_mul_f64 v[6:7], v[6:7], 0.5
+v_fma_f64 v[10:11], -v[6:7], v[8:9], 0.5
+v_fma_f64 v[8:9], v[8:9], v[10:11], v[8:9]
+v_fma_f64 v[6:7], v[6:7], v[10:11], v[6:7]
+v_fma_f64 v[10:11], -v[8:9], v[8:9], v[2:3]
+v_fma_f64 v[8:9], v[10:11], v[6:7], v[8:9]
+v_fma_f64 v[10:11], -v[8:9], v[8:9], v[2:3]
+v_fma_f64 v[6:7], v[10:11], v[6:7], v[8:9]
+v_ldexp_f64 v[2:3], v[6:7], 0"""
+
+
+def hard_squares():
+    """Every double in [1, 4) within 2^-96 of a midpoint's square, at three scales."""
+    squares = []
+    for distance in range(-1023, 1024, 8):
+        root = 1
+        for bit in range(3, 54):
+            root += ((root * root - distance) >> bit & 1) << bit - 1
+        squares += [midpoint**2 - distance for midpoint in (2**53 + root, 2**54 - root)]
+    exact = np.array([each for each in squares if float(each) == each], "f8")
+    return np.concatenate([np.ldexp(np.resize(exact, 512), by) for by in (-488, -106, 274)])
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+def test_ieee_root(tier):
+    values = hard_squares()
+    assert_same_numbers(compute(IEEE_ROOT, (values, values), tier), np.sqrt(values))
+
+
 def near_misses(sequence):
     """Each changes one source operand, or what the steps run under."""
-    for match in re.finditer(r"(?<=, )(-?v\d+|-?v\[\d+:\d+]|1\.0)", sequence):
+    for match in re.finditer(r"(?<=, )(-?v\d+|-?v\[\d+:\d+]|1\.0|0\.5)", sequence):
         other = match[0][1:] if match[0][0] == "-" else "2.0"
         if "fmac" in sequence[: match.start()].rpartition("\n")[2]:
             other = "v6"
@@ -164,4 +195,13 @@ def near_misses(sequence):
 def test_near_misses_of_ieee_division_are_left_as_they_are(dtype):
     values = hard_operands(dtype)
     for lines in near_misses(IEEE_DIVISIONS[dtype]):
+        assert compute(lines, values, 2).tobytes() == compute(lines, values, 1).tobytes(), lines
+
+
+def test_extreme_and_near_misses_of_ieee_root_are_left_as_they_are():
+    extreme = hard_operands("f8")[0][-32 * WAVES :]
+    special = np.resize([0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 5e-324, 2], 32)
+    values = [np.concatenate([hard_squares(), -hard_squares(), abs(extreme), special])] * 2
+    swapped = IEEE_ROOT.replace("v[10:11], v[6:7], v[8:9]", "v[6:7], v[10:11], v[8:9]")
+    for lines in [IEEE_ROOT, swapped, *near_misses(IEEE_ROOT)]:
         assert compute(lines, values, 2).tobytes() == compute(lines, values, 1).tobytes(), lines
