@@ -18,6 +18,7 @@
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/Reassociate.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -70,6 +71,23 @@ void LoopPasses::Simplify() {
 
 void LoopPasses::SimplifyFlow() {
   Run<llvm::SimplifyCFGPass, llvm::LoopSimplifyPass>(function_, analyses_);
+}
+
+void LoopPasses::HoistInvariants() {
+  const auto hoist = [&] {
+    for (const llvm::Loop* each : loops()) {
+      for (llvm::BasicBlock* block : each->blocks()) {
+        for (llvm::Instruction& instruction : llvm::make_early_inc_range(*block)) {
+          bool changed = false;
+          each->makeLoopInvariant(&instruction, changed);
+        }
+      }
+    }
+  };
+  hoist();
+  Run<llvm::ReassociatePass>(function_, analyses_);
+  hoist();
+  analyses_.clear();
 }
 
 // LLVM's own rewriting gives up on most expressions once a gather's check adds a second exit.

@@ -313,6 +313,12 @@ Value Builder::LoadRow(llvm::Value* address, bool is_volatile) {
   return Varying(pcode::kU32, std::move(parts));
 }
 
+void Builder::BlendIntoRow(const Value& dword, llvm::Value* address, const Value& active) {
+  // Being volatile keeps the blend from becoming one of AVX2's slow masked stores.
+  const Value old = active.Is(1) ? dword : LoadRow(address, !HasMaskRegisters());
+  StoreRow(Select(active, dword, old), address);
+}
+
 void Builder::StoreRow(const Value& dword, llvm::Value* address) {
   uint64_t offset = 0;
   for (llvm::Value* chunk : Chunks(dword)) {

@@ -102,6 +102,8 @@ class Builder {
   }
   Value LoadRow(llvm::Value* address, bool is_volatile = false);
   void StoreRow(const Value& dword, llvm::Value* address);
+  // The other lanes are written too, with the values that they had.
+  void BlendIntoRow(const Value& dword, llvm::Value* address, const Value& active);
   llvm::BasicBlock* NewBlock(const char* name);
   void BranchUnlikely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual);
 

@@ -106,6 +106,7 @@ void FieldMerger::Flush() {
 }
 
 void FieldMerger::Finish() {
+  Flush();
   for (const auto& [stand_in, chunk] : loaded_) stand_in->replaceAllUsesWith(chunk);
   loaded_.clear();
 }

@@ -17,7 +17,7 @@ class FieldMerger {
   void Store(StridedAccess access, llvm::ArrayRef<Value> dwords, const Value& active);
   // Emits the accesses so far, with any tests that their merging needs.
   void Flush();
-  // Follows Flush. The values that Load gave must not be used afterwards.
+  // Flushes. The values that Load gave must not be used afterwards.
   void Finish();
 
  private:

@@ -116,17 +116,22 @@ llvm::Value* HostFma(llvm::IRBuilder<>& ir, llvm::Value* a, llvm::Value* b, llvm
   return Fma(ir, {a, b, c}, Rounding::kNearestEven);
 }
 
+std::optional<Op> DeferredOp(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+  if (callee == nullptr || !callee->hasFnAttribute(kOperationAttribute)) return std::nullopt;
+  return static_cast<Op>(callee->getFnAttributeAsParsedInteger(kOperationAttribute));
+}
+
 void ResolveDeferredFloats(llvm::Function& function, const Geometry& geometry) {
   Builder builder(function.getContext(), geometry);
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
-    if (callee == nullptr || !callee->hasFnAttribute(kOperationAttribute)) continue;
-    builder.ir.SetInsertPoint(call);
-    const auto op = static_cast<Op>(callee->getFnAttributeAsParsedInteger(kOperationAttribute));
-    call->replaceAllUsesWith(
-        HostArithmetic(builder, op, Value::Parts(call->args()), Rounding::kNearestEven));
-    call->eraseFromParent();
+    const std::optional<Op> op = DeferredOp(instruction);
+    if (!op) continue;
+    builder.ir.SetInsertPoint(&instruction);
+    const Value::Parts reals(llvm::cast<llvm::CallInst>(instruction).args());
+    instruction.replaceAllUsesWith(HostArithmetic(builder, *op, reals, Rounding::kNearestEven));
+    instruction.eraseFromParent();
   }
 }
 

@@ -23,6 +23,8 @@ llvm::Value* HostArithmetic(Builder& builder, Op op, const Value::Parts& reals, 
 // a * b + c, rounded to nearest even.
 llvm::Value* HostFma(llvm::IRBuilder<>& ir, llvm::Value* a, llvm::Value* b, llvm::Value* c);
 
+// What the instruction computes, if it is a call that Builder::defers_floats left.
+std::optional<Op> DeferredOp(const llvm::Instruction& instruction);
 // Gives the calls that Builder::defers_floats left their host instructions.
 void ResolveDeferredFloats(llvm::Function& function, const Geometry& geometry);
 

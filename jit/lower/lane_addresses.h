@@ -11,6 +11,7 @@ struct LaneAddresses {
   Value address;
   Value offset;
   Value lanes;
+  std::optional<Value> mark;  // As Drifts::Mark gives it.
 };
 
 }  // namespace wavejit::jit

@@ -129,6 +129,7 @@ void MemoryLowering::OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers,
 }
 
 std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, unsigned bytes) {
+  if (builder_.loop != nullptr) builder_.loop->scatters = true;
   const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
   Choice choice(builder_);
   ReadAheadBuffers* buffers = state_.read_ahead();

@@ -31,9 +31,10 @@ class MemoryLowering {
   // These two test the addresses at run time.
   std::vector<Value> LoadByShape(const LaneAddresses& where, unsigned bytes);
   void StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
-  // memory_in_shortcut.cpp has these six. The first gives a StridedAccess or a RaggedAccess.
+  // memory_in_shortcut.cpp has these seven. The first gives a StridedAccess or a RaggedAccess.
   template <typename Regular>
   std::optional<Regular> Try(const LaneAddresses& where, Access access, unsigned bytes);
+  HostSpan SpanInShortcut(const LaneAddresses& where, Access access);
   // The host's address, if all lanes have one that can be hoisted. Otherwise null.
   llvm::Value* TryOneAddress(const LaneAddresses& where, Access access, unsigned bytes);
   Value LoadInShortcut(const LaneAddresses& where, Type type);

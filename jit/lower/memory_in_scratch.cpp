@@ -107,10 +107,7 @@ void MemoryLowering::StoreToScratch(const LaneAddresses& where, llvm::ArrayRef<V
     if_inside.emplace(builder_, scratch.HasRows(), /*likely=*/true);
     const Value active = builder_.LaneBit(where.lanes);
     for (const auto& [i, dword] : llvm::enumerate(dwords)) {
-      // Being volatile keeps the blend from becoming one of AVX2's slow masked stores.
-      const Value old =
-          builder_.LoadRow(scratch.Row(i), !active.Is(1) && !builder_.HasMaskRegisters());
-      builder_.StoreRow(builder_.Select(active, dword, old), scratch.Row(i));
+      builder_.BlendIntoRow(dword, scratch.Row(i), active);
     }
   } else if (bytes == 4 && builder_.HasMaskRegisters()) {
     ScatteredAccess access = scratch.Scattered();

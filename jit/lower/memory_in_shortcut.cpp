@@ -1,31 +1,33 @@
 #include "jit/lower/field_merger.h"
 #include "jit/lower/memory.h"
+#include "jit/lower/progressions.h"
 #include "jit/lower/ragged_access.h"
 #include "jit/lower/strided_access.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace wavejit::jit {
 
+// A load may read for the inactive lanes too.
+HostSpan MemoryLowering::SpanInShortcut(const LaneAddresses& where, Access access) {
+  const HostSpan span = SpanOf(where.space, access);
+  return access == Access::kStore || builder_.loop->IsEveryItem(where.lanes) ? span : span.Backed();
+}
+
 template <typename Regular>
 std::optional<Regular> MemoryLowering::Try(const LaneAddresses& where, Access access,
                                            unsigned bytes) {
   if (!builder_.loop->HasOnlyItems(where.lanes)) return std::nullopt;
   // In LDS, a lane is often inactive because its address is out of bounds.
-  const bool is_full = builder_.loop->IsEveryItem(where.lanes);
-  if (where.space == Space::kLds && !is_full) return std::nullopt;
-  const bool stores = access == Access::kStore;
-  const HostSpan span = SpanOf(where.space, access);
-  return Regular::Try(builder_, stores || is_full ? span : span.Backed(), where.address,
-                      where.offset, bytes, stores);
+  if (where.space == Space::kLds && !builder_.loop->IsEveryItem(where.lanes)) return std::nullopt;
+  return Regular::Try(builder_, SpanInShortcut(where, access), where.address, where.offset, bytes,
+                      access == Access::kStore);
 }
 
 llvm::Value* MemoryLowering::TryOneAddress(const LaneAddresses& where, Access access,
                                            unsigned bytes) {
   if (where.address.kind == Value::kVarying) return nullptr;
-  const HostSpan span = SpanOf(where.space, access);
-  const bool is_named = access == Access::kStore || builder_.loop->IsEveryItem(where.lanes);
   const auto found =
-      RegularAddresses::Find(builder_, is_named ? span : span.Backed(), where.address, where.offset,
+      RegularAddresses::Find(builder_, SpanInShortcut(where, access), where.address, where.offset,
                              bytes, [](const Value&) { return std::optional<uint64_t>(0); });
   if (!found) return nullptr;
   builder_.merger->Flush();  // No access may be merged across this one.
@@ -42,8 +44,10 @@ Value MemoryLowering::LoadInShortcut(const LaneAddresses& where, Type type) {
   } else if (auto strided = Try<StridedAccess>(where, Access::kLoad, bytes)) {
     return builder_.FromDwords(type, builder_.merger->Load(*strided));
   }
-  builder_.loop->scatters = true;
-  return builder_.FromDwords(type, LoadByShape(where, bytes));
+  LaneAddresses marked = where;
+  if (state_.read_ahead() != nullptr)
+    marked.mark = builder_.progressions->drifts().Mark(where.address);
+  return builder_.FromDwords(type, LoadByShape(marked, bytes));
 }
 
 void MemoryLowering::StoreInShortcut(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,

@@ -89,6 +89,7 @@ std::optional<Value> Progressions::Apply(Op op, const Value& a, const Value& b) 
   if (a.kind != Value::kVarying && b.kind != Value::kVarying) return std::nullopt;
   if (a.type.bits == 64) return op == Op::kMultiply ? MultiplyWide(a, b) : std::nullopt;
   if (a.type.bits != 32) return std::nullopt;
+  if (std::optional<Value> drifted = drifts_.Apply(op, a, b)) return drifted;
   if (op == Op::kLess) return Carry(a, b);
   last_subtraction_ = op == Op::kSubtract ? std::array{a, b} : std::array<Value, 2>();
   // Finding a uniform value hoists it, so the one that varies goes first.

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "jit/lower/drifts.h"
 #include "jit/lower/progression_rules.h"
 
 namespace wavejit::jit {
@@ -11,8 +12,10 @@ namespace wavejit::jit {
 // and are dropped later if only their progressions get used.
 class Progressions {
  public:
-  Progressions(Builder& builder, WaveLoop& loop) : builder_(builder), loop_(loop) {}
+  Progressions(Builder& builder, WaveLoop& loop)
+      : builder_(builder), loop_(loop), drifts_(builder, loop) {}
 
+  Drifts& drifts() { return drifts_; }
   // What v0 starts as.
   Value PackedIds();
   void Note(const Value& vector, const Progression& progression);
@@ -34,6 +37,7 @@ class Progressions {
 
   Builder& builder_;
   WaveLoop& loop_;
+  Drifts drifts_;
   llvm::DenseMap<llvm::Value*, Entry> entries_;  // By their first chunks.
   std::array<Value, 2> last_subtraction_;
 };

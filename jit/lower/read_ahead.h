@@ -13,7 +13,7 @@ class ReadAheadBuffers {
  public:
   static constexpr unsigned kCount = 8;
 
-  // Must be made in the entry block. No buffer is in use there.
+  // No buffer is in use where this is made, which must come before every load.
   explicit ReadAheadBuffers(Builder& builder);
 
   // Ends the use of every buffer, for memory may have changed.
@@ -43,7 +43,12 @@ class ReadAheadLoad {
  private:
   llvm::Value* Member(size_t offset) { return builder_.At(buffer_, offset); }
   Value LoadMember(size_t offset);
+  // If so, a copy is made at the first load of a row, and otherwise once it has proved long.
+  Value LanesWalk();
+  void SetLanesWalk(const Value& walk);
   void Remember();
+  // How far all the lanes' addresses have moved from those remembered, or else a huge u64.
+  Value Step();
   // Gives the data's place in each lane's bytes, or else all ones.
   Value Locate();
   void FetchAhead();

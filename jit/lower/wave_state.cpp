@@ -54,11 +54,7 @@ Value WaveState::ReadVector(const Value& number, unsigned dword) {
 void WaveState::WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, const Value& lanes) {
   const auto write = [&](const Value& active) {
     for (unsigned i = 0; i < dwords.size(); ++i) {
-      llvm::Value* row = VectorAddress(number, i);
-      // Being volatile keeps the blend from becoming one of AVX2's slow masked stores.
-      const Value old =
-          active.Is(1) ? dwords[i] : builder_.LoadRow(row, !builder_.HasMaskRegisters());
-      builder_.StoreRow(builder_.Select(active, dwords[i], old), row);
+      builder_.BlendIntoRow(dwords[i], VectorAddress(number, i), active);
     }
   };
   if (lanes.kind == Value::kKnown) {

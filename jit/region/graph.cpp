@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "jit/lower/read_ahead.h"
+#include "jit/region/read_ahead_choice.h"
 #include "jit/region/shortcut_path.h"
 #include "llvm/IR/Module.h"
 
@@ -184,34 +184,6 @@ void NumberSites(RegionGraph& graph) {
   }
 }
 
-// Whether what has been read ahead is of no use after the instruction.
-bool Disturbs(const Instruction& instruction) {
-  return instruction.effects.changes_global ||
-         std::ranges::any_of(instruction.effects.exits,
-                             [](const Effects::Exit& exit) { return exit.why == Stop::kBarrier; });
-}
-
-// Picks the vector loads of each undisturbed loop, if there are buffers for them all.
-void ChooseReadAhead(RegionGraph& graph) {
-  unsigned first_quiet = 0;  // No node from this one to the current one disturbs.
-  std::vector<std::pair<unsigned, Effects*>> loads;  // With their nodes; in no such loop yet.
-  for (unsigned i = 0; i < graph.nodes.size(); ++i) {
-    for (Instruction& instruction : graph.nodes[i].instructions) {
-      Effects& effects = instruction.effects;
-      if (Disturbs(instruction)) first_quiet = i + 1;
-      if (effects.site && !effects.vector_writes.empty()) loads.emplace_back(i, &effects);
-    }
-    for (const unsigned head : graph.nodes[i].Successors()) {
-      if (head < first_quiet) continue;
-      const auto inside =
-          std::ranges::partition_point(loads, [&](const auto& load) { return load.first < head; });
-      const bool fit = loads.end() - inside <= ReadAheadBuffers::kCount;
-      for (auto load = inside; load != loads.end(); ++load) load->second->reads_ahead = fit;
-      loads.erase(inside, loads.end());
-    }
-  }
-}
-
 void FindLiveness(RegionGraph& graph, bool observed) {
   const auto live_at = [&](const RegionGraph::Edge& edge) {
     return edge ? graph.nodes[*edge].live_in : Live::Everything();
@@ -238,6 +210,17 @@ void FindLiveness(RegionGraph& graph, bool observed) {
 }
 
 }  // namespace
+
+bool RegionGraph::Node::ReadsAhead() const {
+  return llvm::any_of(instructions,
+                      [](const Instruction& each) { return each.effects.reads_ahead; });
+}
+
+bool RegionGraph::Node::Writes(Effects::Registers Effects::* file, unsigned number) const {
+  return llvm::any_of(instructions, [&](const Instruction& each) {
+    return llvm::is_contained(each.effects.*file, number);
+  });
+}
 
 llvm::SmallVector<unsigned, 2> RegionGraph::Node::Successors() const {
   llvm::SmallVector<unsigned, 2> successors;

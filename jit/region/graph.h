@@ -39,11 +39,14 @@ struct RegionGraph {
     unsigned predecessors = 0;
     bool is_entry =
         false;  // Whether a wave can start here. It then finds every register in memory.
+    bool has_leaps = false;  // For its loop's stragglers. Set once its function is compiled.
     unsigned function = 0;
     Live live_in;
     Live live_out;
 
     llvm::SmallVector<unsigned, 2> Successors() const;
+    bool ReadsAhead() const;
+    bool Writes(Effects::Registers Effects::* file, unsigned number) const;
     const Placement& start() const { return instructions.front().placement; }
   };
 

@@ -13,20 +13,13 @@ namespace {
 namespace match = llvm::PatternMatch;
 using Node = RegionGraph::Node;
 
-bool Writes(const Node& node, LaneFunction::Register wanted) {
-  return llvm::any_of(node.instructions, [&](const RegionGraph::Instruction& each) {
-    const Effects& effects = each.effects;
-    return llvm::is_contained(wanted.is_vector ? effects.vector_writes : effects.scalar_writes,
-                              wanted.number);
-  });
-}
-
 // A mask that goes round the loop and takes lanes out of EXEC.
 std::optional<unsigned> FindFinishedMask(const Node& node) {
   for (const RegionGraph::Instruction& instruction : llvm::reverse(node.instructions)) {
     if (instruction.effects.exec != Effects::kNarrows) continue;
     for (const unsigned number : instruction.effects.scalar_reads) {
-      if (number < kExecRegister && node.live_in.scalars[number] && Writes(node, {false, number})) {
+      if (number < kExecRegister && node.live_in.scalars[number] &&
+          node.Writes(&Effects::scalar_writes, number)) {
         return number;
       }
     }
@@ -94,12 +87,14 @@ class LaneLowering {
   bool KeepResults(const Live& afterwards) {
     const Live& live = node_.live_out;
     for (unsigned number = 0; number < kScalarRegisters; ++number) {
-      if (live.scalars[number] && !IsMask(number) && Writes(node_, {false, number})) {
+      if (live.scalars[number] && !IsMask(number) &&
+          node_.Writes(&Effects::scalar_writes, number)) {
         Keep({false, number}, !afterwards.scalars[number]);
       }
     }
     for (unsigned number = 0; number < builder_.geometry.vector_registers; ++number) {
-      if ((live.active[number] || live.inactive[number]) && Writes(node_, {true, number})) {
+      if ((live.active[number] || live.inactive[number]) &&
+          node_.Writes(&Effects::vector_writes, number)) {
         Keep({true, number}, !afterwards.active[number] && !afterwards.inactive[number]);
       }
     }

@@ -1,5 +1,6 @@
 #include "jit/region/lane_plan.h"
 
+#include "jit/region/lane_gathers.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -20,6 +21,7 @@ class PlanLowering {
         ir_(builder_.ir),
         assumed_(assumed),
         expander_(*assumed.getSE(), "", /*PreserveLCSSA=*/false),
+        gathers_(loop, *assumed.getSE(), expander_),
         before_loop_(loop.getLoopPreheader()->getTerminator()),
         head_(loop.getHeader()),
         latch_(loop.getLoopLatch()),
@@ -33,12 +35,12 @@ class PlanLowering {
       starts.push_back(start == nullptr ? nullptr
                                         : expander_.expandCodeFor(start, nullptr, before_loop_));
     }
-    llvm::SmallVector<llvm::Value*> offsets;
+    llvm::SmallVector<llvm::Value*> entries;
     for (const auto& [translation, place] : llvm::zip(lane_.translations, series_.places)) {
-      offsets.push_back(starts[place.reach] == nullptr
-                            ? OffsetInBounds(translation.call, place.reach)
-                            : EntryInTable(translation.call, place));
+      entries.push_back(EntryInTable(translation.call, place));
+      if (starts[place.reach] == nullptr) gathers_.Add(translation.call, LoadBounds(place.reach));
     }
+    gathers_.Locate();
     expander_.clear();
 
     LeaveIf(ir_, Argument(LaneFunction::kPlanning), before_loop_);
@@ -47,12 +49,12 @@ class PlanLowering {
       if (start != nullptr) ir_.CreateStore(ir_.CreateZExt(start, ir_.getInt64Ty()), Start(index));
     }
     llvm::Value* trip = FollowPlannedTrips();
-    for (auto [translation, place, offset] :
-         llvm::zip(lane_.translations, series_.places, offsets)) {
-      llvm::CallInst* call = translation.call;
-      call->replaceAllUsesWith(starts[place.reach] == nullptr ? Check(call, place.reach, offset)
-                                                              : Walk(call, place, trip, offset));
-      call->eraseFromParent();
+    gathers_.Check();
+    for (auto [translation, place, entry] :
+         llvm::zip(lane_.translations, series_.places, entries)) {
+      if (starts[place.reach] == nullptr) continue;
+      translation.call->replaceAllUsesWith(Walk(translation.call, place, trip, entry));
+      translation.call->eraseFromParent();
     }
     StoreResults();
   }
@@ -67,10 +69,15 @@ class PlanLowering {
     return Cell(ir_.getInt64Ty(),
                 offsetof(SerialPlan, starts) + index * sizeof(SerialPlan::starts[0]));
   }
-  llvm::Value* LoadBound(llvm::Type* type, size_t index, size_t member) {
+  LaneGathers::Bounds LoadBounds(size_t index) {
     ir_.SetInsertPoint(before_loop_);
-    return ir_.CreateLoad(type,
-                          Member(offsetof(SerialPlan, bounds) + index * sizeof(Bounds) + member));
+    const auto load = [&](llvm::Type* type, size_t member) {
+      return ir_.CreateLoad(type,
+                            Member(offsetof(SerialPlan, bounds) + index * sizeof(Bounds) + member));
+    };
+    return {load(ir_.getInt64Ty(), offsetof(Bounds, address)),
+            load(ir_.getInt64Ty(), offsetof(Bounds, starts)),
+            load(ir_.getPtrTy(), offsetof(Bounds, host))};
   }
 
   llvm::Value* CountTrips() {
@@ -83,18 +90,6 @@ class PlanLowering {
         expander_.expandCodeForPredicate(&assumed_.getPredicate(), before_loop_);
     return ir_.CreateSelect(ir_.CreateAnd(ir_.CreateNot(is_wrong), lane_.has_bounds), trips,
                             ir_.getInt32(0));
-  }
-
-  // The expander gathers the terms that do not change, and adds them up before the loop.
-  llvm::Value* OffsetInBounds(llvm::CallInst* call, size_t index) {
-    llvm::Value* first = LoadBound(ir_.getInt64Ty(), index, offsetof(Bounds, address));
-    ir_.SetInsertPoint(call);
-    llvm::Value* address = ir_.CreateZExt(call->getArgOperand(0), ir_.getInt64Ty());
-    llvm::ScalarEvolution& evolution = *assumed_.getSE();
-    const llvm::SCEV* offset =
-        evolution.getMinusSCEV(evolution.getSCEV(address), evolution.getSCEV(first));
-    return expander_.isSafeToExpand(offset) ? expander_.expandCodeFor(offset, nullptr, call)
-                                            : ir_.CreateSub(address, first);
   }
 
   llvm::Value* EntryInTable(llvm::CallInst* call, const LoopSeries::Place& place) {
@@ -122,24 +117,14 @@ class PlanLowering {
 
   llvm::Value* Walk(llvm::CallInst* call, const LoopSeries::Place& place, llvm::Value* trip,
                     llvm::Value* entry) {
-    llvm::Value* host = LoadBound(ir_.getPtrTy(), place.reach, offsetof(Bounds, host));
-    llvm::Value* first = LoadBound(ir_.getInt64Ty(), place.reach, offsetof(Bounds, address));
+    const LaneGathers::Bounds bounds = LoadBounds(place.reach);
     llvm::Value* start = ir_.CreateLoad(ir_.getInt64Ty(), Start(place.reach));
-    host = ir_.CreateInBoundsPtrAdd(host, ir_.CreateSub(start, first));
+    llvm::Value* host = ir_.CreateInBoundsPtrAdd(bounds.host, ir_.CreateSub(start, bounds.address));
     ir_.SetInsertPoint(call);
     llvm::Value* step = ir_.getInt64(series_.facts.reaches[place.reach].step);
     return builder_.At(
         ir_.CreateInBoundsPtrAdd(host, ir_.CreateNSWAdd(ir_.CreateNSWMul(trip, step), entry)),
         place.offset);
-  }
-
-  llvm::Value* Check(llvm::CallInst* call, size_t index, llvm::Value* offset) {
-    llvm::Value* starts = LoadBound(ir_.getInt64Ty(), index, offsetof(Bounds, starts));
-    llvm::Value* host = LoadBound(ir_.getPtrTy(), index, offsetof(Bounds, host));
-    ir_.SetInsertPoint(call);
-    LeaveIf(ir_, ir_.CreateICmpUGE(offset, starts), call);
-    ir_.SetInsertPoint(call);
-    return ir_.CreatePtrAdd(host, offset);
   }
 
   void StoreResults() {
@@ -163,6 +148,7 @@ class PlanLowering {
   llvm::IRBuilder<>& ir_;
   llvm::PredicatedScalarEvolution& assumed_;
   llvm::SCEVExpander expander_;
+  LaneGathers gathers_;
   llvm::Instruction* before_loop_;
   llvm::BasicBlock* head_;
   llvm::BasicBlock* latch_;

@@ -24,7 +24,8 @@ std::optional<LoopChain> FindLoopChain(const RegionGraph& graph, unsigned head);
 
 // With more lanes than this, a loop is quicker as a wave. A wave's gather costs the same however
 // few lanes are active, and so does each of its chunks.
-inline unsigned MostStragglers(const Geometry& geometry, bool gathers) {
+inline unsigned MostStragglers(const Geometry& geometry, bool gathers, bool leaps) {
+  if (leaps) return geometry.wave_size / 4;
   return gathers ? geometry.wave_size / 4 : geometry.chunks();
 }
 

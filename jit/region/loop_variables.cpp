@@ -7,11 +7,15 @@ namespace {
 
 bool Writes(llvm::ArrayRef<const RegionGraph::Node*> body, Effects::Registers Effects::* file,
             unsigned number) {
-  return llvm::any_of(body, [&](const RegionGraph::Node* node) {
-    return llvm::any_of(node->instructions, [&](const RegionGraph::Instruction& each) {
-      return llvm::is_contained(each.effects.*file, number);
-    });
-  });
+  return llvm::any_of(body,
+                      [&](const RegionGraph::Node* node) { return node->Writes(file, number); });
+}
+
+// Code must be in the loop's head, which has one predecessor so far.
+auto BeforeLoop(Builder& builder, auto emit) {
+  const llvm::IRBuilderBase::InsertPointGuard restore(builder.ir);
+  builder.ir.SetInsertPoint(builder.ir.GetInsertBlock()->getSinglePredecessor()->getTerminator());
+  return emit();
 }
 
 }  // namespace
@@ -21,9 +25,8 @@ LoopVariable::LoopVariable(Builder& builder, const Value& first, bool varies)
       value_{.type = first.type, .kind = varies ? Value::kVarying : Value::kUniform} {
   llvm::IRBuilder<>& ir = builder.ir;
   llvm::BasicBlock* head = ir.GetInsertBlock();
+  BeforeLoop(builder, [&] { Repeat(first); });
   const llvm::IRBuilderBase::InsertPointGuard restore(ir);
-  ir.SetInsertPoint(head->getSinglePredecessor()->getTerminator());
-  Repeat(first);
   ir.SetInsertPoint(head, head->begin());
   for (llvm::Value* part : incoming_.front().second) {
     value_.parts.push_back(ir.CreatePHI(part->getType(), 2));
@@ -63,8 +66,16 @@ LoopRegisters::LoopRegisters(Builder& builder, llvm::ArrayRef<const RegionGraph:
     const bool varies = value.kind == Value::kVarying;
     const std::optional<Progression> at_entry =
         varies && !unlike.contains(number) ? progressions.Find(value) : std::nullopt;
+    if (!at_entry && varies && !unlike.contains(number)) {
+      const unsigned origin =
+          BeforeLoop(builder, [&] { return progressions.drifts().Enter(value); });
+      const LoopVariable distance = hoistable(Value::U32(0));
+      vectors_.emplace(number, Register{.variable = distance, .origin = origin});
+      value = progressions.drifts().Make({origin, distance.value()});
+      continue;
+    }
     if (!at_entry) {
-      const LoopVariable variable = varies || unlike.contains(number)
+      const LoopVariable variable = unlike.contains(number)
                                         ? LoopVariable(builder, value, /*varies=*/true)
                                         : hoistable(value);
       value = vectors_.emplace(number, Register{variable}).first->second.variable.value();
@@ -79,6 +90,10 @@ LoopRegisters::LoopRegisters(Builder& builder, llvm::ArrayRef<const RegionGraph:
 }
 
 std::optional<Value> LoopRegisters::FollowVector(const Register& vector, const Value& value) {
+  if (vector.origin) {
+    const std::optional<Drifts::Drift> next = builder_.progressions->drifts().Find(value);
+    return next && next->origin == vector.origin ? std::optional(next->distance) : std::nullopt;
+  }
   if (!vector.at_entry) {
     return value.kind <= vector.variable.value().kind ? std::optional(value) : std::nullopt;
   }

@@ -26,8 +26,8 @@ class LoopVariable {
   std::vector<std::pair<llvm::BasicBlock*, Value::Parts>> incoming_;
 };
 
-// The registers that a loop in a shortcut changes. A vector that enters as a progression, or with
-// one value in all lanes, is taken to move as a whole, so that one scalar stands for it.
+// The registers that a loop in a shortcut changes. Each vector
+// is taken to move as a whole, so that one scalar stands for it.
 class LoopRegisters {
  public:
   using Registers = RegionState::Registers;
@@ -47,6 +47,7 @@ class LoopRegisters {
   struct Register {
     LoopVariable variable;
     std::optional<Progression> at_entry;  // The variable is then its `first`.
+    std::optional<unsigned> origin;       // Or else the distance that it has drifted from this.
     Value next;
   };
 

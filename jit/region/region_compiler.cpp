@@ -38,9 +38,9 @@ class RegionCompiler::FunctionLowering {
     bool reads_ahead = false;
     for (; end < nodes_.size() && nodes_[end].function == nodes_[first].function; ++end) {
       blocks_[end] = builder_.NewBlock("node");
-      for (const auto& each : nodes_[end].instructions) reads_ahead |= each.effects.reads_ahead;
+      reads_ahead |= nodes_[end].ReadsAhead();
     }
-    if (reads_ahead) state_.PrepareReadAhead();
+    state_.PrepareReadAhead(reads_ahead);
     for (unsigned i = first; i < end; ++i) LowerOtherForms(i);
     llvm::BasicBlock* nowhere = builder_.NewBlock("nowhere");
     llvm::SwitchInst* entries =
@@ -110,6 +110,7 @@ class RegionCompiler::FunctionLowering {
     if (!chain || (!blocks_.contains(chain->after) && !nodes_[chain->after].is_entry)) return;
     if (auto form =
             LowerStragglerLoop(compiler_, module, owner_.graph_, *chain, name(".stragglers."))) {
+      owner_.graph_.nodes[index].has_leaps = form->leaps;
       straggler_forms_.emplace(index, *std::move(form));
       reached_from_memory_.insert({index, chain->after});
     }

@@ -101,6 +101,11 @@ RegionState::Knowledge RegionState::EndNode() {
   return std::move(known_);
 }
 
+void RegionState::PrepareReadAhead(bool wanted) {
+  read_ahead_.reset();
+  if (wanted) read_ahead_.emplace(builder_);
+}
+
 void RegionState::ForgetReadAhead() {
   if (read_ahead_) read_ahead_->Forget();
 }

@@ -53,7 +53,7 @@ class RegionState : public WaveState {
 
   const Value& base() const { return base_; }
   // For a function in which some instruction reads ahead, before its first node.
-  void PrepareReadAhead() { read_ahead_.emplace(builder_); }
+  void PrepareReadAhead(bool wanted);
   void BeginNode(Knowledge known) { known_ = std::move(known); }
   // Memory has none of these.
   void BeginNode(const Registers& registers);

@@ -61,9 +61,9 @@ class ShortcutLowering {
       }
       for (; !open_loops_.empty() && open_loops_.back().EndsAt(index); open_loops_.pop_back()) {
         open_loops_.back().Close();
+        state_.PrepareReadAhead(false);
       }
     }
-    merger_.Flush();
     merger_.Finish();
     loop_.groups().Finish();
     // Such a step is more likely a hash's multiplier, which would fail the prologue every time.
@@ -122,7 +122,15 @@ class ShortcutLowering {
     return outcome;
   }
 
+  bool IsInnermost(Nodes body) const {
+    const size_t head = body.begin() - graph_.shortcut.data();
+    return llvm::all_of(llvm::ArrayRef(loops_).slice(head + 1, body.size() - 1),
+                        std::mem_fn(&Nodes::empty));
+  }
+
   void OpenLoop(Nodes body) {
+    const auto reads_ahead = [&](unsigned index) { return graph_.nodes[index].ReadsAhead(); };
+    state_.PrepareReadAhead(IsInnermost(body) && llvm::any_of(body, reads_ahead));
     Registers registers = state_.ReadLive(graph_.nodes[body.front()].live_in);
     state_.unburnt = open_loops_
                          .emplace_back(builder_, graph_, body, registers, Instructions(),
@@ -278,7 +286,6 @@ class ShortcutLowering {
     ir_.CreateStore(builder_.Scalar(pc), before.Member(offsetof(Wave, pc)));
     ir_.CreateStore(ir_.getInt32(after.start().mode), before.Member(offsetof(Wave, mode)));
     loop_.Hoist(pc);
-    merger_.Flush();
     merger_.Finish();
     CloseWave();
     loop_.hoister().ForgetVariables();

@@ -34,6 +34,7 @@ ShortcutLoop::ShortcutLoop(Builder& builder, const RegionGraph& graph,
       body_(body),
       most_instructions_(MostInstructions(graph)),
       diverges_(FindLoopChain(graph, body.front()).has_value()),
+      has_leaps_(graph.nodes[body.front()].has_leaps),
       outer_scatters_(std::exchange(builder.loop->scatters, false)),
       head_(EnterHead(builder)),
       instructions_(builder, instructions, /*varies=*/false),
@@ -54,9 +55,9 @@ void ShortcutLoop::Repeat(const Value& instructions, const Value& exec) {
   Value stays = b.Apply(Op::kLess, instructions, most_instructions_);
   Value patience = patience_.value();
   // Without mask registers, even a trip that only computes is slow for a few stragglers.
-  if (scatters || (diverges_ && !b.HasMaskRegisters())) {
+  if (scatters || has_leaps_ || (diverges_ && !b.HasMaskRegisters())) {
     const Value has_few_lanes = b.Apply(Op::kLessOrEqual, b.CountOrReverse(Op::kPopcount, exec),
-                                        MostStragglers(b.geometry, scatters));
+                                        MostStragglers(b.geometry, scatters, has_leaps_));
     patience =
         b.Apply(Op::kSubtract, patience,
                 b.Select(has_few_lanes, weight(kWeightOfFewLanes), weight(scatters ? 1 : 0)));

@@ -27,6 +27,7 @@ class ShortcutLoop {
   llvm::ArrayRef<unsigned> body_;
   int64_t most_instructions_;
   bool diverges_;
+  bool has_leaps_;
   bool outer_scatters_;
   llvm::BasicBlock* head_;
   LoopVariable instructions_;

@@ -53,6 +53,10 @@ RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node) {
   return node.next;
 }
 
+uint32_t CountBarriers(const RegionGraph& graph, llvm::ArrayRef<unsigned> path) {
+  return llvm::count_if(path, [&](unsigned index) { return EndsInBarrier(graph.nodes[index]); });
+}
+
 // The first place on the path to which its last node can go back, or else the path's end.
 std::vector<unsigned>::iterator HeadOfLoop(const RegionGraph& graph, std::vector<unsigned>& path) {
   return std::ranges::find_first_of(path, graph.nodes[path.back()].Successors());
@@ -87,9 +91,8 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
     path.push_back(*at);
     if (EndsIn(node, Stop::kEnd)) return path;
     const auto head = HeadOfLoop(graph, path);
-    const auto waits = [&](unsigned index) { return EndsInBarrier(graph.nodes[index]); };
-    if (head != path.end() &&
-        (!HasFewLiveRegisters(graph.nodes[*head]) || std::any_of(head, path.end(), waits))) {
+    if (head != path.end() && (!HasFewLiveRegisters(graph.nodes[*head]) ||
+                               CountBarriers(graph, {&*head, path.data() + path.size()}) != 0)) {
       path.erase(head, path.end());
       break;
     }
@@ -120,8 +123,7 @@ std::vector<llvm::ArrayRef<unsigned>> LoopsInShortcut(const RegionGraph& graph) 
 }
 
 ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph) {
-  const auto waits = [&](unsigned index) { return EndsInBarrier(graph.nodes[index]); };
-  return {graph.shortcut_shape, static_cast<uint32_t>(llvm::count_if(graph.shortcut, waits))};
+  return {graph.shortcut_shape, CountBarriers(graph, graph.shortcut)};
 }
 
 }  // namespace wavejit::jit

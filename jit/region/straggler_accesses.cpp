@@ -49,10 +49,12 @@ std::optional<unsigned> Enlist(StragglerLoop::Sites& sites, const SerialLoop::Re
 // Code then goes where the round wants that load logged.
 void IfLogged(Builder& builder, llvm::Value* round, unsigned load) {
   llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Instruction* here = &*ir.GetInsertPoint();
+  ir.SetInsertPoint(here->getFunction()->getEntryBlock().getTerminator());
   llvm::Value* logged =
       ir.CreateLoad(ir.getInt32Ty(), builder.At(round, offsetof(StragglerRound, logged_loads)));
   ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
-      ir.CreateIsNotNull(ir.CreateAnd(logged, 1U << load)), ir.GetInsertPoint(), false));
+      ir.CreateIsNotNull(ir.CreateAnd(logged, 1U << load)), here, false));
 }
 
 }  // namespace
@@ -70,7 +72,10 @@ bool LowerAccesses(Builder& builder, LaneState& state, const LaneFunction& lane,
       const std::optional<unsigned> listed =
           Enlist(reach.stores ? facts.stores : facts.loads, reach);
       if (!listed || reach.bytes > StragglerRound::kMaxLoggedBytes) return false;
-      if (!reach.stores) IfLogged(builder, round, *listed);
+      if (!reach.stores) {
+        facts.widest_load = std::max(facts.widest_load, reach.bytes);
+        IfLogged(builder, round, *listed);
+      }
       llvm::Value* turn =
           ir.CreateOr({ir.CreateShl(trip, Entry::kTripShift), builder.Scalar(state.Lane()),
                        ir.getInt32(place << Entry::kPlaceShift)});

@@ -5,7 +5,9 @@
 #include "absl/cleanup/cleanup.h"
 #include "jit/join_halves.h"
 #include "jit/loop_passes.h"
+#include "jit/lower/host_floats.h"
 #include "jit/region/lane_paths.h"
+#include "jit/region/leap.h"
 #include "jit/region/straggler_accesses.h"
 
 namespace wavejit::jit {
@@ -15,6 +17,77 @@ using pcode::kU32;
 using Path = LaneState::Path;
 using Result = StragglerLoop::Result;
 using Round = StragglerRound;
+
+void SetBits(llvm::IRBuilder<>& ir, llvm::Value* cell, llvm::Value* bits) {
+  ir.CreateStore(ir.CreateOr(ir.CreateLoad(bits->getType(), cell), bits), cell);
+}
+
+// It stands for setting `count` bits of a cell, from `first` on.
+llvm::Function* DeclareRan(llvm::Module& module) {
+  llvm::IRBuilder<> ir(module.getContext());
+  auto* ran =
+      llvm::cast<llvm::Function>(module
+                                     .getOrInsertFunction("ran", ir.getVoidTy(), ir.getPtrTy(),
+                                                          ir.getInt32Ty(), ir.getInt32Ty())
+                                     .getCallee());
+  ran->addFnAttr(kNotesTrips);
+  ran->setOnlyAccessesInaccessibleMemory();
+  ran->setDoesNotThrow();
+  ran->setWillReturn();
+  return ran;
+}
+
+void ResolveRan(llvm::Module& module) {
+  for (llvm::User* user : llvm::make_early_inc_range(DeclareRan(module)->users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    llvm::IRBuilder<> ir(call);
+    const auto operand = [&](unsigned i) {
+      return ir.CreateZExt(call->getArgOperand(i), ir.getInt64Ty());
+    };
+    llvm::Value* ones = ir.CreateNot(ir.CreateShl(ir.getInt64(UINT64_MAX), operand(2)));
+    SetBits(ir, call->getArgOperand(0), ir.CreateShl(ones, operand(1)));
+    call->eraseFromParent();
+  }
+}
+
+// A lane's bit in the mask of those that have left is clear in each later trip. Compilers keep it
+// so in the first too, and one test of that then serves the loop.
+void RequireClearBits(const llvm::Loop& loop) {
+  llvm::IRBuilder<> ir(loop.getHeader()->getContext());
+  llvm::BasicBlock* before = loop.getLoopPreheader();
+  llvm::Value* any_is_set = ir.getFalse();
+  ir.SetInsertPoint(before->getTerminator());
+  for (llvm::PHINode& bit : loop.getHeader()->phis()) {
+    const auto is_cleared = [&](llvm::BasicBlock* from) {
+      return from == before || bit.getIncomingValueForBlock(from) == ir.getFalse();
+    };
+    const auto is_in_loop = [&](llvm::User* user) { return !loop.isLoopInvariant(user); };
+    if (!llvm::all_of(bit.blocks(), is_cleared) || llvm::none_of(bit.users(), is_in_loop)) continue;
+    any_is_set = ir.CreateOr(bit.getIncomingValueForBlock(before), any_is_set);
+    bit.replaceAllUsesWith(ir.getFalse());
+  }
+  if (any_is_set != ir.getFalse()) LeaveIf(ir, any_is_set, before->getTerminator());
+}
+
+// Gives whether the lane can leap.
+bool Tune(LoopPasses& passes, const Geometry& geometry) {
+  if (passes.loop() == nullptr || passes.loop()->getLoopPreheader() == nullptr) return false;
+  RequireClearBits(*passes.loop());
+  passes.Simplify();
+  passes.HoistInvariants();
+  const auto path = passes.loop() == nullptr ? std::nullopt : UsualPath::Find(*passes.loop());
+  if (!path) return false;
+  const bool leaps = AddVectorLeap(*path, passes, geometry);
+  if (leaps) {
+    passes.Simplify();
+    passes.HoistInvariants();
+  } else if (AddScalarLeap(*path, passes)) {
+    passes.SimplifyFlow();
+    passes.Simplify();
+    passes.HoistInvariants();
+  }
+  return leaps;
+}
 
 class StragglerLowering {
  public:
@@ -53,6 +126,12 @@ class StragglerLowering {
     return builder_.At(lane_.function->getArg(LaneFunction::kPlan), offset);
   }
 
+  llvm::Value* AtEntry(llvm::function_ref<llvm::Value*()> emit) {
+    const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
+    ir_.SetInsertPoint(lane_.function->getEntryBlock().getTerminator());
+    return emit();
+  }
+
   void CountInstructions() {
     facts_.wave_size = builder_.geometry.wave_size;
     for (const auto& [index, link] : llvm::enumerate(chain_.links)) {
@@ -69,16 +148,17 @@ class StragglerLowering {
     Path ended = state_.path();
     ended.block = builder_.NewBlock("round_ended");
     llvm::BasicBlock* go_on = builder_.NewBlock("go_on");
-    llvm::Value* most = ir_.CreateLoad(ir_.getInt32Ty(), InRound(offsetof(Round, most_trips)));
+    llvm::Value* most = AtEntry(
+        [&] { return ir_.CreateLoad(ir_.getInt32Ty(), InRound(offsetof(Round, most_trips))); });
     builder_.BranchUnlikely(ir_.CreateICmpEQ(trip_, most), ended.block, go_on);
     ir_.SetInsertPoint(go_on);
     return ended;
   }
 
   void NoteRan(unsigned link) {
-    llvm::Value* trips = InRound(offsetof(Round, ran) + link * sizeof(uint64_t));
-    llvm::Value* bit = ir_.CreateShl(ir_.getInt64(1), ir_.CreateZExt(trip_, ir_.getInt64Ty()));
-    ir_.CreateStore(ir_.CreateOr(ir_.CreateLoad(ir_.getInt64Ty(), trips), bit), trips);
+    llvm::Value* cell =
+        AtEntry([&] { return InRound(offsetof(Round, ran) + link * sizeof(uint64_t)); });
+    ir_.CreateCall(DeclareRan(*lane_.function->getParent()), {cell, trip_, ir_.getInt32(1)});
   }
 
   std::vector<LaneFunction::Register> WrittenAmong(const Live& live) const {
@@ -126,7 +206,19 @@ class StragglerLowering {
     return is_mask ? std::optional(Result{Result::kMaskBit, mask}) : std::nullopt;
   }
 
-  // Ends each path by filling in the round's Lane.
+  void NoteEnd(llvm::Value* lane, bool finished) {
+    llvm::Value* place = ir_.CreateAdd(ir_.CreateMul(trip_, ir_.getInt32(2 * kMaxLanes)),
+                                       ir_.CreateAdd(builder_.Scalar(state_.Lane()),
+                                                     ir_.getInt32((finished ? 2 : 1) * kMaxLanes)));
+    llvm::Value* furthest = InRound(offsetof(Round, furthest));
+    ir_.CreateStore(ir_.CreateBinaryIntrinsic(llvm::Intrinsic::umax, place,
+                                              ir_.CreateLoad(ir_.getInt32Ty(), furthest)),
+                    furthest);
+    if (finished)
+      SetBits(ir_, InRound(offsetof(Round, finished)), ir_.CreateShl(ir_.getInt64(1), lane));
+  }
+
+  // Ends each path by telling the round where the lane got to.
   bool Report(std::vector<Path>& ends, const Live& live, bool finished) {
     auto& [count, results] = finished ? facts_.if_finished : facts_.if_unfinished;
     for (const LaneFunction::Register written : WrittenAmong(live)) {
@@ -135,18 +227,15 @@ class StragglerLowering {
       results[count++] = *result;
     }
     return OnEvery(ends, [&] {
-      llvm::Value* report = ir_.CreateLoad(ir_.getPtrTy(), InRound(offsetof(Round, lane)));
-      ir_.CreateStore(finished ? next_trip_ : trip_,
-                      builder_.At(report, offsetof(Round::Lane, trips)));
-      ir_.CreateStore(ir_.getInt32(finished ? 1 : 0),
-                      builder_.At(report, offsetof(Round::Lane, finished)));
+      llvm::Value* lane = lane_.function->getArg(LaneFunction::kLane);
+      NoteEnd(lane, finished);
+      llvm::Value* cells = ir_.CreateGEP(ir_.getInt32Ty(), InRound(offsetof(Round, results)), lane);
       for (size_t i = 0; i < count; ++i) {
         const auto [kind, number] = results[i];
         const Value value = kind == Result::kMaskBit
                                 ? builder_.Resize(state_.LaneBit(state_.ReadMask(number)), kU32)
                                 : state_.Read({kind == Result::kVector, number});
-        ir_.CreateStore(builder_.Scalar(value),
-                        builder_.At(report, offsetof(Round::Lane, results) + 4 * i));
+        ir_.CreateStore(builder_.Scalar(value), builder_.At(cells, i * sizeof(Round::results[0])));
       }
       ir_.CreateRet(ir_.getTrue());
       return true;
@@ -184,22 +273,25 @@ std::optional<StragglerForm> LowerStragglerLoop(const Compiler& compiler, llvm::
                                                 const RegionGraph& graph, const LoopChain& chain,
                                                 const std::string& name) {
   Builder builder(module.getContext(), graph.geometry);
+  builder.defers_floats = true;
   LaneFunction lane = {.function = DeclareLaneFunction(module, builder)};
   const absl::Cleanup erase = [&] { lane.function->eraseFromParent(); };
   const std::optional<StragglerLoop> facts =
       StragglerLowering(builder, lane, chain, graph.nodes[chain.after].live_in).Run();
   if (!facts) return std::nullopt;
-  {
-    LoopPasses passes(*lane.function, compiler);
-    passes.RemoveRepeats();
-    JoinHalves(*lane.function);
-    passes.Simplify();
-  }
+  LoopPasses passes(*lane.function, compiler);
+  passes.RemoveRepeats();
+  JoinHalves(*lane.function);
+  passes.Simplify();
   if (lane.DependsOnWave()) return std::nullopt;
+  const bool leaps = Tune(passes, graph.geometry);
+  passes.Forget();
+  ResolveRan(module);
+  ResolveDeferredFloats(*lane.function, graph.geometry);
   const bool gathers =
       llvm::any_of(lane.translations, [](const auto& each) { return !each.is_scalar; });
   return StragglerForm{Narrow(*lane.function, name), *facts,
-                       MostStragglers(graph.geometry, gathers), chain.after};
+                       MostStragglers(graph.geometry, gathers, leaps), leaps, chain.after};
 }
 
 }  // namespace wavejit::jit

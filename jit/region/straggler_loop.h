@@ -13,6 +13,7 @@ struct StragglerForm {
   llvm::Function* function;
   StragglerLoop facts;
   unsigned most_lanes;
+  bool leaps;
   unsigned after;  // As in the chain.
 };
 

@@ -19,6 +19,7 @@ struct Site {
   uint8_t* host = nullptr;
   uint64_t backed_size = 0;  // `size` if any of its bytes may be read, and otherwise 0.
   uintptr_t fetched = 0;     // How far gathers have prefetched.
+  bool lanes_walk = false;   // Whether the last rows were long enough to repay reading ahead.
 
   bool Holds(uint64_t start, uint64_t bytes) const {
     return start - address < size && bytes <= size - (start - address);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
-#include <utility>
 
 namespace wavejit {
 namespace {
@@ -145,9 +144,9 @@ class Planner {
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       const auto first = static_cast<int64_t>(plan_.starts[index][lane] + shift);
       const int64_t distance = Distance(index, lane);
-      const bool is_active = plan_.trips[lane] != 0;
-      ranges.begins[lane] = is_active ? first + (distance & below) : Range().begin;
-      ranges.ends[lane] = is_active ? first + (distance & ~below) + reach.bytes : Range().end;
+      const int64_t is_active = -int64_t{plan_.trips[lane] != 0};
+      ranges.begins[lane] = ((first + (distance & below)) | ~is_active) & INT64_MAX;
+      ranges.ends[lane] = (first + (distance & ~below) + reach.bytes) & is_active;
     }
     return ranges;
   }
@@ -155,11 +154,12 @@ class Planner {
   // Whether each lane's memory lies past the lane's before.
   bool Ascend(const Ranges& ranges) const {
     int64_t end = 0;
-    for (uint64_t left = lanes_; left != 0; left &= left - 1) {
-      const unsigned lane = std::countr_zero(left);
-      if (ranges.begins[lane] < std::exchange(end, ranges.ends[lane])) return false;
+    int64_t signs = 0;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      signs |= ranges.begins[lane] - end;
+      end = std::max(end, ranges.ends[lane]);
     }
-    return true;
+    return signs >= 0;
   }
 
   Range SiteOf(unsigned index) const {

@@ -31,6 +31,7 @@ struct alignas(64) ReadAhead {
   Transfer::Row high;
   std::array<Transfer::Row, kBytes / 4> data;
   uint64_t offset;
+  uint64_t mark;        // Of the addresses, if native code has one, and otherwise 0.
   uint64_t lanes;       // Those that have their bytes.
   uint64_t fetch_mask;  // All ones if each load is to move its site's `fetched` on.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <cstring>
 #include <span>
 
@@ -20,32 +21,43 @@ bool Overlap(const Round::Access& a, const Round::Access& b) {
   return a.host < b.host + b.bytes && b.host < a.host + a.bytes;
 }
 
+uintptr_t DwordOf(const uint8_t* host) { return reinterpret_cast<uintptr_t>(host) / 4; }
+
 // If so, none overlap, and their order cannot show.
-bool Ascend(std::span<const Round::Store> stores) {
+bool KeepApart(std::span<const Round::Store> stores) {
   const auto steps_back = [](auto& a, auto& b) { return b.host < a.host + a.bytes; };
-  return std::ranges::adjacent_find(stores, steps_back) == stores.end();
+  if (std::ranges::adjacent_find(stores, steps_back) == stores.end()) return true;
+  std::bitset<4096> taken;
+  for (const Round::Store& store : stores) {
+    for (uintptr_t dword = DwordOf(store.host); dword <= DwordOf(store.host + store.bytes - 1);
+         ++dword) {
+      if (taken[dword % taken.size()]) return false;
+      taken[dword % taken.size()] = true;
+    }
+  }
+  return true;
 }
 
-// Whether some load would have seen a store, had the lanes run together. The earliest store to each
-// hash of a dword spares most loads the search.
-bool LoadsMissStores(std::span<const Round::Access> loads, std::span<const Round::Store> stores) {
-  std::array<uint32_t, 512> first_turns;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+// Whether some load would have seen a store, had the lanes run together. Most are spared the search
+// by a hash table of the earliest store that a load from each dword could reach.
+bool LoadsMissStores(std::span<const Round::Access> loads, std::span<const Round::Store> stores,
+                     uint32_t widest_load) {
+  std::array<uint32_t, 1024> first_turns;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   first_turns.fill(UINT32_MAX);
-  const auto for_each_dword = [&](const Round::Access& access, auto visit) {
-    const auto start = reinterpret_cast<uintptr_t>(access.host);
-    for (uintptr_t dword = start / 4; dword * 4 < start + access.bytes; ++dword) {
-      visit(first_turns[dword % first_turns.size()]);
-    }
-  };
   for (const Round::Store& store : stores) {
-    for_each_dword(store, [&](uint32_t& first) { first = std::min(first, store.turn); });
+    const uintptr_t last = DwordOf(store.host + store.bytes - 1);
+    for (uintptr_t dword = DwordOf(store.host + 1 - widest_load); dword <= last; ++dword) {
+      uint32_t& first = first_turns[dword % first_turns.size()];
+      first = std::min(first, store.turn);
+    }
   }
   return std::ranges::any_of(loads, [&](const Round::Access& load) {
-    bool may_follow = false;
-    for_each_dword(load, [&](uint32_t first) { may_follow |= first < load.turn; });
-    return may_follow && std::ranges::any_of(stores, [&](const Round::Store& store) {
-             return store.turn < load.turn && Overlap(load, store);
-           });
+    return first_turns[DwordOf(load.host) % first_turns.size()] < load.turn &&
+           std::ranges::any_of(
+               stores,
+               [&](const Round::Store& store) {
+                 return Overlap(load, store) && store.turn < load.turn;
+               });
   });
 }
 
@@ -81,25 +93,31 @@ class Stragglers {
   // The wave's own code runs the trip in which its fuel runs out.
   uint32_t TripsInRound() const {
     const auto fuel = static_cast<uint32_t>(std::clamp<int64_t>(wave_.fuel, 0, INT32_MAX));
-    const uint32_t trips = std::min(Round::kMaxTrips, fuel / loop_.most_instructions);
+    const bool has_plenty = fuel >= Round::kMaxTrips * loop_.most_instructions;
+    const uint32_t trips = has_plenty ? Round::kMaxTrips : fuel / loop_.most_instructions;
     const uint32_t logged = std::popcount(exec()) * loop_.logged_accesses;
     return trips * logged <= Round::kMaxLogged ? trips : Round::kMaxLogged / logged;
   }
 
   bool RunRound(StragglerFunction function, uint32_t trips) {
-    Round round = {
-        trips, FindLoadsNearStores(wave_, loop_), lanes_.data(), {}, loads_.data(), stores_.data()};
-    for (uint64_t left = exec(); left != 0; left &= left - 1, ++round.lane) {
+    Round& round = round_;
+    round.most_trips = trips;
+    round.logged_loads = FindLoadsNearStores(wave_, loop_);
+    round.finished = round.furthest = 0;
+    round.ran = {};
+    round.next_load = loads_.data();
+    round.next_store = stores_.data();
+    for (uint64_t left = exec(); left != 0; left &= left - 1) {
       if (!function(&wave_, &round, std::countr_zero(left))) return false;
     }
     const std::span stores(stores_.data(), round.next_store);
     if (!stores.empty()) {
       const std::span loads(loads_.data(), round.next_load);
-      if (!loads.empty() && LoadsMissStores(loads, stores)) return false;
-      if (!Ascend(stores)) std::ranges::sort(stores, {}, &Round::Store::turn);
+      if (!loads.empty() && LoadsMissStores(loads, stores, loop_.widest_load)) return false;
+      if (!KeepApart(stores)) std::ranges::sort(stores, {}, &Round::Store::turn);
       for (const Round::Store& store : stores) Perform(store);
     }
-    Commit(round);
+    Commit();
     return true;
   }
 
@@ -112,45 +130,51 @@ class Stragglers {
     }
   }
 
-  void SetBit(unsigned mask, unsigned lane, uint32_t bit) {
-    uint32_t& word = wave_.sgprs[mask + lane / 32];
-    word = (word & ~(1U << lane % 32)) | bit << lane % 32;
+  // For 32 lanes, from `first` on. The loops have no branches, so that the compiler vectorises
+  // them.
+  void CopyLaneResults(const StragglerLoop::Results& results, unsigned first, uint32_t lanes) {
+    if (lanes == 0) return;
+    for (unsigned row = 0; row < results.count; ++row) {
+      const auto [kind, number] = results.registers[row];
+      const uint32_t* __restrict from = &round_.results[row][first];
+      if (kind == StragglerLoop::Result::kVector) {
+        uint32_t* __restrict to = &wave_.vgprs()[number * loop_.wave_size + first];
+        for (unsigned i = 0; i < 32; ++i) to[i] ^= (to[i] ^ from[i]) & -(lanes >> i & 1);
+      } else if (kind == StragglerLoop::Result::kMaskBit) {
+        uint32_t bits = 0;
+        for (unsigned i = 0; i < 32; ++i) bits |= (from[i] & 1) << i;
+        uint32_t& mask = wave_.sgprs[number + first / 32];
+        mask = (mask & ~lanes) | (bits & lanes);
+      }
+    }
   }
 
   // The scalar registers end as the lane that went furthest left them.
-  void Commit(const Round& round) {
-    uint32_t furthest = 0;
-    const Round::Lane* lane = lanes_.data();
-    for (uint64_t left = exec(); left != 0; left &= left - 1, ++lane) {
-      const unsigned number = std::countr_zero(left);
-      // In half trips, since a lane that goes on is past one that has just left.
-      const uint32_t distance = 2 * lane->trips + 1 - lane->finished;
-      const auto& [count, registers] =
-          lane->finished != 0 ? loop_.if_finished : loop_.if_unfinished;
-      for (unsigned i = 0; i < count; ++i) {
-        const StragglerLoop::Result& result = registers[i];
-        if (result.kind == StragglerLoop::Result::kVector) {
-          wave_.vgprs()[result.number * loop_.wave_size + number] = lane->results[i];
-        } else if (result.kind == StragglerLoop::Result::kMaskBit) {
-          SetBit(result.number, number, lane->results[i]);
-        } else if (distance > furthest) {
-          wave_.sgprs[result.number] = lane->results[i];
-        }
-      }
-      furthest = std::max(furthest, distance);
-      SetBit(kExecRegister, number, 1 - lane->finished);
+  void Commit() {
+    for (unsigned first = 0; first < loop_.wave_size; first += 32) {
+      const auto finished = static_cast<uint32_t>(round_.finished >> first);
+      uint32_t& exec = wave_.sgprs[kExecRegister + first / 32];
+      exec &= ~finished;
+      CopyLaneResults(loop_.if_finished, first, finished);
+      CopyLaneResults(loop_.if_unfinished, first, exec);
     }
-    uint32_t instructions = furthest / 2 * loop_.instructions[0];
+    const uint32_t half_trips = round_.furthest / kMaxLanes;
+    const auto& [count, registers] = half_trips % 2 == 0 ? loop_.if_finished : loop_.if_unfinished;
+    for (unsigned row = 0; row < count; ++row) {
+      if (registers[row].kind != StragglerLoop::Result::kScalar) continue;
+      wave_.sgprs[registers[row].number] = round_.results[row][round_.furthest % kMaxLanes];
+    }
+    uint32_t instructions = half_trips / 2 * loop_.instructions[0];
     for (unsigned part = 1; part < StragglerLoop::kMaxParts; ++part) {
-      instructions += std::popcount(round.ran[part]) * loop_.instructions[part];
+      instructions += std::popcount(round_.ran[part]) * loop_.instructions[part];
     }
     wave_.fuel -= instructions;
-    if (furthest == 2) wave_.straggler_pause = kPauseAfterOneTrip;
+    if (half_trips == 2) wave_.straggler_pause = kPauseAfterOneTrip;
   }
 
   Wave& wave_;
   const StragglerLoop& loop_;
-  std::array<Round::Lane, StragglerLoop::kMaxLanes> lanes_;
+  Round round_;
   std::array<Round::Access, Round::kMaxLogged> loads_;
   std::array<Round::Store, Round::kMaxLogged> stores_;
 };

@@ -12,7 +12,6 @@ namespace wavejit {
 struct StragglerLoop {
   static constexpr unsigned kMaxParts = 8;
   static constexpr unsigned kMaxResults = 32;
-  static constexpr unsigned kMaxLanes = 16;
   static constexpr unsigned kMaxSites = 32;
   static constexpr uint16_t kLds = UINT16_MAX;
 
@@ -41,20 +40,16 @@ struct StragglerLoop {
   std::array<uint16_t, kMaxParts> instructions;
   uint32_t most_instructions;
   uint32_t logged_accesses;  // The most in a trip, and 0 if the loop never stores.
+  uint32_t widest_load;      // In bytes.
   uint32_t wave_size;
 };
 
 // What native code fills in.
 struct StragglerRound {
-  static constexpr unsigned kMaxTrips = 64;
+  static constexpr unsigned kMaxTrips = 63;  // So that a lane's last leap also finds the end.
   static constexpr unsigned kMaxLogged = 1024;
   static constexpr unsigned kMaxLoggedBytes = 16;
 
-  struct Lane {
-    uint32_t trips;
-    uint32_t finished;
-    std::array<uint32_t, StragglerLoop::kMaxResults> results;
-  };
   struct Access {
     // A wave orders its accesses by trip, then by place in the loop, then by lane.
     static constexpr unsigned kTripShift = 24;
@@ -70,16 +65,20 @@ struct StragglerRound {
 
   uint32_t most_trips;
   uint32_t logged_loads;  // A bit for each of StragglerLoop::loads that a store could reach.
-  Lane* lane;             // The one that is running.
+  uint64_t finished;      // The lanes that have left the loop.
+  // The greatest of a lane's half trips times kMaxLanes, plus its number. A lane that goes on has
+  // made an odd number, and so is past one that has just left.
+  uint32_t furthest;
   std::array<uint64_t, StragglerLoop::kMaxParts> ran;  // A bit for each trip.
   Access* next_load;
   Store* next_store;
+  alignas(64) std::array<std::array<uint32_t, kMaxLanes>, StragglerLoop::kMaxResults> results;
 };
 
 // Runs one lane for a round. False at an address that lies outside its site.
 using StragglerFunction = bool (*)(Wave* wave, StragglerRound* round, uint64_t lane);
 
-// Takes a wave at the loop's head, with from 1 to kMaxLanes lanes. Gives true if it has left the
+// Takes a wave at the loop's head, with some active lanes. Gives true if it has left the
 // loop. Otherwise it is at the head, perhaps of a later trip.
 bool RunStragglers(Wave* wave, const StragglerLoop* loop, StragglerFunction function);
 

@@ -105,8 +105,13 @@ class Sequence:
     def compute(self, _depth):
         return [self.renumber(self.random.choice(arithmetic(self.target)))]
 
+    def keep(self, data):
+        """Adds a register, or the first of a range, to the checksum."""
+        first = data[0] + re.search(r"\d+", data)[0]
+        return ["v_alignbit_b32 v44, v44, v44, 7", f"{self.add} v44, {first}, v44"]
+
     def observe(self, _depth):
-        return ["v_alignbit_b32 v44, v44, v44, 7", f"{self.add} v44, v44, {self.vgprs()}"]
+        return self.keep(self.vgprs())
 
     def multiply(self, _depth):
         a, b = (self.random.randrange(0, 16, 2) for _ in "ab")

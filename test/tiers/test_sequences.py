@@ -14,6 +14,8 @@ from bench.harness.targets import TARGETS
 
 from .branches import Branches
 from .phases import Phases
+from .rows import Rows
+from .searches import Searches
 from .sequence import HALF_BYTES, Sequence
 from .trips import Trips
 from .walks import Walks
@@ -23,7 +25,7 @@ GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", [Sequence, Walks, Branches, Phases, Trips])
+@pytest.mark.parametrize("kind", [Sequence, Walks, Branches, Searches, Phases, Trips, Rows])
 def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     target = TARGETS[seed % len(TARGETS)]
     source = kind(seed, target).source()

@@ -7,8 +7,6 @@ Beside the registers that Phases reserves:
   s[34:37]  the lanes that have left a loop, and those that entered it
 """
 
-import re
-
 from .phases import Phases
 from .sequence import HALF_BYTES, LOADS, STORES
 
@@ -21,10 +19,6 @@ class Trips(Phases):
         rare += [self.set_exec, self.step_aside, self.quit]
         self.kinds += [kind for kind in rare if self.random.random() < 0.3]
         self.most_trips = self.random.choice([6, 6, 20, 4000])
-
-    def keep(self, data):
-        first = re.search(r"\d+", data)[0]
-        return ["v_alignbit_b32 v44, v44, v44, 7", f"{self.add} v44, v44, v{first}"]
 
     def access(self, _depth):
         choose = self.random.choice
