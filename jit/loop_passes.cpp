@@ -20,6 +20,7 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/Reassociate.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -71,6 +72,11 @@ void LoopPasses::Simplify() {
 
 void LoopPasses::SimplifyFlow() {
   Run<llvm::SimplifyCFGPass, llvm::LoopSimplifyPass>(function_, analyses_);
+}
+
+void LoopPasses::PruneFlow() {
+  llvm::removeUnreachableBlocks(function_);
+  analyses_.clear();
 }
 
 void LoopPasses::HoistInvariants() {

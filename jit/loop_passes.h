@@ -18,6 +18,8 @@ class LoopPasses {
   void RemoveRepeats();
   void Simplify();
   void SimplifyFlow();
+  // Removes only the branches that are never taken.
+  void PruneFlow();
   // Adds up the terms of each sum that do not change, and moves all such code before the loop.
   void HoistInvariants();
   // Takes out of the loop the variables that serve only the code after it.

@@ -71,6 +71,7 @@ void RequireClearBits(const llvm::Loop& loop) {
 
 // Gives whether the lane can leap.
 bool Tune(LoopPasses& passes, const Geometry& geometry) {
+  passes.PruneFlow();
   if (passes.loop() == nullptr || passes.loop()->getLoopPreheader() == nullptr) return false;
   RequireClearBits(*passes.loop());
   passes.Simplify();

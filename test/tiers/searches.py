@@ -86,7 +86,7 @@ class Searches(Branches):
             f"v_lshrrev_b32 v46, {choose([0, 0, 2, 5])}, v46",
             "v_mov_b32 v45, 0",
             f"s_mov_b32 s28, {self.random.getrandbits(32) | 1}",
-            f"s_mov_{self.mask} {left}, {choose([0] * 7 + [6])}",
+            f"s_mov_{self.mask} {left}, {choose([0] * 4 + [17])}",
             f"{label}: s_add_u32 s29, s29, 5",
             *load,
             *(line for _ in range(self.random.randrange(3)) for line in self.change()),

@@ -1,0 +1,86 @@
+"""Corners of the loops that tier 2 runs for one lane at a time, which random ones seldom reach."""
+
+import numpy as np
+import pytest
+import wavejit
+
+from bench.harness.assembly import kernel_source
+
+DWORDS = 2048
+TRIPS = 100
+# Lane 0 walks its row with v[2:3], counts in v1, and stores a result at the end. s4 collects the
+# lanes that have left, and VCC says whether to break out.
+LOOP = """s_load_b64 s[0:1], s[0:1], 0
+s_mov_b32 exec_lo, 1
+s_mov_b32 s4, 0
+s_lshl_b32 s2, s2, 13
+v_mad_u32_u24 v0, v0, v0, s2
+v_add_co_u32 v2, vcc_lo, s0, v0
+v_add_co_ci_u32 v3, vcc_lo, s1, 0, vcc_lo
+v_mov_b32 v1, 0
+v_mov_b32 v4, 0
+again:
+{body}
+v_add_co_u32 v2, s5, v2, {step}
+v_add_co_ci_u32 v3, s5, v3, 0, s5
+v_add_nc_u32 v1, 1, v1
+v_cmp_le_u32 s5, {trips}, v1
+s_or_b32 s5, s5, vcc_lo
+s_or_b32 s4, s4, s5
+s_and_not1_b32 exec_lo, exec_lo, s4
+s_cbranch_execnz again
+s_mov_b32 exec_lo, 1
+s_mov_b32 vcc_lo, 0
+global_store_b32 v0, {result}, s[0:1]
+s_endpgm"""
+
+
+def run(row, tier, body, step=4, result="v1"):
+    """Gives the result for a row of memory. A first workgroup has each access find the buffer."""
+    lines = LOOP.format(body=body, step=step, trips=TRIPS, result=result)
+    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
+    directives += [".amdhsa_next_free_vgpr 8", ".amdhsa_next_free_sgpr 8"]
+    device = wavejit.Device("gfx1100")
+    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    buffer = device.allocate(8 * DWORDS)
+    memory = buffer.numpy(np.uint32)
+    memory[DWORDS:] = row
+    kernel(buffer, groups=2, block=32, threads=1, tier=tier)
+    return memory[DWORDS]
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+@pytest.mark.parametrize("place", [30, 47, 70])
+def test_a_search_that_compares_with_the_trip_before(place, tier):
+    memory = np.where(np.arange(DWORDS) == place, 7, 0)
+    body = """global_load_b32 v5, v[2:3], off
+    v_cmp_gt_u32 vcc_lo, v4, v5
+    v_mov_b32 v4, v5"""
+    assert run(memory, tier, body) == place + 2
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+def test_a_load_sees_a_store_to_its_last_byte(tier):
+    """Each load takes the first byte of a dword, and the trip before has stored its count there."""
+    body = """global_load_b32 v5, v[2:3], off offset:9
+    v_lshrrev_b32 v5, 24, v5
+    v_add_nc_u32 v4, v4, v5
+    global_store_b8 v[2:3], v1, off offset:20
+    v_cmp_eq_u32 vcc_lo, 255, v5"""
+    got = run(np.zeros(DWORDS), tier, body, step=8, result="v4")
+    assert got == sum(range(TRIPS - 1))
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+@pytest.mark.parametrize(("offset", "index"), [(1000, 8 * DWORDS - 1000), (-8, 4)])
+def test_the_second_of_two_gathers_with_one_index_is_checked(offset, index, tier):
+    body = f"""global_load_b32 v5, v[2:3], off
+    v_add_nc_u32 v5, 8, v5
+    global_load_b32 v6, v5, s[0:1]
+    global_load_b32 v7, v5, s[0:1] offset:{offset}
+    v_add3_u32 v4, v4, v6, v7
+    s_mov_b32 vcc_lo, 0"""
+    memory = np.zeros(DWORDS, np.int64)
+    memory[60] = (index - 8) % 2**32
+    with pytest.raises(wavejit.Fault, match=f"offset:{offset}"):
+        run(memory, tier, body, result="v4")
