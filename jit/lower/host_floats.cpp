@@ -49,12 +49,13 @@ llvm::Function* DeclareDeferred(llvm::Module& module, Op op, llvm::Type* element
 }
 
 // LLVM's vectorisers cannot widen assembly, but can a call that lists its wider forms.
-llvm::Value* Defer(llvm::IRBuilder<>& ir, Op op, const Value::Parts& reals) {
+llvm::Value* Defer(Builder& builder, Op op, const Value::Parts& reals) {
+  llvm::IRBuilder<>& ir = builder.ir;
   llvm::Module& module = *ir.GetInsertBlock()->getModule();
   llvm::Type* type = reals.front()->getType();
   llvm::Function* scalar = DeclareDeferred(module, op, type, 1, reals.size());
   std::vector<std::string> variants;
-  for (const unsigned bits : {128, 256}) {
+  for (unsigned bits = 128; bits <= 32 * builder.geometry.chunk_lanes; bits *= 2) {
     const unsigned lanes = bits / type->getScalarSizeInBits();
     variants.push_back(absl::StrFormat(
         "_ZGV_LLVM_N%d%s_%s(%s)", lanes, std::string(reals.size(), 'v'), scalar->getName().str(),
@@ -97,7 +98,7 @@ llvm::Value* HostArithmetic(Builder& builder, Op op, const Value::Parts& reals, 
   llvm::IRBuilder<>& ir = builder.ir;
   llvm::Type* type = reals.front()->getType();
   if (builder.defers_floats && rounding == Rounding::kNearestEven && !type->isVectorTy()) {
-    return Defer(ir, op, reals);
+    return Defer(builder, op, reals);
   }
   if (op == Op::kFma) return Fma(ir, reals, rounding);
   if (op == Op::kSqrt) {

@@ -191,10 +191,11 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Val
     StoreIfFull(where, UINT64_MAX, store, [&] { store(builder_.LaneBit(where.lanes)); });
   }
   if_plain.Otherwise();
-  if (Scatters(where, bytes) && bytes == 4 && builder_.HasMaskRegisters()) {
+  if (where.address.kind == Value::kVarying && (bytes == 4 || bytes == 8) &&
+      builder_.HasMaskRegisters()) {
     ScatteredAccess access(builder_, span, where.address, where.offset, where.lanes, bytes);
     Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
-    access.Store(dwords[0]);
+    access.Store(dwords);
     if_inside.Otherwise();
     StoreByService(where, dwords, bytes);
     if_inside.Join();

@@ -112,7 +112,7 @@ void MemoryLowering::StoreToScratch(const LaneAddresses& where, llvm::ArrayRef<V
   } else if (bytes == 4 && builder_.HasMaskRegisters()) {
     ScatteredAccess access = scratch.Scattered();
     if_inside.emplace(builder_, access.IsInBounds(), /*likely=*/true);
-    access.Store(dwords[0]);
+    access.Store(dwords);
   }
   if (if_inside) if_inside->Otherwise();
   StoreByService(where, dwords, bytes);

@@ -1,8 +1,10 @@
 #include "jit/lower/scattered_access.h"
 
 #include "absl/strings/str_format.h"
+#include "jit/lower/lane_layout.h"
 #include "jit/lower/wave_loop.h"
 #include "lib/machine/memory_port.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InlineAsm.h"
 
@@ -163,13 +165,24 @@ Value ScatteredAccess::Load() {
                         LowBits(8 * bytes_));
 }
 
-void ScatteredAccess::Store(const Value& dword) {
-  const Value::Parts data = builder_.Chunks(dword);
+void ScatteredAccess::Store(llvm::ArrayRef<Value> dwords) {
   const Value::Parts offsets = builder_.Chunks(offsets_);
   const Value::Parts active = builder_.Chunks(active_);
-  for (unsigned chunk = 0; chunk < data.size(); ++chunk) {
-    ir_.CreateMaskedScatter(data[chunk], ir_.CreateGEP(ir_.getInt8Ty(), host_, offsets[chunk]),
-                            llvm::Align(), active[chunk]);
+  const auto chunks =
+      llvm::map_to_vector<2>(dwords, [&](const Value& each) { return builder_.Chunks(each); });
+  auto* type = llvm::FixedVectorType::get(ir_.getIntNTy(8 * bytes_), builder_.geometry.chunk_lanes);
+  for (unsigned chunk = 0; chunk < offsets.size(); ++chunk) {
+    Value::Parts rows;
+    for (const Value::Parts& each : chunks) rows.push_back(each[chunk]);
+    // Many scatters move along their buffer, as an FFT's do.
+    if (site_ != nullptr) {
+      llvm::Value* first = ir_.CreateExtractElement(offsets[chunk], uint64_t{0});
+      Prefetch(ir_, ir_.CreateGEP(ir_.getInt8Ty(), host_, first), kPrefetchDistance,
+               bytes_ * builder_.geometry.chunk_lanes);
+    }
+    ir_.CreateMaskedScatter(ir_.CreateBitCast(CollectFromRows(builder_, rows, bytes_), type),
+                            ir_.CreateGEP(ir_.getInt8Ty(), host_, offsets[chunk]), llvm::Align(),
+                            active[chunk]);
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace wavejit::jit {
 
-// Gathers and scatters of up to a dword, for when every active lane lies in one span.
+// Gathers and scatters, for when every active lane lies in one span.
 class ScatteredAccess {
  public:
   ScatteredAccess(Builder& builder, const HostSpan& span, const Value& address, const Value& offset,
@@ -12,10 +12,10 @@ class ScatteredAccess {
 
   Value IsInBounds();
   void FetchAhead();
-  // Inactive lanes read some byte of the span.
+  // Of up to a dword. Inactive lanes read some byte of the span.
   Value Load();
-  // Needs mask registers and whole dwords. The last lane to name an address wins.
-  void Store(const Value& dword);
+  // Needs mask registers and one or two whole dwords. The last lane to name an address wins.
+  void Store(llvm::ArrayRef<Value> dwords);
 
  private:
   Builder& builder_;

@@ -79,6 +79,8 @@ float Tune(LoopPasses& passes, bool prefetches, bool masks_last_trip) {
   float cycles = LaneCycles(*passes.loop());
   if (masks_last_trip) {
     llvm::addStringMetadataToLoop(passes.loop(), "llvm.loop.vectorize.predicate.enable", 1);
+    // Most rows then take one trip.
+    passes.loop()->getHeader()->getParent()->addFnAttr("prefer-vector-width", "512");
   }
   if (passes.VectorizeTrips()) {
     cycles /= kVectorizedSpeedUp;
