@@ -66,6 +66,18 @@ llvm::Value* Defer(Builder& builder, Op op, const Value::Parts& reals) {
   return call;
 }
 
+// LLVM would pass the float through a general register if any code, however rare, wants its bits.
+void LoadAsFloat(llvm::IRBuilder<>& ir, llvm::Value* real) {
+  auto* cast = llvm::dyn_cast<llvm::BitCastInst>(real);
+  auto* bits = cast == nullptr ? nullptr : llvm::dyn_cast<llvm::LoadInst>(cast->getOperand(0));
+  if (bits == nullptr) return;
+  ir.SetInsertPoint(bits);
+  llvm::Value* loaded =
+      ir.CreateAlignedLoad(cast->getType(), bits->getPointerOperand(), bits->getAlign());
+  cast->replaceAllUsesWith(loaded);
+  bits->replaceAllUsesWith(ir.CreateBitCast(loaded, bits->getType()));
+}
+
 }  // namespace
 
 // It swaps up and down.
@@ -129,8 +141,10 @@ void ResolveDeferredFloats(llvm::Function& function, const Geometry& geometry) {
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     const std::optional<Op> op = DeferredOp(instruction);
     if (!op) continue;
+    const auto operands = llvm::cast<llvm::CallInst>(instruction).args();
+    for (llvm::Value* operand : operands) LoadAsFloat(builder.ir, operand);
     builder.ir.SetInsertPoint(&instruction);
-    const Value::Parts reals(llvm::cast<llvm::CallInst>(instruction).args());
+    const Value::Parts reals(operands);
     instruction.replaceAllUsesWith(HostArithmetic(builder, *op, reals, Rounding::kNearestEven));
     instruction.eraseFromParent();
   }

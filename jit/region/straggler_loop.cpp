@@ -90,6 +90,20 @@ bool Tune(LoopPasses& passes, const Geometry& geometry) {
   return leaps;
 }
 
+std::optional<StragglerLoop::Row> FindRow(const RegionGraph::Node& head) {
+  std::set<unsigned> written;
+  for (const RegionGraph::Instruction& instruction : head.instructions) {
+    const Effects& effects = instruction.effects;
+    const Effects::Registers& reads = effects.vector_reads;
+    if (effects.site && !effects.stores && reads.size() == 2 && reads[0] + 1 == reads[1] &&
+        !written.contains(reads[0])) {
+      return {{static_cast<uint16_t>(SiteIndex(*effects.site, Access::kLoad)), reads[0]}};
+    }
+    written.insert(effects.vector_writes.begin(), effects.vector_writes.end());
+  }
+  return std::nullopt;
+}
+
 class StragglerLowering {
  public:
   StragglerLowering(Builder& builder, LaneFunction& lane, const LoopChain& chain,
@@ -103,6 +117,7 @@ class StragglerLowering {
 
   std::optional<StragglerLoop> Run() {
     CountInstructions();
+    facts_.row = FindRow(*chain_.links.front().node);
     std::vector unfinished = {BeginTrip()};
     std::optional<LanePaths> paths =
         LowerPaths(builder_, state_, lane_, chain_, [&](unsigned link) { NoteRan(link); });

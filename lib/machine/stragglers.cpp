@@ -99,6 +99,21 @@ class Stragglers {
     return trips * logged <= Round::kMaxLogged ? trips : Round::kMaxLogged / logged;
   }
 
+  // One lane after another, the first loads would each wait for memory in turn.
+  void FetchRows() const {
+    if (!loop_.row) return;
+    const Site& site = wave_.port->sites[loop_.row->site];
+    const uint32_t* low = &wave_.vgprs()[size_t{loop_.row->low} * loop_.wave_size];
+    const uint64_t shift = reinterpret_cast<uintptr_t>(site.host) - site.address;
+    for (uint64_t left = exec(); left != 0; left &= left - 1) {
+      const unsigned lane = std::countr_zero(left);
+      const uint64_t address = uint64_t{low[loop_.wave_size + lane]} << 32 | low[lane];
+      const auto* host = reinterpret_cast<const uint8_t*>(address + shift);
+      __builtin_prefetch(host);
+      __builtin_prefetch(host + 64);
+    }
+  }
+
   bool RunRound(StragglerFunction function, uint32_t trips) {
     Round& round = round_;
     round.most_trips = trips;
@@ -187,6 +202,7 @@ bool RunStragglers(Wave* wave, const StragglerLoop* loop, StragglerFunction func
     return false;
   }
   Stragglers stragglers(*wave, *loop);
+  stragglers.FetchRows();
   while (stragglers.exec() != 0) {
     const uint32_t trips = stragglers.TripsInRound();
     if (trips == 0) return false;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "lib/machine/wave.h"
 
@@ -32,6 +33,13 @@ struct StragglerLoop {
     std::array<uint16_t, kMaxSites> indices;
   };
 
+  // A load of each trip whose address is in a pair of vector registers.
+  struct Row {
+    uint16_t site;
+    uint16_t low;
+  };
+
+  std::optional<Row> row;
   Sites loads;  // Both are empty if the loop never stores.
   Sites stores;
   Results if_unfinished;

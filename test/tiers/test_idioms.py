@@ -95,6 +95,18 @@ def test_division_by_mantissas(name, tier):
     assert_same_numbers(compute(DIVISION.replace(old, new), values, tier), expected)
 
 
+@pytest.mark.parametrize("mode", [0xF0, 0xF1, 0xF2, 0xF3, 0x00, 0x10, 0x20])
+def test_division_by_mantissas_at_every_pair_of_exponents(mode):
+    """A wave for each pair. The mode has the rounding, and above it what is done with denormals."""
+    rng = np.random.default_rng(mode)
+    values = []
+    for exponents in np.indices((256, 256)).reshape(2, -1, 1):
+        fractions = rng.choice([0, 0x7FFFFF, *rng.integers(0, 2**32, 30) & 0x807FFFFF], (65536, 4))
+        values.append(np.tile(fractions | exponents << 23, 8).astype("u4").view("f4").ravel())
+    lines = f"s_setreg_imm32_b32 hwreg(1, 0, 8), {mode}\n{DIVISION}"
+    assert compute(lines, values, 2).tobytes() == compute(lines, values, 1).tobytes()
+
+
 IEEE_DIVISIONS = {
     "f4": """v_div_scale_f32 v6, null, v2, v2, v1
     v_div_scale_f32 v8, vcc_lo, v1, v2, v1
