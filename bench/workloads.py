@@ -17,12 +17,14 @@ TOLERANCE = 2e-5
 Shape = tuple[tuple[int, ...], tuple[int, ...], list[Argument]]  # grid, block, arguments
 WORKLOADS: dict[str, Callable[[float], Shape]] = {}
 HARD_WORKLOADS: dict[str, Callable[[float], Shape]] = {}  # See figures/hard_shapes.py.
+BORROWED_KERNELS = {"bands": "spmv"}  # These workloads run another's kernel on other inputs.
 
 
 def make_launch(name: str, scale: float = 1) -> Launch:
     grid, block, arguments = (WORKLOADS | HARD_WORKLOADS)[name](scale)
     groups = tuple(g // b for g, b in zip(grid, block, strict=True))
-    return Launch((KERNELS / f"{name}.cl").read_text(), name, groups, block, arguments)
+    kernel = BORROWED_KERNELS.get(name, name)
+    return Launch((KERNELS / f"{kernel}.cl").read_text(), kernel, groups, block, arguments)
 
 
 def _workload(shape: Callable[[float], Shape]) -> Callable[[float], Shape]:
@@ -372,6 +374,7 @@ def _shares(scale: float) -> Shape:
 
 @_hard_workload
 def _bands(scale: float) -> Shape:
+    """Rows that are short and alike, so that the host predicts them."""
     rows, n = _size(2**18 * scale), 9
     columns = (np.arange(rows)[:, None] + 100 * np.arange(n)).astype("u4").ravel()
     matrix = In(n * np.arange(rows + 1, dtype="u4")), In(columns), In(_floats(rows * n))
