@@ -34,6 +34,14 @@ def once_counting(action):
         signal.signal(signal.SIGALRM, previous)
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_interrupts():
+    """A shell's background job starts with the signal ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def press_ctrl_c():
     signal.raise_signal(signal.SIGINT)
 
