@@ -15,9 +15,9 @@ bool HasSecondCounter(const UsualPath& path) {
 }
 
 // Copies the path as a loop. A trip that leaves it is made again by the loop's own code.
-class LeapLowering {
+class ScalarLeap {
  public:
-  explicit LeapLowering(const UsualPath& path) : path_(path), ir_(path.head()->getContext()) {}
+  explicit ScalarLeap(const UsualPath& path) : path_(path), ir_(path.head()->getContext()) {}
 
   // Gives the test that ends the new loop at a count, which is still to be filled in.
   llvm::ICmpInst* Run() {
@@ -161,7 +161,7 @@ void MergeCountedExits(const llvm::Loop& loop, llvm::ICmpInst& ends,
 
 bool AddScalarLeap(const UsualPath& path, LoopPasses& passes) {
   if (!HasSecondCounter(path)) return false;
-  llvm::ICmpInst* ends = LeapLowering(path).Run();
+  llvm::ICmpInst* ends = ScalarLeap(path).Run();
   passes.Forget();
   for (const llvm::Loop* loop : passes.loops()) {
     if (loop->getHeader() == ends->getParent()) MergeCountedExits(*loop, *ends, passes.evolution());

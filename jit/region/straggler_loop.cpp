@@ -7,8 +7,9 @@
 #include "jit/loop_passes.h"
 #include "jit/lower/host_floats.h"
 #include "jit/region/lane_paths.h"
-#include "jit/region/leap.h"
 #include "jit/region/straggler_accesses.h"
+#include "jit/region/straggler_tuning.h"
+#include "jit/region/usual_path.h"
 
 namespace wavejit::jit {
 namespace {
@@ -48,46 +49,6 @@ void ResolveRan(llvm::Module& module) {
     SetBits(ir, call->getArgOperand(0), ir.CreateShl(ones, operand(1)));
     call->eraseFromParent();
   }
-}
-
-// A lane's bit in the mask of those that have left is clear in each later trip. Compilers keep it
-// so in the first too, and one test of that then serves the loop.
-void RequireClearBits(const llvm::Loop& loop) {
-  llvm::IRBuilder<> ir(loop.getHeader()->getContext());
-  llvm::BasicBlock* before = loop.getLoopPreheader();
-  llvm::Value* any_is_set = ir.getFalse();
-  ir.SetInsertPoint(before->getTerminator());
-  for (llvm::PHINode& bit : loop.getHeader()->phis()) {
-    const auto is_cleared = [&](llvm::BasicBlock* from) {
-      return from == before || bit.getIncomingValueForBlock(from) == ir.getFalse();
-    };
-    const auto is_in_loop = [&](llvm::User* user) { return !loop.isLoopInvariant(user); };
-    if (!llvm::all_of(bit.blocks(), is_cleared) || llvm::none_of(bit.users(), is_in_loop)) continue;
-    any_is_set = ir.CreateOr(bit.getIncomingValueForBlock(before), any_is_set);
-    bit.replaceAllUsesWith(ir.getFalse());
-  }
-  if (any_is_set != ir.getFalse()) LeaveIf(ir, any_is_set, before->getTerminator());
-}
-
-// Gives whether the lane can leap.
-bool Tune(LoopPasses& passes, const Geometry& geometry) {
-  passes.PruneFlow();
-  if (passes.loop() == nullptr || passes.loop()->getLoopPreheader() == nullptr) return false;
-  RequireClearBits(*passes.loop());
-  passes.Simplify();
-  passes.HoistInvariants();
-  const auto path = passes.loop() == nullptr ? std::nullopt : UsualPath::Find(*passes.loop());
-  if (!path) return false;
-  const bool leaps = AddVectorLeap(*path, passes, geometry);
-  if (leaps) {
-    passes.Simplify();
-    passes.HoistInvariants();
-  } else if (AddScalarLeap(*path, passes)) {
-    passes.SimplifyFlow();
-    passes.Simplify();
-    passes.HoistInvariants();
-  }
-  return leaps;
 }
 
 std::optional<StragglerLoop::Row> FindRow(const RegionGraph::Node& head) {
@@ -149,6 +110,7 @@ class StragglerLowering {
   }
 
   void CountInstructions() {
+    facts_.parts = chain_.links.size();
     facts_.wave_size = builder_.geometry.wave_size;
     for (const auto& [index, link] : llvm::enumerate(chain_.links)) {
       facts_.instructions[link.may_be_skipped ? index : 0] += link.node->instructions.size();
@@ -300,7 +262,7 @@ std::optional<StragglerForm> LowerStragglerLoop(const Compiler& compiler, llvm::
   JoinHalves(*lane.function);
   passes.Simplify();
   if (lane.DependsOnWave()) return std::nullopt;
-  const bool leaps = Tune(passes, graph.geometry);
+  const bool leaps = TuneStraggler(passes, graph.geometry);
   passes.Forget();
   ResolveRan(module);
   ResolveDeferredFloats(*lane.function, graph.geometry);

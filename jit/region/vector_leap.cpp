@@ -16,9 +16,9 @@ unsigned TripsInLeap(const UsualPath& path, const Geometry& geometry) {
   return llvm::any_of(path.steps(), has_wide) ? geometry.chunk_lanes / 2 : geometry.chunk_lanes;
 }
 
-class LeapLowering {
+class VectorLeap {
  public:
-  LeapLowering(const UsualPath& path, llvm::ScalarEvolution& evolution, const Geometry& geometry)
+  VectorLeap(const UsualPath& path, llvm::ScalarEvolution& evolution, const Geometry& geometry)
       : loop_(path.loop()),
         path_(path),
         head_(path.head()),
@@ -84,10 +84,9 @@ class LeapLowering {
       return Refuse(WideType(type));
     }
     llvm::Value* first = ir_.CreateFreeze(First(pointer));
-    if (!assumed.getPredicate().isAlwaysTrue()) {
-      llvm::Value* each = Wide(pointer);
-      Require(ir_.CreateICmpEQ(each, ir_.CreatePtrAdd(first, Multiples(ir_.getInt64(bytes)))));
-    }
+    // The analysis speaks only for trips that are made, and only if no narrow counter wraps.
+    llvm::Value* each = Wide(pointer);
+    Require(ir_.CreateICmpEQ(each, ir_.CreatePtrAdd(first, Multiples(ir_.getInt64(bytes)))));
     return ir_.CreateMaskedLoad(WideType(type), first, llvm::Align(), usual_,
                                 llvm::Constant::getNullValue(WideType(type)));
   }
@@ -211,7 +210,7 @@ class LeapLowering {
 }  // namespace
 
 bool AddVectorLeap(const UsualPath& path, LoopPasses& passes, const Geometry& geometry) {
-  return !path.has_forks() && LeapLowering(path, passes.evolution(), geometry).Run();
+  return !path.has_forks() && VectorLeap(path, passes.evolution(), geometry).Run();
 }
 
 }  // namespace wavejit::jit

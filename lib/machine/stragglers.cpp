@@ -83,7 +83,9 @@ class Stragglers {
  public:
   // The logs are large, and are written before they are read.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
-  Stragglers(Wave& wave, const StragglerLoop& loop) : wave_(wave), loop_(loop) {}
+  Stragglers(Wave& wave, const StragglerLoop& loop) : wave_(wave), loop_(loop) {
+    round_.logged_loads = FindLoadsNearStores(wave, loop);
+  }
 
   uint64_t exec() const {
     const uint64_t high = loop_.wave_size == 64 ? wave_.sgprs[kExecRegister + 1] : 0;
@@ -117,7 +119,6 @@ class Stragglers {
   bool RunRound(StragglerFunction function, uint32_t trips) {
     Round& round = round_;
     round.most_trips = trips;
-    round.logged_loads = FindLoadsNearStores(wave_, loop_);
     round.finished = round.furthest = 0;
     round.ran = {};
     round.next_load = loads_.data();
@@ -180,7 +181,8 @@ class Stragglers {
       wave_.sgprs[registers[row].number] = round_.results[row][round_.furthest % kMaxLanes];
     }
     uint32_t instructions = half_trips / 2 * loop_.instructions[0];
-    for (unsigned part = 1; part < StragglerLoop::kMaxParts; ++part) {
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (unsigned part = 1; part < loop_.parts; ++part) {
       instructions += std::popcount(round_.ran[part]) * loop_.instructions[part];
     }
     wave_.fuel -= instructions;

@@ -46,6 +46,7 @@ struct StragglerLoop {
   Results if_finished;
   // Every trip runs part 0. A wave skips each of the others unless a lane is active there.
   std::array<uint16_t, kMaxParts> instructions;
+  uint32_t parts;
   uint32_t most_instructions;
   uint32_t logged_accesses;  // The most in a trip, and 0 if the loop never stores.
   uint32_t widest_load;      // In bytes.
