@@ -15,70 +15,97 @@ bool AreUndivided(const llvm::Instruction* early, const llvm::Instruction* late)
 
 }  // namespace
 
-FieldMerger::Entry& FieldMerger::Note(StridedAccess access, bool stores, bool may_wait) {
-  const bool waits = may_wait && access.IsFieldOf(4 * kFields);
+FieldMerger::Entry& FieldMerger::Note(StridedAccess access, bool stores, const Value& lanes) {
+  const unsigned fields = access.FieldsToMerge();
+  const bool waits =
+      fields > 1 && (lanes.IsAllOnes() || access.Widened(fields * access.bytes()).CanMask());
   auto* place = ir_.Insert(new llvm::FreezeInst(llvm::PoisonValue::get(ir_.getInt1Ty())));
-  return entries_.emplace_back(Entry{std::move(access), stores, place, waits, {}, entries_.size()});
+  return entries_.emplace_back(
+      Entry{std::move(access), stores, lanes, place, waits, {}, entries_.size()});
+}
+
+Value FieldMerger::Active(const Entry& entry) {
+  return entry.lanes.IsAllOnes() ? Value::Bool(true) : builder_.LaneBit(entry.lanes);
 }
 
 std::vector<Value> FieldMerger::Load(StridedAccess access) {
-  Entry& entry = Note(std::move(access), /*stores=*/false, /*may_wait=*/true);
+  Entry& entry =
+      Note(std::move(access), /*stores=*/false, Value::Known(builder_.MaskType(), UINT64_MAX));
   if (!entry.waits) return entry.access.Load();
   // Being loads, the stand-ins are neither folded nor hoisted.
   entry.dword = builder_.LoadRow(llvm::PoisonValue::get(ir_.getPtrTy()));
   return {entry.dword};
 }
 
-void FieldMerger::Store(StridedAccess access, llvm::ArrayRef<Value> dwords, const Value& active) {
-  Entry& entry = Note(std::move(access), /*stores=*/true, /*may_wait=*/active.Is(1));
+void FieldMerger::Store(StridedAccess access, llvm::ArrayRef<Value> dwords, const Value& lanes) {
+  Entry& entry = Note(std::move(access), /*stores=*/true, lanes);
   entry.dword = dwords.front();
-  if (!entry.waits) entry.access.Store(dwords, active);
+  if (!entry.waits) entry.access.Store(dwords, Active(entry));
 }
 
 std::optional<FieldMerger::Group> FieldMerger::FindGroup(size_t first) const {
   const Entry& lowest = entries_[first];
   Group group = {first};
-  for (unsigned field = 1; field < kFields; ++field) {
+  for (uint64_t field = 1; field < lowest.access.FieldsToMerge(); ++field) {
     const auto found = std::ranges::find_if(entries_, [&](const Entry& each) {
-      return each.waits && each.stores == lowest.stores &&
+      return each.waits && each.stores == lowest.stores && each.lanes.HasBitsOf(lowest.lanes) &&
              each.place->getParent() == lowest.place->getParent() &&
-             each.access.SeemsToFollow(lowest.access, uint64_t{4} * field);
+             each.access.SeemsToFollow(lowest.access, field * lowest.access.bytes());
     });
     if (found == entries_.end()) return std::nullopt;
-    group[field] = found - entries_.begin();
+    group.push_back(found - entries_.begin());
   }
   const auto [early, late] = std::ranges::minmax(group);
   if (!AreUndivided(entries_[early].place, entries_[late].place)) return std::nullopt;
-  return group;
+  const auto passes = [&](size_t index) { return PassesItsOwnField(index, TurnOf(group)); };
+  return llvm::any_of(group, passes) ? std::nullopt : std::optional(group);
+}
+
+size_t FieldMerger::TurnOf(const Group& group) const {
+  return entries_[group.front()].stores ? std::ranges::max(group) : std::ranges::min(group);
+}
+
+// The prologue would then fail every time.
+bool FieldMerger::PassesItsOwnField(size_t index, size_t turn) const {
+  const Entry& moved = entries_[index];
+  const auto [early, late] = std::minmax(index, turn);
+  return llvm::any_of(llvm::seq(early, late), [&](size_t i) {
+    return i != early && (moved.stores || entries_[i].stores) &&
+           entries_[i].access.SeemsToFollow(moved.access, 0);
+  });
 }
 
 void FieldMerger::Merge(const Group& group) {
   const Entry& lowest = entries_[group.front()];
   for (const auto& [field, index] : llvm::drop_begin(llvm::enumerate(group))) {
-    entries_[index].access.AssumeFollows(lowest.access, 4 * field);
+    entries_[index].access.AssumeFollows(lowest.access, field * lowest.access.bytes());
   }
   if (lowest.stores) lowest.access.AssumeOnGrid();
-  Emit(lowest.access.Widened(4 * kFields), group,
-       lowest.stores ? std::ranges::max(group) : std::ranges::min(group));
+  Emit(lowest.access.Widened(group.size() * lowest.access.bytes()), group, TurnOf(group));
 }
 
 void FieldMerger::Emit(StridedAccess access, llvm::ArrayRef<size_t> fields, size_t turn) {
   ir_.SetInsertPoint(entries_[turn].place);
-  std::vector<Value> dwords;
-  for (const size_t index : fields) {
-    entries_[index].waits = false;
-    entries_[index].turn = turn;
-    dwords.push_back(entries_[index].dword);
-  }
-  if (entries_[turn].stores) {
-    access.Store(dwords, Value::Bool(true));
-    return;
-  }
-  for (const auto& [stand_in, loaded] : llvm::zip(dwords, access.Load())) {
-    for (auto [part, chunk] : llvm::zip(stand_in.parts, loaded.parts)) {
+  const bool stores = entries_[turn].stores;
+  const unsigned bits = 8 * entries_[turn].access.bytes();
+  std::vector<Value> dwords =
+      stores ? std::vector((access.bytes() + 3) / 4, Value::U32(0)) : access.Load();
+  for (const auto& [field, index] : llvm::enumerate(fields)) {
+    Entry& entry = entries_[index];
+    entry.waits = false;
+    entry.turn = turn;
+    Value& dword = dwords[field * bits / 32];
+    const unsigned shift = field * bits % 32;
+    if (stores) {
+      dword = builder_.Apply(Op::kOr, dword, builder_.Apply(Op::kShiftLeft, entry.dword, shift));
+      continue;
+    }
+    const Value own = builder_.Apply(Op::kShiftRight, dword, shift);
+    for (auto [part, chunk] : llvm::zip(entry.dword.parts, own.parts)) {
       loaded_.emplace_back(part, chunk);
     }
   }
+  if (stores) access.Store(dwords, Active(entries_[turn]));
 }
 
 void FieldMerger::AssumeOrderIsUnseen() {

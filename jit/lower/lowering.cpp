@@ -387,9 +387,10 @@ class Lowering {
       case Op::kLaneBit:
         return state_.LaneBit(operand(0));
       case Op::kPermute: {
-        state_.CrossLanes();
         const Value value = operand(0);
-        return builder_.Permute(value, operand(1));
+        const Value lane = operand(1);
+        state_.ReadLane(lane);
+        return builder_.Permute(value, lane);
       }
       case Op::kAllLanes: {
         state_.CrossLanes();

@@ -74,9 +74,9 @@ void MemoryLowering::StoreInRegularShortcut(const LaneAddresses& where,
   if (!strided) {
     StoreByShape(where, dwords, bytes);
   } else if (builder_.loop->IsEveryItem(where.lanes)) {
-    builder_.merger->Store(*strided, dwords, Value::Bool(true));
+    builder_.merger->Store(*strided, dwords, Value::Known(where.lanes.type, UINT64_MAX));
   } else if (strided->CanMask() && builder_.HasMaskRegisters()) {
-    builder_.merger->Store(*strided, dwords, builder_.LaneBit(where.lanes));
+    builder_.merger->Store(*strided, dwords, where.lanes);
   } else {
     const auto store = [&](const Value& active) { strided->Store(dwords, active); };
     StoreIfFull(where, builder_.loop->FirstExec().bits, store, [&] {

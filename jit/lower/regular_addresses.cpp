@@ -1,5 +1,7 @@
 #include "jit/lower/regular_addresses.h"
 
+#include "jit/lower/difference.h"
+
 namespace wavejit::jit {
 namespace {
 
@@ -41,14 +43,23 @@ std::optional<RegularAddresses> RegularAddresses::Find(Builder& builder, const H
   loop.Assume(
       builder.Apply(Op::kLessOrEqual, builder.Apply(Op::kAdd, spread.below, *margin), into));
   loop.Assume(builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), size));
-  RegularAddresses found = {*low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)), step};
+  RegularAddresses found = {*low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)), step,
+                            offset, span.is_lds()};
   if (span.is_lds()) return found;
-  if (offset.kind == Value::kKnown) found.offset = offset.bits;
   // The fields of a structure share their cache lines.
-  found.prefetches = (step.kind != Value::kKnown || StrideOf(step) <= kMaxPrefetchedStride) &&
-                     (!found.offset || loop.ClaimPrefetch(builder.Scalar(low->first),
-                                                          offset.bits / kMaxPrefetchedStride));
+  found.prefetches =
+      (step.kind != Value::kKnown || StrideOf(step) <= kMaxPrefetchedStride) &&
+      (offset.kind != Value::kKnown ||
+       loop.ClaimPrefetch(builder.Scalar(low->first), offset.bits / kMaxPrefetchedStride));
   return found;
+}
+
+std::optional<uint32_t> RegularAddresses::DistanceFrom(const RegularAddresses& other) const {
+  const auto same = [](const Value& a, const Value& b) { return Difference(a, b) == 0U; };
+  if (!std::ranges::equal(low.factors, other.low.factors, same)) return std::nullopt;
+  const std::optional<uint32_t> firsts = Difference(low.first, other.low.first);
+  const std::optional<uint32_t> offsets = Difference(offset, other.offset);
+  return firsts && offsets ? std::optional(*firsts + *offsets) : std::nullopt;
 }
 
 llvm::Value* RegularAddresses::Of(Builder& builder, llvm::function_ref<Value(unsigned)> id) const {

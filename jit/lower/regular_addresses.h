@@ -22,6 +22,8 @@ struct RegularAddresses {
 
   // The host's address for a work-item, given an i64 for each row of its ids.
   llvm::Value* Of(Builder& builder, llvm::function_ref<Value(unsigned row)> id) const;
+  // A guess, since the high dwords are not compared.
+  std::optional<uint32_t> DistanceFrom(const RegularAddresses& other) const;
   bool descends() const {
     return step.kind == Value::kKnown && static_cast<int32_t>(step.bits) < 0;
   }
@@ -31,9 +33,10 @@ struct RegularAddresses {
   }
 
   Progression low;
-  llvm::Value* first;              // The first work-item's place in the host's memory.
-  Value step;                      // An i32, from one x to the next.
-  std::optional<uint64_t> offset;  // The instruction's own, if it is known and memory is global.
+  llvm::Value* first;  // The first work-item's place in the host's memory.
+  Value step;          // An i32, from one x to the next.
+  Value offset;        // What is added to `low`.
+  bool in_lds;
   bool prefetches = false;
 };
 

@@ -51,14 +51,18 @@ std::optional<StridedAccess> StridedAccess::Try(Builder& builder, const HostSpan
 }
 
 bool StridedAccess::CanMask() const {
-  if (IsPacked()) return builder_.HasMaskRegisters() ? bytes_ <= 4 : bytes_ == 4;
+  if (IsPacked()) return builder_.HasMaskRegisters() || bytes_ == 4;
   return CanStoreWindow(builder_, stride_, bytes_) && builder_.loop->shape().run == lanes_;
 }
 
+unsigned StridedAccess::FieldsToMerge() const {
+  if (addresses_.in_lds || bytes_ > 4 || stride_ == 0) return 1;
+  if (stride_ <= kWidestAccess) return stride_ % bytes_ == 0 ? stride_ / bytes_ : 1;
+  return bytes_ == 4 ? kWidestAccess / 4 : 1;
+}
+
 bool StridedAccess::SeemsToFollow(const StridedAccess& other, uint64_t distance) const {
-  const RegularAddresses& before = other.addresses_;
-  return addresses_.low.first == before.low.first && addresses_.low.factors == before.low.factors &&
-         before.offset && addresses_.offset == *before.offset + distance;
+  return bytes_ == other.bytes_ && addresses_.DistanceFrom(other.addresses_) == distance;
 }
 
 StridedAccess StridedAccess::Widened(unsigned bytes) const {
@@ -214,6 +218,10 @@ llvm::SmallVector<unsigned, 16> StridedAccess::InLaneOrder(unsigned count) const
 
 void StridedAccess::StorePacked(llvm::Value* memory, const Value::Parts& starts,
                                 llvm::Value* bools) {
+  if (const unsigned elements = MemoryType(builder_, bytes_)->getNumElements() / lanes_;
+      bools != nullptr && elements > 1) {
+    bools = ir_.CreateShuffleVector(bools, llvm::createReplicatedMask(elements, lanes_));
+  }
   for (const unsigned run : InLaneOrder(starts.size())) {
     llvm::Value* start = starts[run];
     if (start == nullptr) continue;
@@ -232,17 +240,15 @@ void StridedAccess::StorePacked(llvm::Value* memory, const Value::Parts& starts,
   }
 }
 
-void StridedAccess::StoreEachLane(Value::Parts rows, const Value::Parts& starts) {
+void StridedAccess::StoreEachLane(const Value::Parts& rows, const Value::Parts& starts) {
   const unsigned dwords = rows.size();
-  rows.resize(std::bit_ceil(dwords), rows.back());
-  llvm::Value* memory = CollectFromRows(builder_, rows, bytes_);
+  llvm::Value* memory = CollectFromRows(builder_, rows, std::bit_ceil(bytes_));
   const Value::Parts addresses = EachLane(starts);
   for (const unsigned lane : InLaneOrder(lanes_)) {
     llvm::Value* address = addresses[lane];
     if (address == nullptr) continue;
-    ir_.CreateAlignedStore(
-        ir_.CreateShuffleVector(memory, llvm::createSequentialMask(lane * rows.size(), dwords, 0)),
-        address, llvm::Align());
+    const auto own = llvm::createSequentialMask(lane * std::bit_ceil(dwords), dwords, 0);
+    ir_.CreateAlignedStore(ir_.CreateShuffleVector(memory, own), address, llvm::Align());
   }
 }
 

@@ -20,11 +20,10 @@ class StridedAccess {
   // Unless CanMask, every work-item must be active.
   void Store(llvm::ArrayRef<Value> dwords, const Value& active);
 
-  // Whether it moves one dword, at a known offset, of lanes that lie at least `bytes` apart.
-  bool IsFieldOf(unsigned bytes) const {
-    return bytes_ == 4 && addresses_.offset && stride_ >= bytes;
-  }
-  // Whether two fields have one progression, and offsets `distance` apart.
+  unsigned bytes() const { return bytes_; }
+  // How many accesses like this, side by side, move more quickly as one. Otherwise 1.
+  unsigned FieldsToMerge() const;
+  // Whether two fields of one size are likely to lie `distance` apart in every lane.
   bool SeemsToFollow(const StridedAccess& other, uint64_t distance) const;
   // The same addresses, with more bytes at each. Other accesses must have checked their bounds.
   StridedAccess Widened(unsigned bytes) const;
@@ -44,7 +43,7 @@ class StridedAccess {
 
   StridedAccess(Builder& builder, RegularAddresses addresses, unsigned bytes);
 
-  bool IsPacked() const { return stride_ == bytes_ && bytes_ != 12; }
+  bool IsPacked() const { return stride_ == bytes_; }
   // For a late step that may be the lanes' own size.
   Value TurnsOutPacked() const;
   StridedAccess Packed() const;
@@ -61,7 +60,7 @@ class StridedAccess {
   llvm::SmallVector<unsigned, 16> InLaneOrder(unsigned count) const;
   // Without `bools`, it stores every lane.
   void StorePacked(llvm::Value* memory, const Value::Parts& starts, llvm::Value* bools);
-  void StoreEachLane(Value::Parts rows, const Value::Parts& starts);
+  void StoreEachLane(const Value::Parts& rows, const Value::Parts& starts);
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;

@@ -1,8 +1,11 @@
 #include "jit/lower/wave_loop.h"
 
 #include "lib/machine/work_item_ids.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace wavejit::jit {
 namespace {
@@ -13,6 +16,17 @@ using Pieces = WorkItemIds::Pieces;
 size_t PiecesOffset(unsigned piece) { return offsetof(InWave, pieces) + sizeof(Pieces) * piece; }
 
 size_t ScalarOffset(unsigned number) { return offsetof(Wave, sgprs) + sizeof(uint32_t) * number; }
+
+bool MayUse(const llvm::Instruction& instruction, const llvm::Value* object) {
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    return llvm::any_of(call->args(), [&](const llvm::Value* each) {
+      return llvm::getUnderlyingObject(each) == object;
+    });
+  }
+  const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
+  return address != nullptr && llvm::getUnderlyingObject(address) == object &&
+         !instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load);
+}
 
 }  // namespace
 
@@ -76,7 +90,9 @@ void WaveLoop::Close(unsigned count) {
   auto* index = llvm::cast<llvm::PHINode>(builder_.Scalar(wave_index_));
   llvm::BasicBlock* again = builder_.NewBlock("next_wave");
   llvm::BasicBlock* done = builder_.NewBlock("last_wave");
-  state_.Burn(Value::U32(count));
+  auto* left = llvm::cast<llvm::Instruction>(state_.Burn(Value::U32(count)));
+  latches_.push_back({index, llvm::cast<llvm::LoadInst>(left->getOperand(0)),
+                      llvm::cast<llvm::StoreInst>(left->user_back()), again});
   llvm::Value* next = ir_.CreateAdd(index, ir_.getInt32(1));
   ir_.CreateCondBr(ir_.CreateICmpULT(next, waves_), again, done);
 
@@ -95,6 +111,46 @@ void WaveLoop::Reopen(uint32_t first_mode) {
   first_mode_ = first_mode;
   PreparePhase(++phase_, first_mode_);
   Open(ir_.getInt32(0));
+}
+
+void WaveLoop::Finish() {
+  groups_.Finish();
+  if (latches_.empty()) return;
+  const llvm::LoopInfo loops(llvm::DominatorTree(*latches_.front().block->getParent()));
+  for (const Latch& latch : latches_) {
+    const llvm::Loop* loop = loops.getLoopFor(latch.index->getParent());
+    if (loop != nullptr && loop->getLoopLatch() == latch.block) DeferStores(latch, *loop);
+  }
+}
+
+// A wave of a short kernel would make more stores to the Wave than to memory. If nothing in the
+// loop can see them, they wait until it ends.
+void WaveLoop::DeferStores(const Latch& latch, const llvm::Loop& loop) {
+  for (llvm::BasicBlock* block : loop.blocks()) {
+    for (llvm::Instruction& each : *block) {
+      if (block == latch.block || &each == latch.fuel || &each == latch.burn) continue;
+      if (MayUse(each, state_.wave())) return;
+    }
+  }
+  llvm::BasicBlock* before = latch.index->getIncomingBlock(0);
+  ir_.SetInsertPoint(before->getTerminator());
+  llvm::PHINode* fuel = llvm::PHINode::Create(ir_.getInt64Ty(), 2, "", latch.index->getIterator());
+  fuel->addIncoming(state_.Burn(Value::U32(0)), before);
+  llvm::Value* left = latch.burn->getValueOperand();
+  fuel->addIncoming(left, latch.block);
+
+  llvm::SmallVector<llvm::Loop::Edge> exits;
+  loop.getExitEdges(exits);
+  for (const auto& [from, to] : exits) {
+    llvm::Value* now = from == latch.burn->getParent() ? left : fuel;
+    ir_.SetInsertPoint(llvm::SplitEdge(from, to)->getTerminator());
+    ir_.CreateStore(latch.index, state_.Member(ScalarOffset(kWaveIndexRegister)));
+    ir_.CreateStore(now, state_.Member(offsetof(Wave, fuel)));
+  }
+  latch.fuel->replaceAllUsesWith(fuel);
+  latch.fuel->eraseFromParent();
+  latch.burn->eraseFromParent();
+  latch.block->erase(latch.block->begin(), latch.block->getTerminator()->getIterator());
 }
 
 llvm::Value* WaveLoop::Parked() {

@@ -9,6 +9,10 @@
 #include "jit/slot.h"
 #include "llvm/ADT/DenseSet.h"
 
+namespace llvm {
+class Loop;
+}
+
 namespace wavejit::jit {
 
 // Host loops over the remaining waves of a workgroup, which share one Wave. There is one for each
@@ -32,6 +36,8 @@ class WaveLoop {
   void Reopen(uint32_t first_mode);
   // Follows Close, once every wave has ended. Code then follows the last workgroup.
   void CloseGroup();
+  // Follows all other code.
+  void Finish();
   GroupLoop& groups() { return groups_; }
   // How many barriers the current loop comes after.
   unsigned phase() const { return phase_; }
@@ -82,9 +88,18 @@ class WaveLoop {
   bool scatters = false;
 
  private:
+  // The code with which a loop goes on to the next wave.
+  struct Latch {
+    llvm::PHINode* index;
+    llvm::LoadInst* fuel;
+    llvm::StoreInst* burn;
+    llvm::BasicBlock* block;  // It prepares the wave.
+  };
+
   void Open(llvm::Value* first);
   void PrepareWave(llvm::Value* index, unsigned phase, uint32_t mode);
   void PreparePhase(unsigned phase, uint32_t mode);
+  void DeferStores(const Latch& latch, const llvm::Loop& loop);
   Value LoadOfWave(Type type, size_t offset);
 
   Builder& builder_;
@@ -93,6 +108,7 @@ class WaveLoop {
   GroupLoop groups_;
   Hoister hoister_;
   llvm::DenseSet<std::pair<llvm::Value*, uint64_t>> prefetched_;
+  std::vector<Latch> latches_;
   Value wave_index_;
   llvm::Value* waves_;
   llvm::Value* ids_;

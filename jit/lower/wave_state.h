@@ -45,6 +45,8 @@ class WaveState {
   virtual void NeedWave() {}
   // Says that the instruction may use inactive lanes.
   virtual void CrossLanes() {}
+  // Likewise, for a value that is taken from another lane.
+  virtual void ReadLane(const Value& /*lane*/) {}
   // `swaps` for an atomic with two operands.
   virtual void NoteStore(bool /*swaps*/) {}
   // Says that global memory may read differently after this instruction.

@@ -33,6 +33,22 @@ class Recorder : public WaveState {
   const Value& base() const { return base_; }
   Value Locate(const Value& pc) override { return builder_.Apply(Op::kAdd, base_, pc); }
   void CrossLanes() override { effects_.crosses_lanes = effects_.needs_wave = true; }
+  void ReadLane(const Value& lane) override {
+    const auto first = match::m_Intrinsic<llvm::Intrinsic::cttz>(match::m_Specific(exec_.parts[0]));
+    if (lane.kind == Value::kUniform && match::match(lane.parts[0], match::m_TruncOrSelf(first))) {
+      effects_.crosses_lanes = effects_.reads_first_lane = true;
+    } else {
+      CrossLanes();
+    }
+  }
+  Value Lane() override {
+    effects_.uses_lane = true;
+    return WaveState::Lane();
+  }
+  Value LaneBit(const Value& mask) override {
+    effects_.uses_lane = true;
+    return WaveState::LaneBit(mask);
+  }
   void NeedWave() override { effects_.needs_wave = true; }
   void NoteStore(bool swaps) override {
     effects_.stores = true;

@@ -28,8 +28,10 @@ struct Effects {
   Registers overwritten;  // Those of `vector_writes` that every active lane gets.
   ExecChange exec = kKeeps;
   bool crosses_lanes = false;
-  bool needs_wave = false;  // It cannot be run for one lane at a time.
-  bool indexed = false;     // It computes a register's number, so it may reach any.
+  bool needs_wave = false;        // It cannot be run for one lane at a time.
+  bool reads_first_lane = false;  // The first active one, which alone does not set `needs_wave`.
+  bool uses_lane = false;         // Its number, or its bit of a mask.
+  bool indexed = false;           // It computes a register's number, so it may reach any.
   bool stores = false;
   bool swaps = false;
   bool changes_global = false;  // It writes global memory, or expects another wave to.

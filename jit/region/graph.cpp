@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include "jit/region/shared_values.h"
 
 #include "jit/region/read_ahead_choice.h"
 #include "jit/region/shortcut_path.h"
@@ -101,6 +102,7 @@ class Explorer {
       node.falls_through = FallsThrough(last.effects);
       if (node.falls_through) node.next = edge(After(last.effects, last.placement.next_pc));
       node.is_entry = entries_.contains(place);
+      MarkSharedValues(node);
     }
     graph.root = edge(root).value_or(0);
   }

@@ -20,10 +20,12 @@ struct RegionGraph {
     Effects effects;
     llvm::SmallVector<uint8_t, 2> approximations;  // Places in InstructionSet::approximate().
     bool is_called = false;  // The region calls its pattern, rather than holding a copy.
+    bool is_shared = false;  // Every active lane computes the same in it.
 
     // Whether it can be run for one lane at a time.
     bool IsLanewise() const {
-      return !is_called && !effects.needs_wave && effects.mode == placement.mode;
+      return !is_called && !effects.needs_wave && (!effects.reads_first_lane || is_shared) &&
+             effects.mode == placement.mode;
     }
   };
 

@@ -52,6 +52,10 @@ class LaneState final : public WaveState {
     return Bit(builder_.Scalar(mask), path_.active_bits);
   }
   Value Lane() override;
+  // Only an active lane is sure to hold what the first of them does.
+  void ReadLane(const Value& /*lane*/) override {
+    is_faithful_ &= LaneBit(ReadMask(kExecRegister)).Is(1);
+  }
   Value Locate(const Value& pc) override;
   llvm::Value* ReachAlone(const LaneAddresses& where, Access access, unsigned bytes) override;
 

@@ -65,7 +65,7 @@ class ShortcutLowering {
       }
     }
     merger_.Finish();
-    loop_.groups().Finish();
+    loop_.Finish();
     // Such a step is more likely a hash's multiplier, which would fail the prologue every time.
     if (loop_.late_steps.assumed && !loop_.late_steps.used) lessons_.allows_late_steps = false;
     return lessons_ == before;

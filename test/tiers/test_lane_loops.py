@@ -8,10 +8,10 @@ from bench.harness.assembly import kernel_source
 
 DWORDS = 2048
 TRIPS = 100
-# Lane 0 walks its row with v[2:3], counts in v1, and stores a result at the end. s4 collects the
-# lanes that have left, and VCC says whether to break out.
+# Each lane walks its row with v[2:3] and counts in v1. The last one's result is stored at the end.
+# s4 collects the lanes that have left, and VCC says whether to break out.
 LOOP = """s_load_b64 s[0:1], s[0:1], 0
-s_mov_b32 exec_lo, 1
+s_mov_b32 exec_lo, {lanes}
 s_mov_b32 s4, 0
 s_lshl_b32 s2, s2, 13
 v_mad_u32_u24 v0, v0, v0, s2
@@ -31,13 +31,18 @@ s_and_not1_b32 exec_lo, exec_lo, s4
 s_cbranch_execnz again
 s_mov_b32 exec_lo, 1
 s_mov_b32 vcc_lo, 0
-global_store_b32 v0, {result}, s[0:1]
+v_readlane_b32 s6, {result}, {last}
+v_mov_b32 v1, s6
+v_mov_b32 v0, s2
+global_store_b32 v0, v1, s[0:1]
 s_endpgm"""
 
 
-def run(row, tier, body, step=4, result="v1"):
+def run(row, tier, body, step=4, result="v1", lanes=1):
     """Gives the result for a row of memory. A first workgroup has each access find the buffer."""
-    lines = LOOP.format(body=body, step=step, trips=TRIPS, result=result)
+    lines = LOOP.format(
+        body=body, step=step, trips=TRIPS, result=result, lanes=lanes, last=lanes.bit_length() - 1
+    )
     directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
     directives += [".amdhsa_next_free_vgpr 8", ".amdhsa_next_free_sgpr 8"]
     device = wavejit.Device("gfx1100")
@@ -84,3 +89,27 @@ def test_the_second_of_two_gathers_with_one_index_is_checked(offset, index, tier
     memory[60] = (index - 8) % 2**32
     with pytest.raises(wavejit.Fault, match=f"offset:{offset}"):
         run(memory, tier, body, result="v4")
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("v_mov_b32 v5, 3; v_mul_lo_u32 v5, v5, v5", 9),
+        ("v_and_b32 v5, 1, v0", 1),
+        ("v_mbcnt_lo_u32_b32 v5, -1, 0", 1),
+        ("v_cndmask_b32 v5, 5, 6, s7", 6),
+        ("v_mov_b32 v5, 3; v_and_b32 v5, 1, v0", 1),
+    ],
+)
+def test_a_lane_alone_reads_the_first_lane_s_value(lines, expected, tier):
+    """Lanes 1 and 2 run."""
+    lines = lines.replace("; ", "\n")
+    body = f"""s_mov_b32 s7, 2
+    global_load_b32 v6, v[2:3], off
+    {lines}
+    v_readfirstlane_b32 s6, v5
+    v_add_nc_u32 v4, s6, v4
+    v_cmp_eq_u32 vcc_lo, 1, v6"""
+    got = run(np.zeros(DWORDS), tier, body, result="v4", lanes=0b110)
+    assert got == expected * TRIPS

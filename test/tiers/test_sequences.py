@@ -13,6 +13,7 @@ from bench.harness.assembly import kernel_source
 from bench.harness.targets import TARGETS
 
 from .branches import Branches
+from .fields import Fields
 from .phases import Phases
 from .rows import Rows
 from .searches import Searches
@@ -21,11 +22,12 @@ from .trips import Trips
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
+KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields]
 GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", [Sequence, Walks, Branches, Searches, Phases, Trips, Rows])
+@pytest.mark.parametrize("kind", KINDS)
 def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
     target = TARGETS[seed % len(TARGETS)]
     source = kind(seed, target).source()
@@ -79,6 +81,23 @@ def test_a_partial_last_wave_keeps_its_lanes_when_it_leaves_the_shortcut():
     s_endpgm"""
     got = run_on_40_groups(lines, 37, 64)
     np.testing.assert_array_equal(got[:, 32:], [[31] * 5 + [0] * 27] * 40)
+
+
+def test_a_wave_that_leaves_the_shortcut_has_not_the_mode_of_the_wave_before():
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    v_readfirstlane_b32 s3, v0
+    v_lshl_add_u32 v0, s2, 6, v0
+    v_lshlrev_b32 v0, 2, v0
+    s_cmp_eq_u32 s3, 32
+    s_cbranch_scc1 aside
+    s_setreg_imm32_b32 hwreg(1, 0, 2), 3
+    s_endpgm
+    aside:
+    s_getreg_b32 s3, hwreg(1, 0, 2)
+    v_add_nc_u32 v1, s3, 5
+    global_store_b32 v0, v1, s[0:1]
+    s_endpgm"""
+    np.testing.assert_array_equal(run_on_40_groups(lines, 64, 64)[:, 32:], 5)
 
 
 @pytest.mark.parametrize("block", [16, 27])
