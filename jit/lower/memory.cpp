@@ -287,6 +287,11 @@ Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const V
   if (shared) {
     constexpr auto kOrder = llvm::AtomicOrdering::SequentiallyConsistent;
     seen->setAtomic(llvm::AtomicOrdering::Monotonic);
+    // The locked instruction is most of the cost, and a failed comparison or a maximum seldom needs
+    // it.
+    llvm::BasicBlock* changes = builder_.NewBlock("changes");
+    ir_.CreateCondBr(ir_.CreateICmpEQ(seen, updated), stored, changes);
+    ir_.SetInsertPoint(changes);
     llvm::Value* swap = ir_.CreateAtomicCmpXchg(host, seen, updated, {}, kOrder, kOrder);
     ir_.CreateCondBr(ir_.CreateExtractValue(swap, 1), stored, attempt);
   } else {
