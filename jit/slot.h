@@ -48,6 +48,7 @@ struct GroupShape {
   uint32_t lanes = 0;   // In each wave. If that is not all of them, a workgroup is one wave.
   uint32_t pieces = 0;  // The most in a host vector, as WorkItemIds counts them.
   uint32_t id_register = kScalarRegisters;  // The scalar with their id along x, if there is one.
+  uint32_t axis = 0;  // Runs go along it, and so does their width. The lengths before it are 1.
 };
 
 struct ShortcutNeeds {
@@ -62,6 +63,7 @@ struct LiveIn {
 
   std::vector<uint16_t> scalars;
   std::vector<uint16_t> vectors;
+  std::vector<uint16_t> scalars_in_shortcut;  // Those of `scalars` that it may use.
   const Slot* shortcut = nullptr;
   ShortcutNeeds shortcut_needs;
 };

@@ -47,7 +47,10 @@ bool Progression::IsConstant() const {
 }
 
 Value ProgressionRules::LaneStep(const Progression& a) {
-  return builder_.Apply(Op::kAdd, a.factors[WorkItemIds::kPacked], a.factors[WorkItemIds::kX]);
+  const unsigned axis = loop_.shape().axis;
+  const Value packed =
+      builder_.Apply(Op::kShiftLeft, a.factors[WorkItemIds::kPacked], axis * kFieldBits);
+  return builder_.Apply(Op::kAdd, packed, a.factors[WorkItemIds::kX + axis]);
 }
 
 Spread ProgressionRules::SpreadOver(const Progression& a,

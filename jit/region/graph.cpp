@@ -186,6 +186,27 @@ void NumberSites(RegionGraph& graph) {
   }
 }
 
+Live NamedRegisters(const RegionGraph& graph) {
+  Live named;
+  named.scalars.set() <<= kExecRegister;
+  named.active.set(0);
+  for (const Node& node : graph.nodes) {
+    for (const Instruction& instruction : node.instructions) {
+      const Effects& effects = instruction.effects;
+      for (const unsigned number :
+           llvm::concat<const uint16_t>(effects.scalar_reads, effects.scalar_writes)) {
+        named.scalars.set(number);
+      }
+      for (const unsigned number :
+           llvm::concat<const uint16_t>(effects.vector_reads, effects.vector_writes)) {
+        named.active.set(number);
+      }
+    }
+  }
+  named.inactive = named.active;
+  return named;
+}
+
 void FindLiveness(RegionGraph& graph, bool observed) {
   const auto live_at = [&](const RegionGraph::Edge& edge) {
     return edge ? graph.nodes[*edge].live_in : Live::Everything();
@@ -240,6 +261,7 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
   RegionGraph graph = {set.geometry()};
   explorer.MakeNodes({0, mode}, graph);
   FindLiveness(graph, observed);
+  graph.named = NamedRegisters(graph);
   if (!observed) graph.shortcut = FindShortcut(graph);
   // A wave may leave the shortcut by a branch, or before an access that is not as assumed.
   for (const unsigned index : graph.shortcut) {
@@ -249,6 +271,8 @@ RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t 
     for (const RegionGraph::Edge& edge : graph.nodes[index].exits) {
       if (edge) graph.nodes[*edge].is_entry = true;
     }
+    const RegionGraph::Edge next = graph.nodes[index].next;
+    if (next && !llvm::is_contained(graph.shortcut, *next)) graph.nodes[*next].is_entry = true;
   }
   for (const llvm::ArrayRef<unsigned> loop : LoopsInShortcut(graph)) {
     if (!loop.empty()) graph.nodes[loop.front()].is_entry = true;

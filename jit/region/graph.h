@@ -58,6 +58,9 @@ struct RegionGraph {
   unsigned functions = 0;
   std::vector<unsigned> shortcut;  // See shortcut_path.h.
   GroupShape shortcut_shape;
+  // The registers that its instructions name, or that differ from wave to wave. A call makes all
+  // others live too, but a shortcut can leave them in memory.
+  Live named;
 };
 
 // Gives the code from an offset to the end of its mapping.

@@ -19,12 +19,17 @@ struct Live {
   static Live Always();
   static Live Everything();
 
+  size_t CountVectors() const { return (active | inactive).count(); }
+
   // These two step backwards over an instruction: to just before it changed EXEC, then to its
   // start.
   void UndoExecChange(Effects::ExecChange change);
   void UndoAccesses(const Effects& effects);
 
   Live& operator|=(const Live& other);
+  Live operator&(const Live& other) const {
+    return {scalars & other.scalars, active & other.active, inactive & other.inactive};
+  }
   bool operator==(const Live&) const = default;
 };
 

@@ -14,6 +14,7 @@ void ForEachList(Region& region, Visit visit) {
   visit(region.calls);
   visit(region.live_in.scalars);
   visit(region.live_in.vectors);
+  visit(region.live_in.scalars_in_shortcut);
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ std::string NativeRegion::Serialize() const {
     bytes.append(reinterpret_cast<const char*>(list.data()), size);
   };
   const auto [shape, barriers] = live_in.shortcut_needs;
-  append(std::array{root, shape.run, shape.lanes, shape.pieces, shape.id_register, barriers});
+  append(std::array{root, shape.run, shape.lanes, shape.pieces, shape.id_register, shape.axis,
+                    barriers});
   ForEachList(*this, append);
   for (const std::string& object : objects) append(object);
   return bytes;
@@ -44,7 +46,8 @@ NativeRegion NativeRegion::Parse(std::string_view bytes) {
   std::vector<uint32_t> header;
   take(header);
   region.root = header[0];
-  region.live_in.shortcut_needs = {{header[1], header[2], header[3], header[4]}, header[5]};
+  region.live_in.shortcut_needs = {{header[1], header[2], header[3], header[4], header[5]},
+                                   header[6]};
   ForEachList(region, take);
   while (!bytes.empty()) take(region.objects.emplace_back());
   return region;

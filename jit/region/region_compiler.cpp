@@ -265,7 +265,9 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
   region_.root = entry_of_node_[graph_.root];
   const Live& live = graph_.nodes[graph_.root].live_in;
   for (unsigned number = LiveIn::kFirst; number < kExecRegister; ++number) {
-    if (live.scalars[number]) region_.live_in.scalars.push_back(number);
+    if (!live.scalars[number]) continue;
+    region_.live_in.scalars.push_back(number);
+    if (graph_.named.scalars[number]) region_.live_in.scalars_in_shortcut.push_back(number);
   }
   for (unsigned number = 1; number < graph_.geometry.vector_registers; ++number) {
     if (live.active[number] || live.inactive[number]) region_.live_in.vectors.push_back(number);

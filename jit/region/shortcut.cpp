@@ -115,7 +115,7 @@ class ShortcutLowering {
     Outcome outcome = LowerNode(node);
     for (ShortcutLoop& open : open_loops_) {
       if (!llvm::is_contained(node.Successors(), open.head())) continue;
-      open.Follow(state_.ReadLive(graph_.nodes[open.head()].live_in));
+      open.Follow(state_.ReadLive(CarriedTo(graph_, open.head())));
     }
     merger_.Flush();
     loop_.hoister().EndGuard(irregular);
@@ -131,7 +131,7 @@ class ShortcutLowering {
   void OpenLoop(Nodes body) {
     const auto reads_ahead = [&](unsigned index) { return graph_.nodes[index].ReadsAhead(); };
     state_.PrepareReadAhead(IsInnermost(body) && llvm::any_of(body, reads_ahead));
-    Registers registers = state_.ReadLive(graph_.nodes[body.front()].live_in);
+    Registers registers = state_.ReadLive(CarriedTo(graph_, body.front()));
     state_.unburnt = open_loops_
                          .emplace_back(builder_, graph_, body, registers, Instructions(),
                                        lessons_.unlike[body.front()])
@@ -198,9 +198,9 @@ class ShortcutLowering {
   bool StaysOnPath(const RegionGraph::Edge& edge, Nodes ahead) const {
     size_t end_of_loop = 0;
     for (size_t place = loops_.size() - ahead.size(); place < loops_.size(); ++place) {
-      const Node& node = graph_.nodes[graph_.shortcut[place]];
-      if (edge == graph_.shortcut[place]) return place >= end_of_loop && HasFewLiveRegisters(node);
-      if (EndsInBarrier(node)) break;
+      const unsigned index = graph_.shortcut[place];
+      if (edge == index) return place >= end_of_loop && AreFew(CarriedTo(graph_, index));
+      if (EndsInBarrier(graph_.nodes[index])) break;
       end_of_loop = std::max(end_of_loop, place + loops_[place].size());
     }
     return false;
@@ -248,7 +248,7 @@ class ShortcutLowering {
   }
 
   void Depart(unsigned to) {
-    Registers registers = state_.ReadLive(graph_.nodes[to].live_in);
+    Registers registers = state_.ReadLive(CarriedTo(graph_, to));
     arrivals_[to].push_back({ir_.GetInsertBlock(), std::move(registers), Instructions()});
   }
 

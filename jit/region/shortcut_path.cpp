@@ -33,20 +33,26 @@ bool EndsIn(const Node& node, Stop why) {
 }
 
 // Live registers are merged or stored where a node ends, and parked and reloaded at a barrier.
-unsigned CostInShortcut(const Node& node, const Geometry& geometry) {
-  const size_t live = (node.live_out.active | node.live_out.inactive).count();
-  unsigned cost = std::min<size_t>(live, kMaxLiveVectors) * geometry.chunks() + kEdgeCost;
+unsigned CostInShortcut(const RegionGraph& graph, const Node& node) {
+  const size_t live = (node.live_out & graph.named).CountVectors();
+  unsigned cost = std::min<size_t>(live, kMaxLiveVectors) * graph.geometry.chunks() + kEdgeCost;
   if (EndsInBarrier(node)) cost *= kEdgesInBarrier;
   for (const auto& instruction : node.instructions) cost += instruction.effects.cost;
   return cost;
 }
 
+bool EndsInCall(const Node& node) {
+  return llvm::any_of(node.instructions.back().effects.exits, [](const Effects::Exit& exit) {
+    return exit.why == Stop::kContinue && !exit.pc;
+  });
+}
+
 RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node) {
   for (const auto& [exit, edge] : llvm::zip(node.instructions.back().effects.exits, node.exits)) {
     if (exit.why == Stop::kContinue) {
-      if (exit.always) return edge;
+      if (exit.always || (node.next && EndsInCall(graph.nodes[*node.next]))) return edge;
     } else {
-      const bool passes = EndsInBarrier(node) && edge && HasFewLiveRegisters(graph.nodes[*edge]);
+      const bool passes = EndsInBarrier(node) && edge && AreFew(graph.nodes[*edge].live_in);
       return passes ? edge : std::nullopt;
     }
   }
@@ -76,9 +82,7 @@ RegionGraph::Edge WayOut(const RegionGraph& graph, llvm::ArrayRef<unsigned> path
 
 bool EndsInBarrier(const Node& node) { return EndsIn(node, Stop::kBarrier); }
 
-bool HasFewLiveRegisters(const Node& node) {
-  return (node.live_in.active | node.live_in.inactive).count() <= kMaxLiveVectors;
-}
+bool AreFew(const Live& registers) { return registers.CountVectors() <= kMaxLiveVectors; }
 
 std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());
@@ -86,12 +90,12 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   unsigned cost = 0;
   for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
     const Node& node = graph.nodes[*at];
-    cost += CostInShortcut(node, graph.geometry);
+    cost += CostInShortcut(graph, node);
     if (cost > limit || !llvm::all_of(node.instructions, SuitsShortcut)) break;
     path.push_back(*at);
     if (EndsIn(node, Stop::kEnd)) return path;
     const auto head = HeadOfLoop(graph, path);
-    if (head != path.end() && (!HasFewLiveRegisters(graph.nodes[*head]) ||
+    if (head != path.end() && (!AreFew(CarriedTo(graph, *head)) ||
                                CountBarriers(graph, {&*head, path.data() + path.size()}) != 0)) {
       path.erase(head, path.end());
       break;

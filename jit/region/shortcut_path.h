@@ -8,8 +8,8 @@
 namespace wavejit::jit {
 
 // The nodes that a wave passes from the root to its end if it takes no conditional branch, other
-// than to leave a loop. If that path is long or has a barrier in a loop, it stops at the last
-// barrier before then, or is empty.
+// than to leave a loop or to skip a call. If that path is long or has a barrier in a loop, it
+// stops at the last barrier before then, or is empty.
 std::vector<unsigned> FindShortcut(const RegionGraph& graph);
 
 // For each place on the path, the nodes of the loop that starts there, if any. Such loops nest.
@@ -19,8 +19,12 @@ ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph);
 
 bool EndsInBarrier(const RegionGraph::Node& node);
 
-// Whether few enough registers are live for a shortcut to bring them to the node by a second path,
-// or from before a barrier.
-bool HasFewLiveRegisters(const RegionGraph::Node& node);
+// The registers that a shortcut brings to a node where its paths join.
+inline Live CarriedTo(const RegionGraph& graph, unsigned index) {
+  return graph.nodes[index].live_in & graph.named;
+}
+
+// Whether a shortcut can bring so many by a second path, or from before a barrier.
+bool AreFew(const Live& registers);
 
 }  // namespace wavejit::jit

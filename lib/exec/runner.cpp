@@ -21,9 +21,13 @@ jit::GroupShape ChooseShape(const Dispatch& dispatch, double waves) {
   const unsigned items = x * y * z;
   const unsigned lanes = dispatch.state.wave_size;
   const unsigned chunk = jit::TheHost().chunk_lanes;
+  unsigned axis = x > 1 ? 0 : y > 1 ? 1 : 2;
+  if (items == 1 || axis >= dispatch.state.work_item_dimensions) axis = 0;
+  const unsigned width = dispatch.block[axis];
   // In a full wave, runs of one lane are no quicker than a gather.
-  const bool is_full = items % lanes == 0 && x % 2 == 0;
-  const jit::GroupShape regular = {std::gcd(x, chunk), std::min(items, lanes)};
+  const bool is_full = items % lanes == 0 && width % 2 == 0;
+  const jit::GroupShape regular = {
+      .run = std::gcd(width, chunk), .lanes = std::min(items, lanes), .axis = axis};
   const jit::GroupShape usual = is_full ? regular : jit::GroupShape{chunk, lanes};
   if (waves < kFewestWavesForOddShape) return usual;
   const unsigned pieces = WorkItemIds::Layout{dispatch.block, 3, lanes, chunk}.CountPieces();

@@ -192,6 +192,7 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   }
   if (careful_) CopyGroupRegisters(&wave.sgprs[kFirstGroupRegister], group.registers.data());
   const unsigned last = wave.sgprs[kWaveIndexRegister];
+  if (stop != Stop::kEnd) waves_.Renumber(wave, index, last, live_in);
   const uint32_t phase = group.arrivals = wave.shortcut_phase;
   const auto unpark = [&](unsigned from, unsigned to, uint32_t waits) {
     for (unsigned i = from; i < to; ++i) {

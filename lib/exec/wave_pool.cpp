@@ -36,6 +36,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
   lanes_ = state.wave_size;
+  declared_vectors_ = state.vector_registers + state.accumulation_registers;
   x_register_ = state.XRegister();
   numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
   if (layout_.dimensions != state.work_item_dimensions || layout_.wave_size != lanes_) {
@@ -64,8 +65,16 @@ bool WavePool::ReadsWaveNumber(const jit::LiveIn& live) const {
   const EntryState& state = dispatch_->state;
   return state.first_wave_sgpr ||
          std::ranges::any_of(state.wave_indices, [&](const EntryState::WaveIndex& id) {
-           return id.sgpr < jit::LiveIn::kFirst || std::ranges::count(live.scalars, id.sgpr) != 0;
+           return id.sgpr < jit::LiveIn::kFirst ||
+                  std::ranges::count(live.scalars_in_shortcut, id.sgpr) != 0;
          });
+}
+
+void WavePool::Renumber(Wave& wave, unsigned from, unsigned to, const jit::LiveIn& live) const {
+  for (const EntryState::WaveIndex& id : dispatch_->state.wave_indices) {
+    if (std::ranges::binary_search(live.scalars, id.sgpr))
+      wave.sgprs[id.sgpr] += (to - from) << id.shift;
+  }
 }
 
 unsigned WavePool::Enter(const GroupId& group) {

@@ -47,7 +47,7 @@ class WavePool {
   // With `live`, only those registers are set.
   [[gnu::always_inline]] Wave* Start(unsigned index, uint8_t* lds, const jit::LiveIn* live) {
     Wave& wave = spare_ != nullptr ? *std::exchange(spare_, nullptr) : Take();
-    if (live == nullptr) {
+    if (live == nullptr || IsNearlyAll(*live)) {
       Clear(wave);
     } else {
       // Most launch state lies in the first and last registers.
@@ -76,12 +76,14 @@ class WavePool {
     if (barriers != 0 && dispatch_->scratch_bytes != 0) return false;  // They would share it.
     const unsigned last_wave = ((work_items_ - 1) & (lanes_ - 1)) + 1;
     const bool has_shape = shape.is_ragged() ? ids_->most_pieces <= shape.pieces
-                                             : (layout_.lengths[0] & (shape.run - 1)) == 0 &&
-                                                   last_wave == shape.lanes &&
+                                             : HasRuns(shape) && last_wave == shape.lanes &&
                                                    std::min(work_items_, lanes_) == shape.lanes;
     return has_shape && shape.id_register == x_register_ &&
            (!numbers_waves_ || !ReadsWaveNumber(live));
   }
+
+  // For a wave that entered a shortcut as one of its workgroup's and leaves it as another.
+  void Renumber(Wave& wave, unsigned from, unsigned to, const jit::LiveIn& live) const;
 
   // Enters a workgroup of the same shape, further along x.
   void MoveAlongRow(uint32_t groups) {
@@ -108,6 +110,15 @@ class WavePool {
  private:
   static constexpr std::array<uint32_t, kMaxLanes> kZeros = {};
 
+  // A call makes every register live, even those that the kernel does not declare.
+  bool IsNearlyAll(const jit::LiveIn& live) const {
+    return live.vectors.size() >= declared_vectors_;
+  }
+  bool HasRuns(const jit::GroupShape& shape) const {
+    return (layout_.lengths[shape.axis] & (shape.run - 1)) == 0 &&
+           shape.axis < layout_.dimensions &&
+           std::ranges::count(std::span(layout_.lengths).first(shape.axis), 1U) == shape.axis;
+  }
   void Shape(const GroupId& group);
   bool ReadsWaveNumber(const jit::LiveIn& live) const;
   Wave& Take();
@@ -122,6 +133,7 @@ class WavePool {
   const Dispatch* dispatch_ = nullptr;
   Wave first_ = {};  // What all waves of the workgroup start with.
   unsigned lanes_ = 0;
+  unsigned declared_vectors_ = 0;
   unsigned x_register_ = 0;
   bool numbers_waves_ = false;
   size_t register_bytes_ = 0;

@@ -12,18 +12,19 @@ class Phases(Sequence):
         self.kinds = [self.compute, self.observe, self.reach_memory, self.share, self.skip] * 2
         self.kinds += [self.meet] * 3
         rare = [self.nest, self.set_exec, self.set_mode, self.step_aside, self.quit, self.stray]
+        rare.append(self.call)
         self.kinds += [kind for kind in rare if self.random.random() < 0.3]
 
     def label(self):
         self.labels += 1
         return f"label{self.labels}"
 
-    def branch_by_wave(self, label):
+    def branch_by_wave(self, label, condition="scc1"):
         """Bits 5 and 6 of the index tell waves apart, and the next ones workgroups."""
         bits = self.random.choice([32, 64, 96, 128, 256, 320, 352])
         test = ["v_readfirstlane_b32 s46, v40", f"s_and_b32 s46, s46, {bits}"]
         test.append(f"s_cmp_eq_u32 s46, {self.random.choice([0, bits, bits])}")
-        return [*test, f"s_cbranch_scc1 {label}"]
+        return [*test, f"s_cbranch_{condition} {label}"]
 
     def meet(self, depth):
         if depth != 0:
@@ -67,6 +68,26 @@ class Phases(Sequence):
         label, back = self.label(), self.label()
         self.aside += [f"{label}:", *self.observe(2), f"s_branch {back}"]
         return [*self.branch_by_wave(label), f"{back}:"]
+
+    def call(self, _depth):
+        """Some waves call a function, which has registers that the kernel does not name."""
+        function, here, skipped = self.label(), self.label(), self.label()
+        self.aside += [
+            f"{function}:",
+            *self.keep("v60"),
+            *self.keep("s47"),
+            *self.keep(self.vgprs()),
+        ]
+        self.aside += [f"{self.add} v44, ttmp8, v44", "v_mov_b32 v60, v40", "s_mov_b32 s47, 9"]
+        self.aside.append("s_setpc_b64 s[38:39]")
+        return [
+            *self.branch_by_wave(skipped, self.random.choice(["scc0", "scc1"])),
+            "s_getpc_b64 s[38:39]",
+            f"{here}: s_add_u32 s38, s38, {function}-{here}",
+            "s_addc_u32 s39, s39, 0",
+            "s_swappc_b64 s[38:39], s[38:39]",
+            f"{skipped}:",
+        ]
 
     def quit(self, _depth):
         return self.branch_by_wave("quit")

@@ -23,6 +23,8 @@ from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields]
+DIRECTIVES = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
+DIRECTIVES += [".amdhsa_next_free_vgpr 4", ".amdhsa_next_free_sgpr 4"]
 GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 
 
@@ -54,13 +56,11 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
         np.testing.assert_array_equal(got, expected)
 
 
-def run_on_40_groups(lines, block, stride):
+def run_on_40_groups(lines, block, stride, processor="gfx1100"):
     """The kernel gets a buffer with `stride` dwords for each workgroup."""
-    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-    directives += [".amdhsa_next_free_vgpr 4", ".amdhsa_next_free_sgpr 4"]
-    device = wavejit.Device("gfx1100")
+    device = wavejit.Device(processor)
     buffer = device.allocate(40 * stride * 4)
-    device.assemble(kernel_source(lines, directives)).kernel()(
+    device.assemble(kernel_source(lines, DIRECTIVES)).kernel()(
         buffer, groups=40, block=block, threads=1, tier=2
     )
     return buffer.numpy(np.uint32).reshape(40, stride)
@@ -98,6 +98,49 @@ def test_a_wave_that_leaves_the_shortcut_has_not_the_mode_of_the_wave_before():
     global_store_b32 v0, v1, s[0:1]
     s_endpgm"""
     np.testing.assert_array_equal(run_on_40_groups(lines, 64, 64)[:, 32:], 5)
+
+
+def test_a_function_that_one_wave_calls_finds_its_number_and_fresh_registers():
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    v_readfirstlane_b32 s3, v0
+    v_lshl_add_u32 v0, ttmp9, 7, v0
+    v_lshlrev_b32 v0, 2, v0
+    v_mov_b32 v1, 7
+    s_cmp_lt_u32 s3, 64
+    s_cbranch_scc1 store
+    s_getpc_b64 s[2:3]
+    here: s_add_u32 s2, s2, function-here
+    s_addc_u32 s3, s3, 0
+    s_swappc_b64 s[2:3], s[2:3]
+    store: global_store_b32 v0, v1, s[0:1]
+    s_endpgm
+    function: v_bfe_u32 v1, ttmp8, 25, 5
+    v_add_nc_u32 v1, v1, v2
+    v_mov_b32 v2, 100
+    s_setpc_b64 s[2:3]"""
+    got = run_on_40_groups(lines, 128, 128, "gfx1201")
+    np.testing.assert_array_equal(got, [np.repeat([7, 7, 2, 3], 32)] * 40)
+
+
+@pytest.mark.parametrize("later_block", [(1, 64), (2, 32), (64, 1)])
+def test_a_shortcut_for_columns_serves_no_other_shape(later_block):
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    v_lshl_add_u32 v1, s2, 16, v0
+    v_lshlrev_b32 v1, 2, v1
+    v_add_nc_u32 v0, 1, v0
+    global_store_b32 v1, v0, s[0:1]
+    s_endpgm"""
+    directives = [*DIRECTIVES, ".amdhsa_system_vgpr_workitem_id 1"]
+    device = wavejit.Device("gfx1100")
+    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    buffer = device.allocate(40 * 64 * 1024 * 4)
+    memory = buffer.numpy(np.uint32).reshape(40, 64, 1024)
+    y, x = np.indices((64, 1024))
+    for block in (1, 64), later_block:
+        memory[:] = 0
+        kernel(buffer, groups=40, block=block, threads=1, tier=2)
+        expected = (1 + x + 1024 * y) * (x < block[0]) * (y < block[1])
+        np.testing.assert_array_equal(memory, [expected] * 40)
 
 
 @pytest.mark.parametrize("block", [16, 27])

@@ -16,7 +16,7 @@ class Trips(Phases):
         super().__init__(seed, target)
         self.kinds = [self.access, self.move] * 3 + [self.repeat]
         rare = [self.compute, self.skip, self.fields, self.ticket, self.diverge]
-        rare += [self.set_exec, self.step_aside, self.quit]
+        rare += [self.set_exec, self.step_aside, self.quit, self.call]
         self.kinds += [kind for kind in rare if self.random.random() < 0.3]
         self.most_trips = self.random.choice([6, 6, 20, 4000])
 
