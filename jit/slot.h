@@ -47,8 +47,9 @@ struct GroupShape {
   uint32_t run = 0;     // It divides their width, and the length of a host vector.
   uint32_t lanes = 0;   // In each wave. If that is not all of them, a workgroup is one wave.
   uint32_t pieces = 0;  // The most in a host vector, as WorkItemIds counts them.
-  uint32_t id_register = kScalarRegisters;  // The scalar with their id along x, if there is one.
-  uint32_t axis = 0;  // Runs go along it, and so does their width. The lengths before it are 1.
+  uint32_t id_register =
+      kScalarRegisters;  // The scalar with their id along the row, if there is one.
+  uint32_t axis = 0;     // Runs go along it, and so does their width. The lengths before it are 1.
 };
 
 struct ShortcutNeeds {

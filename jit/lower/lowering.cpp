@@ -250,6 +250,7 @@ class Lowering {
     state_.NeedWave();
     const Value reached = Reached();
     outcome_.has_effect = true;
+    outcome_.faults |= reached.Is(1);
     if (why == Stop::kUnsupported && reached.Is(1)) outcome_.unsupported = true;
     llvm::BasicBlock* stop = builder_.NewBlock("fault");
     llvm::BasicBlock* go_on = builder_.NewBlock("no_fault");

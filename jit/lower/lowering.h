@@ -21,6 +21,7 @@ struct Outcome {
   std::optional<Value> mode;  // MODE, if the instruction sets it.
   bool has_effect = false;
   bool unsupported = false;  // Whatever the registers hold.
+  bool faults = false;       // Whatever the registers hold.
 };
 
 // Evaluates an instruction's pcode as far as it can, and emits IR for the rest. A dual-issue pair

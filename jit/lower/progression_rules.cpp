@@ -82,7 +82,10 @@ bool ProgressionRules::IsUsuallyWithin(const Progression& a, unsigned bits) {
       return false;
     }
   }
-  if (span >> bits != 0 || span > kMaxUsualSpan) return false;
+  return span >> bits == 0 && span <= kMaxUsualSpan && AcceptsStep(a);
+}
+
+bool ProgressionRules::AcceptsStep(const Progression& a) {
   if (LaneStep(a).kind == Value::kKnown) return true;
   return loop_.late_steps.assumed = loop_.late_steps.allowed;
 }
@@ -105,6 +108,15 @@ bool ProgressionRules::AssumeWithin(const Progression& a, unsigned bits) {
   };
   if (holds_for(kUsualIds).Is(0)) return false;
   if (!holds_for(kPossibleIds).Is(1)) Assume(holds(SpreadOf(a)));
+  return true;
+}
+
+bool ProgressionRules::AssumeConstant(const Progression& a) {
+  const auto may_be_zero = [](const Value& each) {
+    return each.kind != Value::kKnown || each.Is(0);
+  };
+  if (!llvm::all_of(a.factors, may_be_zero) || !AcceptsStep(a)) return false;
+  for (const Value& factor : a.factors) Assume(builder_.Apply(Op::kEqual, factor, 0));
   return true;
 }
 

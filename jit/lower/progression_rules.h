@@ -45,6 +45,8 @@ class ProgressionRules {
   Spread SpreadOf(const Progression& a);
   // Assumes that all work-items agree above their low `bits`. False if that is unlikely.
   bool AssumeWithin(const Progression& a, unsigned bits);
+  // Likewise, that the factors which only the launch knows are 0, as the others must be.
+  bool AssumeConstant(const Progression& a);
   // Likewise, that neither `a` nor the low dword of its product with the 64-bit `b` wraps.
   bool AssumeNarrowProduct(const Progression& a, const Value& b, const Progression& product);
 
@@ -57,6 +59,8 @@ class ProgressionRules {
 
   // Whether the work-items of a usual workgroup lie less than 2^bits apart.
   bool IsUsuallyWithin(const Progression& a, unsigned bits);
+  // Whether anything may be assumed of a progression with this step from lane to lane.
+  bool AcceptsStep(const Progression& a);
   Spread SpreadOver(const Progression& a, llvm::function_ref<Value(unsigned)> highest_id);
   Progression Combine(Op op, const Progression& a, const Progression& b);
   Progression Scale(const Progression& a, const Value& factor);

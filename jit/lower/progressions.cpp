@@ -73,6 +73,18 @@ std::optional<Value> Progressions::MultiplyWide(const Value& a, const Value& b) 
   return builder_.Pair(a.type, product, builder_.Half(first, 1));
 }
 
+// A 64-bit stride's high dword adds a multiple of the index to the product's, but is usually 0.
+Value Progressions::Flatten(const Value& high) {
+  if (high.kind != Value::kVarying) return high;
+  const std::optional<Progression> found = Find(high);
+  if (!found) return high;
+  ProgressionRules rules(builder_, loop_);
+  if (!rules.AssumeConstant(*found)) return high;
+  rules.Assume(found->condition);
+  rules.Rely();
+  return found->first;
+}
+
 std::optional<Progression> Progressions::Derive(Op op, Type type, const Progression& a,
                                                 const Progression& b) {
   ProgressionRules rules(builder_, loop_);
@@ -87,6 +99,12 @@ std::optional<Progression> Progressions::Derive(Op op, Type type, const Progress
 
 std::optional<Value> Progressions::Apply(Op op, const Value& a, const Value& b) {
   if (a.kind != Value::kVarying && b.kind != Value::kVarying) return std::nullopt;
+  if (a.type.bits == 64 && op == Op::kShiftLeft && a.kind == Value::kVarying) {
+    const Value high = builder_.Half(a, 1);
+    const Value flat = Flatten(high);
+    if (flat.kind == high.kind) return std::nullopt;
+    return builder_.Apply(op, builder_.Pair(a.type, builder_.Half(a, 0), flat), b);
+  }
   if (a.type.bits == 64) return op == Op::kMultiply ? MultiplyWide(a, b) : std::nullopt;
   if (a.type.bits != 32) return std::nullopt;
   if (std::optional<Value> drifted = drifts_.Apply(op, a, b)) return drifted;

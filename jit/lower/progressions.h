@@ -23,6 +23,8 @@ class Progressions {
   std::optional<Progression> Find(const Value& value);
   // Nothing if the result is to be computed as usual.
   std::optional<Value> Apply(Op op, const Value& a, const Value& b);
+  // The high dword of an offset, as a scalar if that is likely. Otherwise as it is.
+  Value Flatten(const Value& high);
 
  private:
   struct Entry {

@@ -20,10 +20,11 @@ std::optional<RegularAddresses> RegularAddresses::Find(Builder& builder, const H
   const std::vector<Value> halves =
       span.is_lds() ? std::vector{builder.Apply(Op::kAdd, address, added), Value::U32(0)}
                     : builder.Dwords(address);
-  const Value& high = halves[1];
   const Value offset = span.is_lds() ? Value::U32(0) : added;
   const std::optional<Progression> low = builder.progressions->Find(halves[0]);
-  if (!low || !loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
+  if (!low) return std::nullopt;
+  const Value high = builder.progressions->Flatten(halves[1]);
+  if (!loop.Hoist(high) || !loop.Hoist(offset)) return std::nullopt;
   ProgressionRules rules(builder, loop);
   const Value step = rules.LaneStep(*low);
   const std::optional<uint64_t> margin = margin_for(step);

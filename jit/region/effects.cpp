@@ -154,6 +154,7 @@ Effects FindEffects(llvm::Module& scratch, const Geometry& geometry, const Decod
   effects.exec = recorder.ExecChange();
   effects.has_effect = outcome.has_effect;
   effects.unsupported = outcome.unsupported;
+  effects.faults = outcome.faults;
   for (const Exit& exit : outcome.exits) {
     effects.exits.push_back({exit.why, exit.condition.Is(1), OffsetFrom(recorder.base(), exit.pc),
                              recorder.TestsForAnyLane(exit.condition)});

@@ -38,6 +38,7 @@ struct Effects {
   bool reads_ahead = false;     // The region sets this in loops that leave global memory as it is.
   bool has_effect = false;
   bool unsupported = false;
+  bool faults = false;  // Always, as a trap does.
   std::vector<Facts::Wait> waits;
   unsigned counter = 0;
   std::optional<uint32_t> site;  // Its number, if it reaches memory. The region chooses that.

@@ -15,6 +15,7 @@ constexpr unsigned kMaxShortcutCost = 32'000;
 constexpr unsigned kMaxLiveVectors = 32;
 constexpr unsigned kEdgeCost = 40;
 constexpr unsigned kEdgesInBarrier = 5;
+constexpr unsigned kMostDetours = 32;
 
 // The scheduler reads or writes some of the last registers after each turn.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
@@ -22,7 +23,7 @@ bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
   const auto is_writable = [](unsigned number) {
     return number <= kBarrierArrivalsRegister || number > kEndedWavesRegister;
   };
-  return !instruction.is_called && effects.mode &&
+  return !instruction.is_called && !effects.faults && effects.mode &&
          llvm::all_of(effects.scalar_writes, is_writable) &&
          !llvm::is_contained(effects.scalar_reads, kEndedWavesRegister);
 }
@@ -41,16 +42,10 @@ unsigned CostInShortcut(const RegionGraph& graph, const Node& node) {
   return cost;
 }
 
-bool EndsInCall(const Node& node) {
-  return llvm::any_of(node.instructions.back().effects.exits, [](const Effects::Exit& exit) {
-    return exit.why == Stop::kContinue && !exit.pc;
-  });
-}
-
-RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node) {
+RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node, bool branches = false) {
   for (const auto& [exit, edge] : llvm::zip(node.instructions.back().effects.exits, node.exits)) {
     if (exit.why == Stop::kContinue) {
-      if (exit.always || (node.next && EndsInCall(graph.nodes[*node.next]))) return edge;
+      if (exit.always || branches) return edge;
     } else {
       const bool passes = EndsInBarrier(node) && edge && AreFew(graph.nodes[*edge].live_in);
       return passes ? edge : std::nullopt;
@@ -78,6 +73,80 @@ RegionGraph::Edge WayOut(const RegionGraph& graph, llvm::ArrayRef<unsigned> path
   return std::nullopt;
 }
 
+struct Route {
+  enum End : uint8_t { kEndOfWave, kObstacle, kTooLong, kUnsuitableLoop };
+
+  std::vector<unsigned> path;
+  End end;
+};
+
+// It takes the conditional branch of each node in `branching`.
+Route Follow(const RegionGraph& graph, llvm::ArrayRef<unsigned> branching, unsigned limit) {
+  std::vector<unsigned> path;
+  unsigned cost = 0;
+  for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
+    const Node& node = graph.nodes[*at];
+    cost += CostInShortcut(graph, node);
+    if (cost > limit) return {path, Route::kTooLong};
+    if (!llvm::all_of(node.instructions, SuitsShortcut)) break;
+    path.push_back(*at);
+    if (EndsIn(node, Stop::kEnd)) return {path, Route::kEndOfWave};
+    const auto head = HeadOfLoop(graph, path);
+    if (head != path.end() && (!AreFew(CarriedTo(graph, *head)) ||
+                               CountBarriers(graph, {&*head, path.data() + path.size()}) != 0)) {
+      path.erase(head, path.end());
+      return {path, Route::kUnsuitableLoop};
+    }
+    at = NextOnPath(graph, node, llvm::is_contained(branching, *at));
+    if (at && llvm::is_contained(path, *at)) at = WayOut(graph, path);
+  }
+  return {path, Route::kObstacle};
+}
+
+// Few waves take a path that does nothing.
+bool IsWhole(const RegionGraph& graph, const Route& route) {
+  const auto stores = [](const RegionGraph::Instruction& each) {
+    return each.effects.stores && each.effects.changes_global;
+  };
+  return route.end == Route::kEndOfWave && llvm::any_of(route.path, [&](unsigned index) {
+           return llvm::any_of(graph.nodes[index].instructions, stores);
+         });
+}
+
+// The nodes after a route's last barrier whose branches leave it, the likeliest first.
+std::vector<unsigned> Forks(const RegionGraph& graph, const Route& route) {
+  std::vector<unsigned> forks;
+  if (route.end == Route::kUnsuitableLoop) return forks;
+  for (const unsigned index : route.path) {
+    const Node& node = graph.nodes[index];
+    if (EndsInBarrier(node)) forks.clear();
+    if (node.exits.size() != 1 || !node.exits[0] || !node.next) continue;
+    const Effects::Exit& exit = node.instructions.back().effects.exits[0];
+    // Long code behind a scalar branch is mostly the kernel's main loop.
+    const bool may_be_rare = route.end != Route::kTooLong || exit.if_any_lane;
+    if (exit.why == Stop::kContinue && may_be_rare &&
+        !llvm::is_contained(route.path, *node.exits[0])) {
+      forks.push_back(index);
+    }
+  }
+  if (route.end == Route::kObstacle) std::ranges::reverse(forks);
+  return forks;
+}
+
+// Looks for a whole path that goes round a call, a trap or long code, which are often rare.
+std::optional<Route> FindDetour(const RegionGraph& graph, const Route& route, unsigned limit,
+                                std::vector<unsigned> branching, unsigned& tries) {
+  for (const unsigned fork : Forks(graph, route)) {
+    if (llvm::is_contained(branching, fork) || ++tries > kMostDetours) continue;
+    branching.push_back(fork);
+    Route other = Follow(graph, branching, limit);
+    if (IsWhole(graph, other)) return other;
+    if (auto further = FindDetour(graph, other, limit, branching, tries)) return further;
+    branching.pop_back();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool EndsInBarrier(const Node& node) { return EndsIn(node, Stop::kBarrier); }
@@ -86,23 +155,13 @@ bool AreFew(const Live& registers) { return registers.CountVectors() <= kMaxLive
 
 std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());
-  std::vector<unsigned> path;
-  unsigned cost = 0;
-  for (RegionGraph::Edge at = graph.root; at && *at < graph.nodes.size();) {
-    const Node& node = graph.nodes[*at];
-    cost += CostInShortcut(graph, node);
-    if (cost > limit || !llvm::all_of(node.instructions, SuitsShortcut)) break;
-    path.push_back(*at);
-    if (EndsIn(node, Stop::kEnd)) return path;
-    const auto head = HeadOfLoop(graph, path);
-    if (head != path.end() && (!AreFew(CarriedTo(graph, *head)) ||
-                               CountBarriers(graph, {&*head, path.data() + path.size()}) != 0)) {
-      path.erase(head, path.end());
-      break;
-    }
-    at = NextOnPath(graph, node);
-    if (at && llvm::is_contained(path, *at)) at = WayOut(graph, path);
-  }
+  Route route = Follow(graph, {}, limit);
+  if (IsWhole(graph, route)) return route.path;
+  // A detour is a guess, so it may cost less to compile.
+  unsigned tries = 0;
+  if (auto detour = FindDetour(graph, route, limit / 2, {}, tries)) return detour->path;
+  std::vector<unsigned>& path = route.path;
+  if (route.end == Route::kEndOfWave) return path;
   const auto passes_barrier = [&](const Node& node) {
     return EndsInBarrier(node) && NextOnPath(graph, node);
   };

@@ -8,8 +8,8 @@
 namespace wavejit::jit {
 
 // The nodes that a wave passes from the root to its end if it takes no conditional branch, other
-// than to leave a loop or to skip a call. If that path is long or has a barrier in a loop, it
-// stops at the last barrier before then, or is empty.
+// than to leave a loop or to go round a call, a trap or long code. If that path is still long or
+// has a barrier in a loop, it stops at the last barrier before then, or is empty.
 std::vector<unsigned> FindShortcut(const RegionGraph& graph);
 
 // For each place on the path, the nodes of the loop that starts there, if any. Such loops nest.

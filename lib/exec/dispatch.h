@@ -29,9 +29,10 @@ struct EntryState {
     uint8_t shift = 0;
   };
 
-  // The scalar register with the workgroup's id along x, or kScalarRegisters. It has no shift.
-  unsigned XRegister() const {
-    const auto found = std::ranges::find(group_ids, 0, &GroupId::dimension);
+  // The scalar register with the workgroup's id in a dimension, or kScalarRegisters. Only z may
+  // have a shift.
+  unsigned IdRegister(unsigned dimension) const {
+    const auto found = std::ranges::find(group_ids, dimension, &GroupId::dimension);
     return found == group_ids.end() ? kScalarRegisters : found->sgpr;
   }
 
@@ -50,6 +51,9 @@ struct EntryState {
 
 // One kernel launch, as the hardware's command processor sees it.
 struct Dispatch {
+  // Workgroups that follow each other differ in this dimension, and form a row.
+  unsigned RowAxis() const { return grid[0] <= block[0] && grid[1] > block[1] ? 1 : 0; }
+
   std::string kernel;  // Its name, for faults.
   uint64_t entry = 0;
   EntryState state;

@@ -55,7 +55,8 @@ void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bo
               dispatch.kernel,
               waves,
               ChooseShape(dispatch, waves)};
-  purpose_.shape.id_register = dispatch.state.XRegister();
+  purpose_.shape.id_register =
+      dispatch.state.IdRegister(waves < kFewestWavesForOddShape ? 0 : dispatch.RowAxis());
   failure_ = absl::OkStatus();
 }
 

@@ -166,8 +166,9 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
 uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const Job& job = *job_;
   if (group.number + 1 != next_claimed_) return 0;
-  const bool ends_short = job.groups[0] * job.dispatch.block[0] != job.dispatch.grid[0];
-  const uint64_t after = job.groups[0] - 1 - group.id[0];
+  const unsigned axis = job.dispatch.RowAxis();
+  const bool ends_short = job.groups[axis] * job.dispatch.block[axis] != job.dispatch.grid[axis];
+  const uint64_t after = job.groups[axis] - 1 - group.id[axis];
   return std::min(claimed_end_ - next_claimed_, after - (ends_short && after != 0 ? 1 : 0));
 }
 
@@ -180,13 +181,15 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const uint32_t barriers = live_in.shortcut_needs.barriers;
   const auto count = static_cast<unsigned>(group.members.size());
   if (barriers != 0) waves_.ReadyParking(count);
-  const uint32_t repeats = wave.later_groups = index == 0 ? CountAlikeAfter(group) : 0;
+  const bool goes_on = index == 0 && waves_.FollowsRow(live_in.shortcut_needs.shape);
+  const uint32_t repeats = wave.later_groups = goes_on ? CountAlikeAfter(group) : 0;
   const Stop stop = jit::RunSlots(wave, live_in.shortcut);
   const uint32_t ended = repeats - wave.later_groups;
   if (ended != 0) {  // The group now stands for the last one that began.
     waves_.MoveAlongRow(ended);
     group.number += ended;
-    group.id[0] = last_id_[0] += ended;
+    const unsigned axis = job_->dispatch.RowAxis();
+    group.id[axis] = last_id_[axis] += ended;
     next_claimed_ += ended;
     finished_ += ended;
   }

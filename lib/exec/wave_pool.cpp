@@ -37,7 +37,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
   lanes_ = state.wave_size;
   declared_vectors_ = state.vector_registers + state.accumulation_registers;
-  x_register_ = state.XRegister();
+  row_register_ = state.IdRegister(dispatch.RowAxis());
   numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
   if (layout_.dimensions != state.work_item_dimensions || layout_.wave_size != lanes_) {
     // No workgroup has these lengths, so the first fills the ids.

@@ -78,16 +78,16 @@ class WavePool {
     const bool has_shape = shape.is_ragged() ? ids_->most_pieces <= shape.pieces
                                              : HasRuns(shape) && last_wave == shape.lanes &&
                                                    std::min(work_items_, lanes_) == shape.lanes;
-    return has_shape && shape.id_register == x_register_ &&
-           (!numbers_waves_ || !ReadsWaveNumber(live));
+    return has_shape && (!numbers_waves_ || !ReadsWaveNumber(live));
   }
 
   // For a wave that entered a shortcut as one of its workgroup's and leaves it as another.
   void Renumber(Wave& wave, unsigned from, unsigned to, const jit::LiveIn& live) const;
 
-  // Enters a workgroup of the same shape, further along x.
+  bool FollowsRow(const jit::GroupShape& shape) const { return shape.id_register == row_register_; }
+  // Enters a workgroup of the same shape, further along the row.
   void MoveAlongRow(uint32_t groups) {
-    if (x_register_ < kScalarRegisters) first_.sgprs[x_register_] += groups;
+    if (row_register_ < kScalarRegisters) first_.sgprs[row_register_] += groups;
   }
 
   // Gives a shortcut somewhere to leave each of `count` waves at a barrier.
@@ -134,7 +134,7 @@ class WavePool {
   Wave first_ = {};  // What all waves of the workgroup start with.
   unsigned lanes_ = 0;
   unsigned declared_vectors_ = 0;
-  unsigned x_register_ = 0;
+  unsigned row_register_ = 0;
   bool numbers_waves_ = false;
   size_t register_bytes_ = 0;
   size_t wave_bytes_ = 0;

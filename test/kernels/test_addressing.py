@@ -38,6 +38,8 @@ SHAPES = [
     ((9, 2, 2), (1, 8, 8)),
     ((10, 2, 2), (1, 1, 64)),
     ((20, 3, 1), (1, 12, 1)),
+    # Workgroups that follow each other along y.
+    ((1, 21, 2), (32, 2, 1)),
     # Less than a wave.
     ((40, 1, 1), (16, 1, 1)),
     ((8, 5, 1), (4, 3, 1)),
@@ -83,12 +85,13 @@ def test_steps_that_only_the_launch_knows(seed):
     for item in i[eval(condition)]:
         expected[stored[item]] = source[loaded[item]]
     index = rng.choice(["(int)x", "(long)x"])
+    kind, scalar = rng.choice([("int", np.int32), ("long", np.int64)])
     places = [f"({start} + {name} * {index})" for start, name in zip(starts, "pq", strict=True)]
     launch = make_launch(
         shape,
-        "global const uchar* from, global uchar* to, int p, int q",
+        f"global const uchar* from, global uchar* to, {kind} p, {kind} q",
         f"if ({condition}) __builtin_memcpy(to + {places[1]}, from + {places[0]}, {size});",
-        [In(source), Out("u1", len(expected)), *map(np.int32, steps)],
+        [In(source), Out("u1", len(expected)), *map(scalar, steps)],
     )
     check_outputs("k", run(launch, seed).outputs, [expected], 0)
 

@@ -143,6 +143,30 @@ def test_a_shortcut_for_columns_serves_no_other_shape(later_block):
         np.testing.assert_array_equal(memory, [expected] * 40)
 
 
+@pytest.mark.parametrize("processor", ["gfx1100", "gfx1201"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_shortcut_follows_the_rows_of_each_launch(processor, order):
+    x, y = ("s2", "s3") if processor == "gfx1100" else ("ttmp9", "ttmp7")
+    lines = f"""s_load_b64 s[0:1], s[0:1], 0
+    v_lshl_add_u32 v0, {x}, 5, v0
+    v_lshl_add_u32 v0, {y}, 11, v0
+    v_add_nc_u32 v1, 1, v0
+    v_lshlrev_b32 v0, 2, v0
+    global_store_b32 v0, v1, s[0:1]
+    s_endpgm"""
+    directives = [*DIRECTIVES, ".amdhsa_system_sgpr_workgroup_id_y 1"]
+    device = wavejit.Device(processor)
+    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    buffer = device.allocate(64 * 64 * 32 * 4)
+    memory = buffer.numpy(np.uint32).reshape(64, 64, 32)
+    rows, columns, _ = np.indices(memory.shape)
+    for groups in [(1, 60), (50, 3)][::order]:
+        memory[:] = 0
+        kernel(buffer, groups=groups, block=32, threads=1, tier=2)
+        numbers = 1 + np.arange(memory.size).reshape(memory.shape)
+        np.testing.assert_array_equal(memory, numbers * (columns < groups[0]) * (rows < groups[1]))
+
+
 @pytest.mark.parametrize("block", [16, 27])
 def test_lanes_past_a_small_workgroup_may_be_woken(block):
     """Their ids are zero here, so they store over the first work-item's result."""
