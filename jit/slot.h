@@ -64,7 +64,9 @@ struct LiveIn {
 
   std::vector<uint16_t> scalars;
   std::vector<uint16_t> vectors;
-  std::vector<uint16_t> scalars_in_shortcut;  // Those of `scalars` that it may use.
+  // Those that only a call makes live, the first scalars included. A shortcut ignores them.
+  std::vector<uint16_t> unnamed_scalars;
+  std::vector<uint16_t> unnamed_vectors;
   const Slot* shortcut = nullptr;
   ShortcutNeeds shortcut_needs;
 };

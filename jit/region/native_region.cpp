@@ -14,7 +14,8 @@ void ForEachList(Region& region, Visit visit) {
   visit(region.calls);
   visit(region.live_in.scalars);
   visit(region.live_in.vectors);
-  visit(region.live_in.scalars_in_shortcut);
+  visit(region.live_in.unnamed_scalars);
+  visit(region.live_in.unnamed_vectors);
 }
 
 }  // namespace

@@ -264,13 +264,16 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
   if (!graph_.shortcut.empty()) region_.live_in.shortcut_needs = NeedsOfShortcut(graph_);
   region_.root = entry_of_node_[graph_.root];
   const Live& live = graph_.nodes[graph_.root].live_in;
-  for (unsigned number = LiveIn::kFirst; number < kExecRegister; ++number) {
+  LiveIn& lists = region_.live_in;
+  for (unsigned number = 0; number < kExecRegister; ++number) {
     if (!live.scalars[number]) continue;
-    region_.live_in.scalars.push_back(number);
-    if (graph_.named.scalars[number]) region_.live_in.scalars_in_shortcut.push_back(number);
+    if (number >= LiveIn::kFirst) lists.scalars.push_back(number);
+    if (!graph_.named.scalars[number]) lists.unnamed_scalars.push_back(number);
   }
   for (unsigned number = 1; number < graph_.geometry.vector_registers; ++number) {
-    if (live.active[number] || live.inactive[number]) region_.live_in.vectors.push_back(number);
+    if (!live.active[number] && !live.inactive[number]) continue;
+    lists.vectors.push_back(number);
+    if (!graph_.named.active[number]) lists.unnamed_vectors.push_back(number);
   }
 }
 

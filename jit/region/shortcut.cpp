@@ -199,7 +199,7 @@ class ShortcutLowering {
     size_t end_of_loop = 0;
     for (size_t place = loops_.size() - ahead.size(); place < loops_.size(); ++place) {
       const unsigned index = graph_.shortcut[place];
-      if (edge == index) return place >= end_of_loop && AreFew(CarriedTo(graph_, index));
+      if (edge == index) return place >= end_of_loop && CarriesFewTo(graph_, index);
       if (EndsInBarrier(graph_.nodes[index])) break;
       end_of_loop = std::max(end_of_loop, place + loops_[place].size());
     }
@@ -221,7 +221,7 @@ class ShortcutLowering {
       FindOpenLoop(edge)->Repeat(Instructions(), state_.ReadMask(kExecRegister));
       LeaveFor(*edge);
     } else if (exit.why == Stop::kBarrier && has_signalled() && !loop_.has_polled()) {
-      PassBarrier(graph_.nodes[*edge], exit.pc);
+      PassBarrier(*edge, exit.pc);
       if (!ahead.empty()) return;
       Leave(Stop::kContinue, exit.pc, edge);
     } else {
@@ -273,8 +273,9 @@ class ShortcutLowering {
 
   // Parks each wave, and takes them up again in a new loop. What is hoisted or follows the ids is
   // still known there.
-  void PassBarrier(const Node& after, const Value& pc) {
-    Registers registers = state_.ReadLive(after.live_in);
+  void PassBarrier(unsigned index, const Value& pc) {
+    const Node& after = graph_.nodes[index];
+    Registers registers = state_.ReadLive(CarriedTo(graph_, index));
     const bool has_every_item = loop_.IsEveryItem(state_.ReadMask(kExecRegister));
     WaveState before(builder_, loop_.Parked());
     for (const auto& [number, value] : registers.scalars) {

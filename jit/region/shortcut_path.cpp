@@ -47,7 +47,7 @@ RegionGraph::Edge NextOnPath(const RegionGraph& graph, const Node& node, bool br
     if (exit.why == Stop::kContinue) {
       if (exit.always || branches) return edge;
     } else {
-      const bool passes = EndsInBarrier(node) && edge && AreFew(graph.nodes[*edge].live_in);
+      const bool passes = EndsInBarrier(node) && edge && CarriesFewTo(graph, *edge);
       return passes ? edge : std::nullopt;
     }
   }
@@ -92,7 +92,7 @@ Route Follow(const RegionGraph& graph, llvm::ArrayRef<unsigned> branching, unsig
     path.push_back(*at);
     if (EndsIn(node, Stop::kEnd)) return {path, Route::kEndOfWave};
     const auto head = HeadOfLoop(graph, path);
-    if (head != path.end() && (!AreFew(CarriedTo(graph, *head)) ||
+    if (head != path.end() && (!CarriesFewTo(graph, *head) ||
                                CountBarriers(graph, {&*head, path.data() + path.size()}) != 0)) {
       path.erase(head, path.end());
       return {path, Route::kUnsuitableLoop};
@@ -151,7 +151,9 @@ std::optional<Route> FindDetour(const RegionGraph& graph, const Route& route, un
 
 bool EndsInBarrier(const Node& node) { return EndsIn(node, Stop::kBarrier); }
 
-bool AreFew(const Live& registers) { return registers.CountVectors() <= kMaxLiveVectors; }
+bool CarriesFewTo(const RegionGraph& graph, unsigned index) {
+  return CarriedTo(graph, index).CountVectors() <= kMaxLiveVectors;
+}
 
 std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());

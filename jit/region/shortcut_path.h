@@ -19,12 +19,11 @@ ShortcutNeeds NeedsOfShortcut(const RegionGraph& graph);
 
 bool EndsInBarrier(const RegionGraph::Node& node);
 
-// The registers that a shortcut brings to a node where its paths join.
+// The registers that a shortcut brings to a node where its paths join, or from before a barrier.
 inline Live CarriedTo(const RegionGraph& graph, unsigned index) {
   return graph.nodes[index].live_in & graph.named;
 }
 
-// Whether a shortcut can bring so many by a second path, or from before a barrier.
-bool AreFew(const Live& registers);
+bool CarriesFewTo(const RegionGraph& graph, unsigned index);
 
 }  // namespace wavejit::jit

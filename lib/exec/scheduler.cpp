@@ -199,7 +199,7 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const uint32_t phase = group.arrivals = wave.shortcut_phase;
   const auto unpark = [&](unsigned from, unsigned to, uint32_t waits) {
     for (unsigned i = from; i < to; ++i) {
-      group.members[i] = {waves_.Unpark(i, wave.lds), waits, waits};
+      group.members[i] = {waves_.Unpark(i, wave.lds, live_in), waits, waits};
     }
   };
   if (phase == barriers) {

@@ -65,16 +65,31 @@ bool WavePool::ReadsWaveNumber(const jit::LiveIn& live) const {
   const EntryState& state = dispatch_->state;
   return state.first_wave_sgpr ||
          std::ranges::any_of(state.wave_indices, [&](const EntryState::WaveIndex& id) {
-           return id.sgpr < jit::LiveIn::kFirst ||
-                  std::ranges::count(live.scalars_in_shortcut, id.sgpr) != 0;
+           return !std::ranges::binary_search(live.unnamed_scalars, id.sgpr) &&
+                  (id.sgpr < jit::LiveIn::kFirst ||
+                   std::ranges::binary_search(live.scalars, id.sgpr));
          });
 }
 
 void WavePool::Renumber(Wave& wave, unsigned from, unsigned to, const jit::LiveIn& live) const {
   for (const EntryState::WaveIndex& id : dispatch_->state.wave_indices) {
-    if (std::ranges::binary_search(live.scalars, id.sgpr))
+    if (std::ranges::binary_search(live.unnamed_scalars, id.sgpr))
       wave.sgprs[id.sgpr] += (to - from) << id.shift;
   }
+}
+
+Wave* WavePool::Unpark(unsigned index, uint8_t* lds, const jit::LiveIn& live) {
+  const EntryState& state = dispatch_->state;
+  Wave& wave = *std::exchange(parked_[index], nullptr);
+  wave.lds = lds;
+  for (const unsigned number : live.unnamed_scalars) wave.sgprs[number] = first_.sgprs[number];
+  for (const unsigned number : live.unnamed_vectors) {
+    if (number < state.vector_registers || number - kFirstAgpr < state.accumulation_registers) {
+      CopyRow(wave, number, kZeros.data());
+    }
+  }
+  Renumber(wave, 0, index, live);
+  return &wave;
 }
 
 unsigned WavePool::Enter(const GroupId& group) {

@@ -97,10 +97,7 @@ class WavePool {
     }
   }
   // Such a wave goes on by itself.
-  Wave* Unpark(unsigned index, uint8_t* lds) {
-    parked_[index]->lds = lds;
-    return std::exchange(parked_[index], nullptr);
-  }
+  Wave* Unpark(unsigned index, uint8_t* lds, const jit::LiveIn& live);
 
   void Free(Wave* wave) {
     if (spare_ != nullptr) free_.push_back(spare_);

@@ -233,6 +233,9 @@ ONE_PAST_THE_END = [
     "out[x * h + y + 1] = in[i];",
     "out[i] = ((global const uchar*)in)[4 * i + 4];",
     "out[i] = ((global const uchar*)in)[in[i] + 4 * i];",
+    # The high dword of a stride is 0 only in the first workgroups.
+    "out[i] = in[lx * upsample((uint)get_group_id(1), w / 48)];",
+    "out[i] = ((global const uchar*)in)[ly * upsample((uint)get_group_id(1), w)];",
 ]
 
 

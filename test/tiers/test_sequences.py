@@ -100,12 +100,14 @@ def test_a_wave_that_leaves_the_shortcut_has_not_the_mode_of_the_wave_before():
     np.testing.assert_array_equal(run_on_40_groups(lines, 64, 64)[:, 32:], 5)
 
 
-def test_a_function_that_one_wave_calls_finds_its_number_and_fresh_registers():
-    lines = """s_load_b64 s[0:1], s[0:1], 0
+@pytest.mark.parametrize("barrier", ["", "s_barrier_signal -1\ns_barrier_wait -1"])
+def test_a_function_that_late_waves_call_finds_their_numbers_and_fresh_registers(barrier):
+    lines = f"""s_load_b64 s[0:1], s[0:1], 0
     v_readfirstlane_b32 s3, v0
     v_lshl_add_u32 v0, ttmp9, 7, v0
     v_lshlrev_b32 v0, 2, v0
     v_mov_b32 v1, 7
+    {barrier}
     s_cmp_lt_u32 s3, 64
     s_cbranch_scc1 store
     s_getpc_b64 s[2:3]
