@@ -40,6 +40,9 @@ class Mover {
              : space == Space::kLds  ? InLds(*wave, *transfer, lanes, offset)
                                      : InScratch(*wave, *transfer, lanes, offset);
     }
+    if constexpr (kAccess == Access::kLoad && kSpace == Space::kGlobal) {
+      done = done || AcrossBuffers(*wave, *transfer, lanes, offset, *site);
+    }
     return done || LaneByLane(*wave, *transfer, lanes, offset, *site, kSpace);
   }
 
@@ -122,6 +125,35 @@ class Mover {
     const auto back = static_cast<uint32_t>(std::min<uint64_t>(into, low));
     const auto ahead = static_cast<uint32_t>(std::min<uint64_t>(site.size - kBytes - into, ~low));
     return Within<true>(transfer, lanes, back - low, back + ahead, site.HostOf(address - back));
+  }
+
+  // A compiler turns a choice between two loads into one load, from either buffer. Which lane takes
+  // which is as hard to predict as the data, so no branch depends on it.
+  [[gnu::noinline]] static bool AcrossBuffers(Wave& wave, Transfer& transfer, uint64_t lanes,
+                                              uint64_t offset, Site& site) {
+    std::array<uint64_t, kLanes> addresses;
+    std::array<uintptr_t, kLanes> hosts = {};
+    for (unsigned i = 0; i < kLanes; ++i) {
+      addresses[i] = (uint64_t{transfer.high[i]} << 32 | transfer.low[i]) + offset;
+    }
+    for (uint64_t left = lanes; left != 0;) {
+      if (!Reach(wave, site, addresses[std::countr_zero(left)], kBytes)) return false;
+      const uint64_t first = site.address;
+      const uint64_t last = site.size - kBytes;
+      const auto host = reinterpret_cast<uintptr_t>(site.host);
+      uint64_t inside = 0;
+      for (uint64_t i = 0; i < kLanes; ++i) {
+        const uint64_t into = addresses[i] - first;
+        hosts[i] = into <= last ? host + into : hosts[i];
+        inside |= into <= last ? uint64_t{1} << i : 0;
+      }
+      left &= ~inside;
+    }
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const unsigned lane = std::countr_zero(lanes);
+      lane_moves::LoadLane<kBytes>(transfer, lane, std::bit_cast<const uint8_t*>(hosts[lane]));
+    }
+    return true;
   }
 
   static bool Reach(Wave& wave, Site& site, uint64_t address, unsigned bytes) {

@@ -224,6 +224,22 @@ def test_narrow_gather_reaches_the_last_entry(seed, dtype, entries):
     check_outputs("k", run(launch, seed).outputs, [table[keys].astype("u4")], 0)
 
 
+@pytest.mark.parametrize(("seed", "size"), list(enumerate([1, 2, 4, 8, 12, 16])))
+def test_each_lane_loads_from_one_of_three_buffers(seed, size):
+    rng = np.random.default_rng(seed)
+    keys = rng.integers(0, 4, 1280, "u4")
+    tables = rng.integers(0, 256, (4, 1280, size), "u1")
+    tables[3] = 0
+    parameters = (
+        "global uint* keys, global uchar* a, global uchar* b, global uchar* c, global uchar* out"
+    )
+    body = f"""global uchar* from = keys[i] == 0 ? a : keys[i] == 1 ? b : c;
+    if (keys[i] != 3) __builtin_memcpy(out + {size} * i, from + {size} * i, {size});"""
+    arguments = [In(keys), *(In(each.ravel()) for each in tables[:3]), Out("u1", 1280 * size)]
+    launch = make_launch(SHAPES[0], parameters, body, arguments)
+    check_outputs("k", run(launch, seed).outputs, [tables[keys, np.arange(1280)].ravel()], 0)
+
+
 ONE_PAST_THE_END = [
     "out[i] = in[i + 1];",
     "out[i] = in[(int)(w * h - 2 - i)];",
@@ -233,6 +249,7 @@ ONE_PAST_THE_END = [
     "out[x * h + y + 1] = in[i];",
     "out[i] = ((global const uchar*)in)[4 * i + 4];",
     "out[i] = ((global const uchar*)in)[in[i] + 4 * i];",
+    "out[i] = *(global const uint*)((global const uchar*)(lx & 1 ? in : out) + 4 * i + 1);",
     # The high dword of a stride is 0 only in the first workgroups.
     "out[i] = in[lx * upsample((uint)get_group_id(1), w / 48)];",
     "out[i] = ((global const uchar*)in)[ly * upsample((uint)get_group_id(1), w)];",

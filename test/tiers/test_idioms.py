@@ -161,6 +161,24 @@ def test_ieee_division(dtype, tier):
         assert_same_numbers(compute(IEEE_DIVISIONS[dtype], (top, bottom), tier), top / bottom)
 
 
+@pytest.mark.parametrize("mode", [0xF0, 0xF2, 0x00])
+@pytest.mark.parametrize("name", ["mantissas", *IEEE_DIVISIONS])
+def test_division_of_zeros(name, mode):
+    """Each wave has one divisor, and zeros of both signs beside one other dividend."""
+    lines, dtype = IEEE_DIVISIONS.get(name, DIVISION), "f8" if name == "f8" else "f4"
+    info = np.finfo(dtype)
+    sizes = [0, info.smallest_subnormal, info.tiny, 2**-30, 1, 4, info.max, np.inf, np.nan]
+    sizes = np.array([*sizes, *np.negative(sizes)], dtype)
+    other, bottom = (np.repeat(each, 32) for each in np.meshgrid(sizes, sizes))
+    top = np.where(np.arange(len(other)) % 32 == 7, other, np.resize(sizes[::9], len(other)))
+    lines = f"s_setreg_imm32_b32 hwreg(1, 0, 8), {mode}\n{lines}"
+    got = compute(lines, (top, bottom), 2)
+    assert got.tobytes() == compute(lines, (top, bottom), 1).tobytes()
+    if mode == 0xF0:
+        with np.errstate(all="ignore"):
+            assert_same_numbers(got[top == 0], (top / bottom)[top == 0])
+
+
 IEEE_ROOT = """v_rsq_f64 v[6:7], v[2:3]
 v_mul_f64 v[8:9], v[2:3], v[6:7]
 v_mul_f64 v[6:7], v[6:7], 0.5
