@@ -52,7 +52,12 @@ struct EntryState {
 // One kernel launch, as the hardware's command processor sees it.
 struct Dispatch {
   // Workgroups that follow each other differ in this dimension, and form a row.
-  unsigned RowAxis() const { return grid[0] <= block[0] && grid[1] > block[1] ? 1 : 0; }
+  unsigned RowAxis() const {
+    if (grid[0] > block[0]) return 0;
+    if (grid[1] > block[1]) return 1;
+    const bool has_shift = std::ranges::any_of(state.group_ids, &EntryState::GroupId::shift);
+    return grid[2] > block[2] && !has_shift ? 2 : 0;
+  }
 
   std::string kernel;  // Its name, for faults.
   uint64_t entry = 0;

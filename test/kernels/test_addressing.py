@@ -38,8 +38,9 @@ SHAPES = [
     ((9, 2, 2), (1, 8, 8)),
     ((10, 2, 2), (1, 1, 64)),
     ((20, 3, 1), (1, 12, 1)),
-    # Workgroups that follow each other along y.
+    # Workgroups that follow each other along y or z.
     ((1, 21, 2), (32, 2, 1)),
+    ((1, 1, 40), (32, 2, 1)),
     # Less than a wave.
     ((40, 1, 1), (16, 1, 1)),
     ((8, 5, 1), (4, 3, 1)),
