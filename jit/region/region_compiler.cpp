@@ -290,6 +290,10 @@ absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
     FunctionLowering(*this, compiler, function).Run();
   } else {
     LowerShortcut(graph_, function);
+    if (IsTooLongForShortcut(graph_.geometry, function.getInstructionCount())) {
+      region_.live_in.shortcut_needs = {};
+      return absl::OkStatus();
+    }
   }
   WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));
   region_.objects.push_back(std::move(object));

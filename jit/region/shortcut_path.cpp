@@ -16,6 +16,8 @@ constexpr unsigned kMaxLiveVectors = 32;
 constexpr unsigned kEdgeCost = 40;
 constexpr unsigned kEdgesInBarrier = 5;
 constexpr unsigned kMostDetours = 32;
+// An access costs much less once its addresses turn out to be a progression.
+constexpr unsigned kSlackForAccesses = 3;
 
 // The scheduler reads or writes some of the last registers after each turn.
 bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
@@ -26,6 +28,10 @@ bool SuitsShortcut(const RegionGraph::Instruction& instruction) {
   return !instruction.is_called && !effects.faults && effects.mode &&
          llvm::all_of(effects.scalar_writes, is_writable) &&
          !llvm::is_contained(effects.scalar_reads, kEndedWavesRegister);
+}
+
+unsigned CostLimit(const Geometry& geometry) {
+  return std::min(kMaxShortcutCost, kMaxCostForEachChunk * geometry.chunks());
 }
 
 bool EndsIn(const Node& node, Stop why) {
@@ -113,6 +119,16 @@ bool IsWhole(const RegionGraph& graph, const Route& route) {
          });
 }
 
+bool IsMostlyAccesses(const RegionGraph& graph, const Route& route) {
+  int64_t excess = 0;
+  for (const unsigned index : route.path) {
+    for (const RegionGraph::Instruction& each : graph.nodes[index].instructions) {
+      excess += int64_t{each.effects.cost} * (each.effects.site ? 1 : -1);
+    }
+  }
+  return excess > 0;
+}
+
 // The nodes after a route's last barrier whose branches leave it, the likeliest first.
 std::vector<unsigned> Forks(const RegionGraph& graph, const Route& route) {
   std::vector<unsigned> forks;
@@ -156,9 +172,17 @@ bool CarriesFewTo(const RegionGraph& graph, unsigned index) {
 }
 
 std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
-  const unsigned limit = std::min(kMaxShortcutCost, kMaxCostForEachChunk * graph.geometry.chunks());
+  const unsigned limit = CostLimit(graph.geometry);
   Route route = Follow(graph, {}, limit);
   if (IsWhole(graph, route)) return route.path;
+  if (route.end == Route::kTooLong) {
+    const Route longer = Follow(graph, {}, kSlackForAccesses * limit);
+    // If it is dropped, no path up to a barrier is lost.
+    if (IsWhole(graph, longer) && IsMostlyAccesses(graph, longer) &&
+        CountBarriers(graph, longer.path) == 0) {
+      return longer.path;
+    }
+  }
   // A detour is a guess, so it may cost less to compile.
   unsigned tries = 0;
   if (auto detour = FindDetour(graph, route, limit / 2, {}, tries)) return detour->path;
@@ -169,6 +193,10 @@ std::vector<unsigned> FindShortcut(const RegionGraph& graph) {
   };
   while (!path.empty() && !passes_barrier(graph.nodes[path.back()])) path.pop_back();
   return path;
+}
+
+bool IsTooLongForShortcut(const Geometry& geometry, size_t ir_instructions) {
+  return ir_instructions > size_t{2} * CostLimit(geometry);
 }
 
 std::vector<llvm::ArrayRef<unsigned>> LoopsInShortcut(const RegionGraph& graph) {

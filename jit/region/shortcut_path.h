@@ -12,6 +12,9 @@ namespace wavejit::jit {
 // has a barrier in a loop, it stops at the last barrier before then, or is empty.
 std::vector<unsigned> FindShortcut(const RegionGraph& graph);
 
+// The path is chosen by estimates, which lowering it may prove too low.
+bool IsTooLongForShortcut(const Geometry& geometry, size_t ir_instructions);
+
 // For each place on the path, the nodes of the loop that starts there, if any. Such loops nest.
 std::vector<llvm::ArrayRef<unsigned>> LoopsInShortcut(const RegionGraph& graph);
 

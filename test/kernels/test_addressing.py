@@ -241,6 +241,20 @@ def test_each_lane_loads_from_one_of_three_buffers(seed, size):
     check_outputs("k", run(launch, seed).outputs, [tables[keys, np.arange(1280)].ravel()], 0)
 
 
+@pytest.mark.parametrize(("seed", "index"), [(0, "i"), (2, "keys[i] % 1000")])
+def test_a_kernel_of_very_many_loads(seed, index):
+    """Consecutive ones still fit a shortcut. One for gathers is begun, and then dropped."""
+    keys = np.random.default_rng(seed).integers(0, 2**32, 1600, "u4")
+    body = f"global const uint* from = keys + {index};\n"
+    body += f"out[i] = {' ^ '.join(f'from[{j}]' for j in range(0, 284, 2))};"
+    launch = make_launch(
+        SHAPES[0], "global const uint* keys, global uint* out", body, [In(keys), Out("u4", 1280)]
+    )
+    starts = eval(index, {"i": np.arange(1280), "keys": keys})
+    expected = np.bitwise_xor.reduce(keys[starts[:, None] + np.arange(0, 284, 2)], axis=1)
+    check_outputs_and_count(launch, seed, [expected])
+
+
 ONE_PAST_THE_END = [
     "out[i] = in[i + 1];",
     "out[i] = in[(int)(w * h - 2 - i)];",
