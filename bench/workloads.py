@@ -353,6 +353,31 @@ def _buckets(scale: float) -> Shape:
     return (n,), (256,), [In(_bytes(32 * n)), Out("u4", n)]
 
 
+@_workload
+def _swap(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_bytes(3 * n)), Out("u1", 3 * n)]
+
+
+@_workload
+def _pitch(scale: float) -> Shape:
+    n = _size(2048 * scale**0.5, 64)
+    return (n, n), (64, 4), [In(_floats(n * n)), Out("f4", n * n), np.int64(n), np.int64(1)]
+
+
+@_workload
+def _box(scale: float) -> Shape:
+    n = _size(1024 * scale**0.5, 16)
+    size = (n + 8) ** 2
+    return (n, n), (16, 16), [In(_bytes(size)), Out("u1", size), np.uint32(n + 8)]
+
+
+@_workload
+def _checked(scale: float) -> Shape:
+    n = _size(2**22 * scale)
+    return (n,), (256,), [In(_floats(n)), Out("f4", n), Out("u4", 1)]
+
+
 @_hard_workload
 def _frontier(scale: float) -> Shape:
     n = _size(2**19 * scale)

@@ -1,4 +1,4 @@
-"""The kernels that take about twice PoCL's time or more, timed as in against_pocl."""
+"""Kernels that keep few lanes busy or gather short rows, timed as in against_pocl."""
 
 from collections.abc import Iterator
 
