@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include "jit/region/shared_values.h"
 
 #include "jit/region/read_ahead_choice.h"
+#include "jit/region/shared_values.h"
 #include "jit/region/shortcut_path.h"
 #include "llvm/IR/Module.h"
 
