@@ -1,5 +1,6 @@
 #include "jit/lower/branch.h"
 
+#include "lib/machine/memory_port.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -8,13 +9,15 @@ namespace {
 
 constexpr unsigned kFewestNodesForBranch = 100;
 
-// Adds the tree's nodes to `count`. False if any of them touches the wave's registers or memory.
-bool CountPureNodes(const pcode::Node& node, unsigned& count) {
-  ++count;
-  if (!pcode::OnlyComputes(node.op)) return false;
-  if (node.op == Op::kCall && !CountPureNodes(*node.callee->body, count)) return false;
+bool AllNodes(const pcode::Node& node, llvm::function_ref<bool(const pcode::Node&)> holds) {
+  if (!holds(node) || (node.op == Op::kCall && !AllNodes(*node.callee->body, holds))) return false;
   return llvm::all_of(node.operands,
-                      [&](const pcode::Node* operand) { return CountPureNodes(*operand, count); });
+                      [&](const pcode::Node* each) { return AllNodes(*each, holds); });
+}
+
+bool InBothArms(const pcode::Node& conditional,
+                llvm::function_ref<bool(const pcode::Node&)> holds) {
+  return AllNodes(*conditional.operands[1], holds) && AllNodes(*conditional.operands[2], holds);
 }
 
 }  // namespace
@@ -59,9 +62,26 @@ Value MergeArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms,
 
 bool IsWorthBranching(const pcode::Node& conditional) {
   unsigned count = 0;
-  return CountPureNodes(*conditional.operands[1], count) &&
-         CountPureNodes(*conditional.operands[2], count) &&
+  const auto computes = [&](const pcode::Node& node) {
+    ++count;
+    return pcode::OnlyComputes(node.op);
+  };
+  return InBothArms(conditional, computes) &&
          (count >= kFewestNodesForBranch || conditional.operands[0]->op == Op::kInNoLane);
+}
+
+bool ChoosesScratch(const pcode::Node& conditional) {
+  bool reaches_scratch = false;
+  const auto keeps_registers = [&](const pcode::Node& node) {
+    if (node.op == Op::kLoad || node.op == Op::kStore) {
+      reaches_scratch |= static_cast<Space>(node.operands[0]->value) == Space::kScratch;
+      return true;
+    }
+    return pcode::OnlyComputes(node.op) ||
+           llvm::is_contained({Op::kSgpr, Op::kVgpr, Op::kLane, Op::kPoll, Op::kUnsupported},
+                              node.op);
+  };
+  return InBothArms(conditional, keeps_registers) && reaches_scratch;
 }
 
 Branch::Branch(Builder& builder, const Value& condition, bool likely)

@@ -7,6 +7,7 @@
 #include "jit/lower/matrix.h"
 #include "jit/lower/memory.h"
 #include "jit/lower/wave_loop.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace wavejit::jit {
 namespace {
@@ -101,6 +102,7 @@ class Lowering {
   }
 
   Value OneArm(const Node& node, const Value& condition) {
+    const llvm::SaveAndRestore inside(in_arm_, true);
     Frame then_frame = frame_;
     Branch branch(builder_, condition, /*likely=*/node.operands[0]->op == Op::kInNoLane);
     const Value yes = Evaluate(node.operands[1]);
@@ -120,7 +122,11 @@ class Lowering {
     if (condition.kind <= Value::kField) {
       return Evaluate(node.operands[builder_.Settle(condition) != 0 ? 1 : 2]);
     }
-    if (condition.kind == Value::kUniform && IsWorthBranching(node)) return OneArm(node, condition);
+    // A shortcut tests its accesses beforehand, so it needs them outside branches.
+    if (condition.kind == Value::kUniform &&
+        (IsWorthBranching(node) || (builder_.loop == nullptr && ChoosesScratch(node)))) {
+      return OneArm(node, condition);
+    }
     Value& narrowed = condition.kind == Value::kVarying ? guard_.lanes : guard_.wave;
     const Value outer = narrowed;
     Frame then_frame = frame_;
@@ -218,9 +224,10 @@ class Lowering {
   }
 
   Value Access(const Node& node) {
-    const LaneAddresses where = {static_cast<Space>(node.operands[0]->value),
-                                 Evaluate(node.operands[1]), ForWave(Evaluate(node.operands[2])),
-                                 ActiveLanes()};
+    LaneAddresses where = {static_cast<Space>(node.operands[0]->value), Evaluate(node.operands[1]),
+                           ForWave(Evaluate(node.operands[2])), ActiveLanes()};
+    // Its origin would let later accesses reuse what only this arm has measured.
+    if (in_arm_ && where.address.kind == Value::kVarying) where.address.bits = 0;
     if (node.op == Op::kAtomic || where.space == Space::kScratch) state_.NeedWave();
     if (node.op == Op::kLoad) return Memory().Load(where, node.type);
     const Value x = Evaluate(node.operands[3]);
@@ -250,8 +257,10 @@ class Lowering {
     state_.NeedWave();
     const Value reached = Reached();
     outcome_.has_effect = true;
-    outcome_.faults |= reached.Is(1);
-    if (why == Stop::kUnsupported && reached.Is(1)) outcome_.unsupported = true;
+    if (reached.Is(1) && !in_arm_) {
+      outcome_.faults = true;
+      outcome_.unsupported |= why == Stop::kUnsupported;
+    }
     llvm::BasicBlock* stop = builder_.NewBlock("fault");
     llvm::BasicBlock* go_on = builder_.NewBlock("no_fault");
     builder_.BranchUnlikely(builder_.Scalar(reached), stop, go_on);
@@ -432,6 +441,7 @@ class Lowering {
   Guard guard_;
   std::optional<Rounding> rounding_;
   Outcome outcome_;
+  bool in_arm_ = false;  // Of a host branch.
 };
 
 }  // namespace
