@@ -17,6 +17,12 @@ struct HostSpan {
   bool is_lds() const { return site == nullptr; }
   // The span for a load that may touch bytes which the kernel does not name.
   HostSpan Backed() const { return {site, address, backed_size, host, backed_size}; }
+  // How many offsets have `bytes` bytes after them, which is an i64 and not 0. If this is made
+  // before a loop, a trip tests its bounds with one unsigned comparison.
+  llvm::Value* CountStarts(llvm::IRBuilder<>& ir, llvm::Value* bytes) const {
+    return ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, size,
+                                    ir.CreateSub(bytes, ir.getInt64(1)));
+  }
 };
 
 // `index` is a place in MemoryPort::sites.

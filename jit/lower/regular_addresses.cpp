@@ -38,12 +38,13 @@ std::optional<RegularAddresses> RegularAddresses::Find(Builder& builder, const H
                          ? first
                          : builder.Apply(Op::kSubtract, first, builder.Uniform(kI64, span.address));
   const Spread spread = rules.SpreadOf(*low);
-  const Value end =
-      builder.Apply(Op::kAdd, into, builder.Apply(Op::kAdd, spread.above, bytes + *margin));
-  const Value size = builder.Uniform(kU64, *margin == 0 ? span.size : span.backed_size);
-  loop.Assume(
-      builder.Apply(Op::kLessOrEqual, builder.Apply(Op::kAdd, spread.below, *margin), into));
-  loop.Assume(builder.Apply(Op::kLessOrEqual, builder.Resize(end, kU64), size));
+  const Value below = builder.Apply(Op::kAdd, spread.below, *margin);
+  const Value extent =
+      builder.Apply(Op::kAdd, below, builder.Apply(Op::kAdd, spread.above, bytes + *margin));
+  llvm::Value* starts =
+      (*margin == 0 ? span : span.Backed()).CountStarts(builder.ir, builder.Scalar(extent));
+  const Value lowest = builder.Resize(builder.Apply(Op::kSubtract, into, below), kU64);
+  loop.Assume(builder.Apply(Op::kLess, lowest, builder.Uniform(kU64, starts)));
   RegularAddresses found = {*low, builder.ir.CreatePtrAdd(span.host, builder.Scalar(into)), step,
                             offset, span.is_lds()};
   if (span.is_lds()) return found;

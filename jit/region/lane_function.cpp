@@ -136,9 +136,7 @@ std::array<llvm::Value*, 2> TranslateAlone(Builder& builder, WaveState& state,
   const HostSpan span = reach.in_lds
                             ? SpanOfLds(builder, state)
                             : SpanOfSite(builder, SiteAt(builder, state, Value::U32(reach.site)));
-  llvm::Value* starts =
-      ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, backed ? span.backed_size : span.size,
-                               ir.getInt64(reach.bytes - 1));
+  llvm::Value* starts = (backed ? span.Backed() : span).CountStarts(ir, ir.getInt64(reach.bytes));
   ir.restoreIP(here);
   llvm::Value* offset = ir.CreateZExt(translation.call->getArgOperand(0), ir.getInt64Ty());
   if (!reach.in_lds) offset = ir.CreateSub(offset, span.address);

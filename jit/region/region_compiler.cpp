@@ -4,6 +4,8 @@
 #include <set>
 
 #include "jit/compiler.h"
+#include "jit/join_halves.h"
+#include "jit/loop_passes.h"
 #include "jit/lower/lowering.h"
 #include "jit/region/region_state.h"
 #include "jit/region/serial_loop.h"
@@ -293,6 +295,10 @@ absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
     if (IsTooLongForShortcut(graph_.geometry, function.getInstructionCount())) {
       region_.live_in.shortcut_needs = {};
       return absl::OkStatus();
+    }
+    if (!llvm::all_of(LoopsInShortcut(graph_), std::mem_fn(&llvm::ArrayRef<unsigned>::empty))) {
+      LoopPasses(function, compiler).RemoveRepeats();  // A carry then names the sum itself.
+      JoinHalves(function);
     }
   }
   WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));

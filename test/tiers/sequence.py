@@ -248,7 +248,7 @@ class Sequence:
             ".amdhsa_group_segment_fixed_size 33000",
             f".amdhsa_private_segment_fixed_size {self.SCRATCH_BYTES}",
             ".amdhsa_next_free_vgpr 64",
-            ".amdhsa_next_free_sgpr 48",
+            ".amdhsa_next_free_sgpr 64",
         ]
         if not self.target.is_rdna:
             directives.append(".amdhsa_accum_offset 64")

@@ -5,6 +5,7 @@ Beside the registers that Phases reserves:
   v54       a value that starts alike in all lanes, and v55 a lane's counter
   s32       a distance that loops change
   s[34:37]  the lanes that have left a loop, and those that entered it
+  s[58:59]  a 64-bit sum that often carries
 """
 
 from .phases import Phases
@@ -14,7 +15,7 @@ from .sequence import HALF_BYTES, LOADS, STORES
 class Trips(Phases):
     def __init__(self, seed, target):
         super().__init__(seed, target)
-        self.kinds = [self.access, self.move] * 3 + [self.repeat]
+        self.kinds = [self.access, self.move] * 3 + [self.repeat, self.sum_wide]
         rare = [self.compute, self.skip, self.fields, self.ticket, self.diverge]
         rare += [self.set_exec, self.step_aside, self.quit, self.call]
         self.kinds += [kind for kind in rare if self.random.random() < 0.3]
@@ -69,6 +70,22 @@ class Trips(Phases):
                 self.keep(narrow),
             ]
         )
+
+    def sum_wide(self, _depth):
+        """The shift reads the halves as one value, so that the shortcut joins them."""
+        choose = self.random.choice
+        low, high = choose(["s58", "s32", 0x60000004, -4]), choose(["s59", "s32", 0, -1])
+        lines = [f"s_add_u32 s58, s58, {low}", f"s_addc_u32 s59, s59, {high}"]
+        # With this between them, the two sums are not one.
+        lines[1:1] = choose(
+            [[], [], [f"s_add_u32 s33, s58, {0x7FFFFFFF}"], ["s_cmp_lt_u32 s58, s59"]]
+        )
+        return [
+            *lines,
+            "s_lshr_b64 s[8:9], s[58:59], 20",
+            *self.keep("s8"),
+            *self.keep(choose(["s58", "s59"])),
+        ]
 
     def reread(self):
         """A scalar load of what the wave stores later in the trip."""
@@ -136,6 +153,7 @@ class Trips(Phases):
     def start(self):
         steps = [self.random.choice([4, 4, 4, 8, 16, 20, "s3"]) for _ in range(3)]
         lines = [*super().start(), "s_mov_b32 s32, 0", "v_mov_b32 v54, 4096", "v_mov_b32 v53, s1"]
+        lines += ["s_not_b32 s58, s2", "s_mov_b32 s59, s2"]
         lines += ["s_and_b32 s3, s2, 128", "s_lshr_b32 s3, s3, 4", "s_add_u32 s3, s3, 4"]
         for number, step in zip([48, 50, 52], steps, strict=True):
             lines += [
