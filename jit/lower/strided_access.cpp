@@ -144,7 +144,9 @@ Value::Parts StridedAccess::EachLane(const Value::Parts& starts) {
   llvm::Value* step = late_step_ != nullptr ? late_step_ : ir_.getInt64(stride_);
   Value::Parts addresses;
   for (llvm::Value* start : starts) {
-    addresses.push_back(start);
+    // Otherwise LLVM's strength reduction may give each lane a multiplication.
+    addresses.push_back(start != nullptr && late_step_ != nullptr ? ir_.CreateFreeze(start)
+                                                                  : start);
     while (addresses.size() % builder_.loop->shape().run != 0) {
       addresses.push_back(start == nullptr ? nullptr : ir_.CreatePtrAdd(addresses.back(), step));
     }
