@@ -63,7 +63,8 @@ LoopPasses::LoopPasses(llvm::Function& function, const Compiler& compiler) : fun
       [&] { return llvm::ModuleAnalysisManagerFunctionProxy(module_analyses_); });
 }
 
-void LoopPasses::RemoveRepeats() { Run<llvm::EarlyCSEPass>(function_, analyses_); }
+// Dead code goes first. An idiom's rare arm repeats what the idiom replaced, and would revive it.
+void LoopPasses::RemoveRepeats() { Run<llvm::ADCEPass, llvm::EarlyCSEPass>(function_, analyses_); }
 
 void LoopPasses::Simplify() {
   Run<llvm::ADCEPass, llvm::InstCombinePass, llvm::EarlyCSEPass, llvm::ADCEPass>(function_,

@@ -91,10 +91,7 @@ HostSpan MemoryLowering::SpanForEveryLane(const LaneAddresses& where) {
   HostSpan span = SpanOf(where.space, Access::kLoad);
   if (!span.is_lds()) {
     // This lets a shortcut hoist what follows from the size.
-    if (builder_.loop != nullptr && builder_.loop->hoister().has_variables() &&
-        !where.lanes.IsAllOnes()) {
-      return span.Backed();
-    }
+    if (builder_.loop != nullptr && !where.lanes.IsAllOnes()) return span.Backed();
     const Value full = builder_.Apply(Op::kEqual, where.lanes, UINT64_MAX);
     span.size = ir_.CreateSelect(builder_.Scalar(full), span.size, span.backed_size);
   }
