@@ -23,6 +23,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 #include "llvm/Transforms/Vectorize/LoopVectorize.h"
@@ -62,6 +63,8 @@ LoopPasses::LoopPasses(llvm::Function& function, const Compiler& compiler) : fun
   analyses_.registerPass(
       [&] { return llvm::ModuleAnalysisManagerFunctionProxy(module_analyses_); });
 }
+
+void LoopPasses::PromoteVariables() { Run<llvm::PromotePass>(function_, analyses_); }
 
 // Dead code goes first. An idiom's rare arm repeats what the idiom replaced, and would revive it.
 void LoopPasses::RemoveRepeats() { Run<llvm::ADCEPass, llvm::EarlyCSEPass>(function_, analyses_); }

@@ -15,6 +15,8 @@ class LoopPasses {
 
   // Drops what the analyses found. Each of the passes below does so too.
   void Forget() { analyses_.clear(); }
+  // Turns stack variables into SSA values.
+  void PromoteVariables();
   void RemoveRepeats();
   void Simplify();
   void SimplifyFlow();

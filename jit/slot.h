@@ -50,6 +50,7 @@ struct GroupShape {
   uint32_t id_register =
       kScalarRegisters;  // The scalar with their id along the row, if there is one.
   uint32_t axis = 0;     // Runs go along it, and so does their width. The lengths before it are 1.
+  bool has_one_item = false;  // Whatever the fields above say. Only lone loops go by it.
 };
 
 struct ShortcutNeeds {

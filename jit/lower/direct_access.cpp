@@ -21,8 +21,7 @@ llvm::Value* IsZero(Builder& builder, llvm::Value* chunk) {
 DirectAccess::DirectAccess(Builder& builder, WaveState& state, const HostSpan& span,
                            const Value& address, const Value& offset, unsigned bytes)
     : builder_(builder), ir_(builder.ir), bytes_(bytes), dwords_((bytes + 3) / 4), span_(span) {
-  AddressShapes* shapes =
-      address.kind == Value::kVarying && address.bits != 0 ? state.shapes() : nullptr;
+  AddressShapes* shapes = address.bits != 0 ? state.shapes() : nullptr;
   if (shapes == nullptr) {
     shape_ = Measure(address);
   } else {

@@ -13,9 +13,7 @@ namespace wavejit::jit {
 namespace {
 
 // Wider data moves faster by whole lanes.
-bool Scatters(const LaneAddresses& where, unsigned bytes) {
-  return bytes <= 4 && where.address.kind == Value::kVarying;
-}
+bool Scatters(unsigned bytes) { return bytes <= 4; }
 
 }  // namespace
 
@@ -107,7 +105,7 @@ void MemoryLowering::OfferDirect(Choice& choice, const LaneAddresses& where, uns
   choice.If(
       builder_.Uniform(pcode::kBool, direct.IsUniform()),
       [&] { return Value::Array(direct.LoadUniform()); },
-      /*likely=*/!Scatters(where, bytes));
+      /*likely=*/!Scatters(bytes));
 }
 
 void MemoryLowering::OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers,
@@ -126,15 +124,15 @@ void MemoryLowering::OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers,
 }
 
 std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, unsigned bytes) {
+  if (where.address.kind != Value::kVarying) return LoadFromOneAddress(where, bytes);
   if (builder_.loop != nullptr) builder_.loop->scatters = true;
   const llvm::SaveAndRestore<Progressions*> plainly(builder_.progressions, nullptr);
   Choice choice(builder_);
   ReadAheadBuffers* buffers = state_.read_ahead();
-  const bool reads_ahead =
-      buffers != nullptr && where.space == Space::kGlobal && where.address.kind == Value::kVarying;
+  const bool reads_ahead = buffers != nullptr && where.space == Space::kGlobal;
   if (reads_ahead) {
     OfferReadAhead(choice, *buffers, where, bytes);
-  } else if (builder_.loop != nullptr && Scatters(where, bytes) && where.space != Space::kLds) {
+  } else if (builder_.loop != nullptr && Scatters(bytes) && where.space != Space::kLds) {
     // In a shortcut, most addresses that are not progressions have come from memory.
     Branch if_regular(builder_, DirectAccess::MaySuit(builder_, where.address, bytes));
     LaneAddresses unkept = where;
@@ -145,7 +143,7 @@ std::vector<Value> MemoryLowering::LoadByShape(const LaneAddresses& where, unsig
   } else {
     OfferDirect(choice, where, bytes);
   }
-  if (Scatters(where, bytes)) {
+  if (Scatters(bytes)) {
     ScatteredAccess access(builder_, SpanForEveryLane(where), where.address, where.offset,
                            where.lanes, bytes);
     if (!reads_ahead && builder_.loop == nullptr) access.FetchAhead();
@@ -166,6 +164,10 @@ void MemoryLowering::StoreIfFull(const LaneAddresses& where, uint64_t full,
 
 void MemoryLowering::StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Value> dwords,
                                   unsigned bytes) {
+  if (where.address.kind != Value::kVarying) {
+    StoreToOneAddress(where, dwords, bytes);
+    return;
+  }
   if (builder_.loop != nullptr) builder_.loop->scatters = true;
   const HostSpan span = SpanOf(where.space, Access::kStore);
   if (!DirectAccess::Suits(bytes)) {
@@ -188,8 +190,7 @@ void MemoryLowering::StoreByShape(const LaneAddresses& where, llvm::ArrayRef<Val
     StoreIfFull(where, UINT64_MAX, store, [&] { store(builder_.LaneBit(where.lanes)); });
   }
   if_plain.Otherwise();
-  if (where.address.kind == Value::kVarying && (bytes == 4 || bytes == 8) &&
-      builder_.HasMaskRegisters()) {
+  if ((bytes == 4 || bytes == 8) && builder_.HasMaskRegisters()) {
     ScatteredAccess access(builder_, span, where.address, where.offset, where.lanes, bytes);
     Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
     access.Store(dwords);
@@ -307,70 +308,6 @@ Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const V
   ir_.SetInsertPoint(done);
   for (unsigned i = 0; i < olds.size(); ++i) olds[i] = builder_.LoadRow(row(4 + i));
   return builder_.FromDwords(x.type, std::move(olds));
-}
-
-Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& wanted) {
-  llvm::Type* pointer = ir_.getPtrTy();
-  llvm::Type* i64 = ir_.getInt64Ty();
-  llvm::Value* bytes = ir_.getInt64(type.width() / 8);
-  const LaneAddresses where = {Space::kGlobal, address, Value::U32(0), wanted};
-  if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, type.width() / 8)) {
-    return LoadOne(host, type);
-  }
-  HostSpan span = SpanOf(Space::kGlobal, Access::kLoad);
-  WaveLoop* loop = builder_.loop;
-  std::optional<WaveLoop::InPrologue> in_prologue;
-  if (loop != nullptr && !loop->has_written() && loop->Hoist(address) && loop->Hoist(wanted)) {
-    in_prologue.emplace(*loop);
-    if (loop->has_branched()) span = span.Backed();
-  }
-  llvm::Value* start = builder_.Scalar(address);
-  llvm::Value* into = ir_.CreateSub(start, span.address);
-  llvm::Value* hit = ir_.CreatePtrAdd(span.host, into);
-  llvm::Value* hits = ir_.CreateAnd(ir_.CreateIsNotNeg(into),
-                                    ir_.CreateICmpULE(ir_.CreateAdd(into, bytes), span.size));
-  if (!wanted.Is(1)) {
-    hit = ir_.CreateSelect(builder_.Scalar(wanted), hit, state_.wave());
-    hits = ir_.CreateOr(ir_.CreateNot(builder_.Scalar(wanted)), hits);
-  }
-  llvm::Value* host = hit;
-  if (in_prologue) {
-    loop->Assume(builder_.Uniform(pcode::kBool, hits));
-    if (loop->hoister().is_guarded()) host = ir_.CreateSelect(hits, hit, state_.wave());
-  } else {
-    Branch if_hit(builder_, builder_.Uniform(pcode::kBool, hits), /*likely=*/true);
-    llvm::BasicBlock* direct = ir_.GetInsertBlock();
-    if_hit.Otherwise();
-    llvm::Value* looked_up = ir_.CreateCall(
-        llvm::FunctionType::get(pointer, {pointer, i64, i64, pointer}, false),
-        state_.Service(offsetof(Services, find_scalar)), {state_.wave(), start, bytes, span.site});
-    FaultUnless(ir_.CreateIsNotNull(looked_up));
-    llvm::BasicBlock* served = ir_.GetInsertBlock();
-    if_hit.Join();
-    llvm::PHINode* found = ir_.CreatePHI(pointer, 2);
-    found->addIncoming(hit, direct);
-    found->addIncoming(looked_up, served);
-    host = found;
-  }
-  return LoadOne(host, type);
-}
-
-void MemoryLowering::StoreOne(llvm::Value* host, llvm::ArrayRef<Value> dwords, unsigned bytes) {
-  llvm::Type* piece = ir_.getIntNTy(8 * std::min(bytes, 4U));
-  for (const auto& [i, dword] : llvm::enumerate(dwords)) {
-    ir_.CreateAlignedStore(ir_.CreateTrunc(builder_.Scalar(dword), piece), builder_.At(host, 4 * i),
-                           llvm::Align());
-  }
-}
-
-Value MemoryLowering::LoadOne(llvm::Value* host, Type type) {
-  std::vector<Value> dwords;
-  llvm::Type* piece = ir_.getIntNTy(std::min(type.width(), 32U));
-  for (unsigned offset = 0; offset * 8 < type.width(); offset += 4) {
-    llvm::Value* loaded = ir_.CreateAlignedLoad(piece, builder_.At(host, offset), llvm::Align());
-    dwords.push_back(builder_.Uniform(pcode::kU32, ir_.CreateZExt(loaded, ir_.getInt32Ty())));
-  }
-  return builder_.FromDwords(type, std::move(dwords));
 }
 
 Value MemoryLowering::Clock() {

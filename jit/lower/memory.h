@@ -46,6 +46,16 @@ class MemoryLowering {
   // memory_in_scratch.cpp has these two.
   std::vector<Value> LoadFromScratch(const LaneAddresses& where, unsigned bytes);
   void StoreToScratch(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
+  // memory_at_one_address.cpp has these seven.
+  std::vector<Value> LoadFromOneAddress(const LaneAddresses& where, unsigned bytes);
+  void StoreToOneAddress(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
+  // Whether any lane reaches the site's mapping, and the host address.
+  std::pair<Value, llvm::Value*> TranslateOne(const LaneAddresses& where, Access access,
+                                              unsigned bytes);
+  std::vector<Value> OfLastLane(llvm::ArrayRef<Value> dwords, const Value& lanes);
+  Value LoadOne(llvm::Value* host, Type type);
+  std::vector<Value> LoadDwords(llvm::Value* host, unsigned bytes);
+  void StoreOne(llvm::Value* host, llvm::ArrayRef<Value> dwords, unsigned bytes);
   // A masked store is slow without mask registers.
   void StoreIfFull(const LaneAddresses& where, uint64_t full,
                    llvm::function_ref<void(const Value&)> store,
@@ -56,9 +66,6 @@ class MemoryLowering {
                       unsigned bytes);
   std::vector<Value> LoadByService(const LaneAddresses& where, unsigned bytes);
   void StoreByService(const LaneAddresses& where, llvm::ArrayRef<Value> dwords, unsigned bytes);
-  // One value at a host address.
-  Value LoadOne(llvm::Value* host, Type type);
-  void StoreOne(llvm::Value* host, llvm::ArrayRef<Value> dwords, unsigned bytes);
   void NoteWrite(Space space, bool swaps = false);
   llvm::Value* SiteOf(Access access);
   HostSpan SpanOf(Space space, Access access);

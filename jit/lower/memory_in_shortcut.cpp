@@ -3,7 +3,6 @@
 #include "jit/lower/progressions.h"
 #include "jit/lower/ragged_access.h"
 #include "jit/lower/strided_access.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace wavejit::jit {
 
@@ -54,11 +53,7 @@ void MemoryLowering::StoreInShortcut(const LaneAddresses& where, llvm::ArrayRef<
                                      unsigned bytes) {
   if (llvm::Value* host = TryOneAddress(where, Access::kStore, bytes)) {
     Branch if_any(builder_, builder_.Apply(Op::kNotEqual, where.lanes, 0), /*likely=*/true);
-    const Value idle = builder_.CountOrReverse(Op::kLeadingZeros, where.lanes);
-    const Value last = builder_.Apply(Op::kXor, builder_.Resize(idle, pcode::kU32),
-                                      builder_.geometry.wave_size - 1);
-    const auto of_last = [&](const Value& dword) { return builder_.Permute(dword, last); };
-    StoreOne(host, llvm::map_to_vector<4>(dwords, of_last), bytes);
+    StoreOne(host, OfLastLane(dwords, where.lanes), bytes);
     if_any.Otherwise();
     if_any.Join();
   } else if (builder_.loop->shape().is_ragged()) {

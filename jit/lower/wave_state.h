@@ -61,6 +61,9 @@ class WaveState {
   virtual AddressShapes* shapes() { return nullptr; }
   // Null if the instruction's loads are not to read ahead.
   virtual ReadAheadBuffers* read_ahead() { return nullptr; }
+  // Null unless an access to one address is to read its site ahead of time, at the end of this
+  // block.
+  virtual llvm::BasicBlock* place_for_sites() { return nullptr; }
   // The host address of an access if only one lane is being run, and otherwise null. For a scalar
   // load, `where.lanes` is a bool.
   virtual llvm::Value* ReachAlone(const LaneAddresses& /*where*/, Access /*access*/,

@@ -152,11 +152,10 @@ class Explorer {
 // Cuts the nodes into functions, outside loops where it can.
 void Partition(RegionGraph& graph) {
   std::vector<Node>& nodes = graph.nodes;
-  std::vector<unsigned> loop_ends(nodes.size());
   for (unsigned i = 0; i < nodes.size(); ++i) {
     for (const unsigned successor : nodes[i].Successors()) {
       ++nodes[successor].predecessors;
-      if (successor <= i) loop_ends[successor] = i;
+      if (successor <= i) nodes[successor].last_of_loop = i;
     }
   }
   unsigned cost = 0;
@@ -165,7 +164,7 @@ void Partition(RegionGraph& graph) {
     if (i == 0 || cost > (i <= loop_end ? kLoopFunctionCost : kFunctionCost))
       ++graph.functions, cost = 0;
     nodes[i].function = graph.functions - 1;
-    loop_end = std::max(loop_end, loop_ends[i]);
+    loop_end = std::max(loop_end, nodes[i].last_of_loop.value_or(0));
     for (const Instruction& instruction : nodes[i].instructions) cost += CostOf(instruction);
   }
   for (const Node& node : nodes) {

@@ -39,6 +39,7 @@ struct RegionGraph {
     Edge next;
     bool falls_through = true;
     unsigned predecessors = 0;
+    Edge last_of_loop;  // The last node that branches back to this one.
     bool is_entry =
         false;  // Whether a wave can start here. It then finds every register in memory.
     bool has_leaps = false;  // For its loop's stragglers. Set once its function is compiled.
@@ -47,6 +48,10 @@ struct RegionGraph {
     Live live_out;
 
     llvm::SmallVector<unsigned, 2> Successors() const;
+    // A wave that is out of fuel stops at such a branch.
+    bool GoesBackTo(const Node& target) const {
+      return static_cast<int64_t>(target.start().pc - instructions.back().placement.pc) <= 0;
+    }
     bool ReadsAhead() const;
     bool Writes(Effects::Registers Effects::* file, unsigned number) const;
     const Placement& start() const { return instructions.front().placement; }

@@ -7,6 +7,7 @@
 #include "jit/join_halves.h"
 #include "jit/loop_passes.h"
 #include "jit/lower/lowering.h"
+#include "jit/region/lone_loop.h"
 #include "jit/region/region_state.h"
 #include "jit/region/serial_loop.h"
 #include "jit/region/shortcut.h"
@@ -20,6 +21,13 @@ namespace wavejit::jit {
 namespace {
 
 using Node = RegionGraph::Node;
+
+void TuneScalarLoops(llvm::Function& function, const Compiler& compiler) {
+  LoopPasses passes(function, compiler);
+  passes.PromoteVariables();
+  passes.RemoveRepeats();  // A carry then names the sum itself.
+  JoinHalves(function);
+}
 
 }  // namespace
 
@@ -44,6 +52,9 @@ class RegionCompiler::FunctionLowering {
     }
     state_.PrepareReadAhead(reads_ahead);
     for (unsigned i = first; i < end; ++i) LowerOtherForms(i);
+    for (const LoneLoop& loop : owner_.lone_loops_) {
+      if (blocks_.contains(loop.first)) AddLoneLoop(loop);
+    }
     llvm::BasicBlock* nowhere = builder_.NewBlock("nowhere");
     llvm::SwitchInst* entries =
         ir_.CreateSwitch(FromSlot(ir_.getInt32Ty(), offsetof(RegionSlot, entry)), nowhere);
@@ -53,6 +64,7 @@ class RegionCompiler::FunctionLowering {
       if (nodes_[i].is_entry) entries->addCase(ir_.getInt32(owner_.entry_of_node_[i]), blocks_[i]);
       LowerNode(i);
     }
+    if (!lone_entries_.empty()) TuneScalarLoops(function_, compiler_);
   }
 
  private:
@@ -118,11 +130,29 @@ class RegionCompiler::FunctionLowering {
     }
   }
 
+  // A serial form is quicker still, as it checks its bounds once.
+  void AddLoneLoop(const LoneLoop& loop) {
+    if (llvm::any_of(serial_forms_.keys(), [&](unsigned index) { return loop.Has(index); })) return;
+    lone_entries_.merge(LowerLoneLoop(builder_, state_, owner_.graph_, loop, [&](unsigned index) {
+      reached_from_memory_.insert(index);
+      GoTo(index);
+    }));
+  }
+
+  // Code then goes where other lanes are active.
+  void OfferLoneLoop(llvm::BasicBlock* entry) {
+    llvm::BasicBlock* as_wave = builder_.NewBlock("as_wave");
+    const Value is_alone = builder_.Apply(Op::kEqual, state_.ReadMask(kExecRegister), 1);
+    ir_.CreateCondBr(builder_.Scalar(is_alone), entry, as_wave);
+    ir_.SetInsertPoint(as_wave);
+  }
+
   void LowerNode(unsigned index) {
     const Node& node = nodes_[index];
     ir_.SetInsertPoint(blocks_[index]);
     auto inherited = inherited_.extract(index);
     state_.BeginNode(inherited ? std::move(inherited.mapped()) : RegionState::Knowledge());
+    if (lone_entries_.contains(index)) OfferLoneLoop(lone_entries_.at(index));
     state_.NoteApproximations(node);
     if (straggler_forms_.contains(index)) OfferStragglerLoop(straggler_forms_.at(index));
     const std::optional<Serial> serial = OfferSerialLoop(index);
@@ -197,9 +227,7 @@ class RegionCompiler::FunctionLowering {
         return;
       }
       const Node& target = nodes_[*edge];
-      if (static_cast<int64_t>(target.start().pc - last.placement.pc) <= 0) {
-        state_.LeaveIfOutOfFuel(fuel, pc);
-      }
+      if (node.GoesBackTo(target)) state_.LeaveIfOutOfFuel(fuel, pc);
       if (target.predecessors == 1 && !target.is_entry && !reached_from_memory_.contains(*edge)) {
         inherited_[*edge] = known;
       }
@@ -242,11 +270,12 @@ class RegionCompiler::FunctionLowering {
   std::map<unsigned, RegionState::Knowledge> inherited_;
   llvm::DenseMap<unsigned, llvm::Function*> serial_forms_;
   std::map<unsigned, StragglerForm> straggler_forms_;
-  std::set<unsigned> reached_from_memory_;  // By a wave whose stragglers have run.
+  std::map<unsigned, llvm::BasicBlock*> lone_entries_;
+  std::set<unsigned> reached_from_memory_;  // By a wave that comes from another form of a loop.
 };
 
 RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
-    : graph_(std::move(graph)), name_(std::move(name)) {
+    : graph_(std::move(graph)), name_(std::move(name)), lone_loops_(FindLoneLoops(graph_)) {
   for (const Node& node : graph_.nodes) {
     entry_of_node_.push_back(region_.entries.size());
     if (node.is_entry)
@@ -297,8 +326,7 @@ absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
       return absl::OkStatus();
     }
     if (!llvm::all_of(LoopsInShortcut(graph_), std::mem_fn(&llvm::ArrayRef<unsigned>::empty))) {
-      LoopPasses(function, compiler).RemoveRepeats();  // A carry then names the sum itself.
-      JoinHalves(function);
+      TuneScalarLoops(function, compiler);
     }
   }
   WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));

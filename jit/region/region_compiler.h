@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "jit/region/graph.h"
+#include "jit/region/lone_loop_choice.h"
 #include "jit/region/native_region.h"
 
 namespace wavejit::jit {
@@ -26,6 +27,7 @@ class RegionCompiler {
 
   RegionGraph graph_;
   std::string name_;
+  std::vector<LoneLoop> lone_loops_;
   NativeRegion region_;
   std::vector<unsigned> entry_of_node_;
   unsigned next_node_ = 0;

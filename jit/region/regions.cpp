@@ -41,9 +41,10 @@ Regions::~Regions() {
 std::string Regions::KeyOf(const Root& root) const {
   const std::span<const uint8_t> code = predecoder_.CodeAt(root.pc);
   return CacheKey(
-      absl::StrFormat("region %s %d %d %d %d %d %d %d %s ", predecoder_.set().name(), observed_,
+      absl::StrFormat("region %s %d %d %d %d %d %d %d %d %s ", predecoder_.set().name(), observed_,
                       root.mode, root.shape.run, root.shape.lanes, root.shape.pieces,
-                      root.shape.id_register, root.shape.axis, std::string(root.kernel))
+                      root.shape.id_register, root.shape.axis, root.shape.has_one_item,
+                      std::string(root.kernel))
           .append(reinterpret_cast<const char*>(code.data()), std::min(code.size(), kKeyedBytes)));
 }
 

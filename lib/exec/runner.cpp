@@ -57,6 +57,8 @@ void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bo
               ChooseShape(dispatch, waves)};
   purpose_.shape.id_register =
       dispatch.state.IdRegister(waves < kFewestWavesForOddShape ? 0 : dispatch.RowAxis());
+  purpose_.shape.has_one_item =
+      std::ranges::all_of(dispatch.block, [](auto each) { return each == 1; });
   failure_ = absl::OkStatus();
 }
 

@@ -1,4 +1,4 @@
-"""A shortcut tests the bounds of a whole workgroup at once, and must still be exact to the byte."""
+"""Shortcuts and lone loops test bounds in their own ways, which must be exact to the byte."""
 
 import numpy as np
 import pytest
@@ -24,31 +24,29 @@ again: {access}
 v_add_nc_u32 v0, {block} * {step}, v0
 s_sub_u32 s3, s3, 1
 {repeat}
-s_endpgm"""
+done: s_endpgm"""
 LOAD, STORE = "global_load_b32 v1, v0, s[0:1]", "global_store_b32 v0, v1, s[0:1]"
 
 
 @pytest.mark.parametrize("access", [LOAD, STORE], ids=["load", "store"])
 @pytest.mark.parametrize("step", [4, -4, 12])
-@pytest.mark.parametrize(("block", "trips"), [(64, 1), (100, 1), (64, 3)])
+@pytest.mark.parametrize(("block", "trips"), [(64, 1), (100, 1), (64, 3), (1, 6000)])
 def test_the_last_access_may_touch_the_edge_but_not_pass_it(access, step, block, trips):
     places = GROUPS * block * trips
     size = abs(step) * (places - 1) + 4
     device = wavejit.Device("gfx1100")
     buffer = device.allocate(size)
 
+    repeat = "s_cbranch_scc1 done\ns_branch again" * (trips > 1)  # It has no serial form.
+    fields = {"block": block, "trips": trips, "step": step, "access": access, "repeat": repeat}
+
     def run(excess):
-        first = excess if step > 0 else size - 4 - excess
-        repeat = "s_cbranch_scc0 again" * (trips > 1)
-        lines = WALK.format(
-            block=block, trips=trips, step=step, first=first, access=access, repeat=repeat
-        )
+        lines = WALK.format(first=excess if step > 0 else size - 4 - excess, **fields)
         kernel = device.assemble(kernel_source(lines, DIRECTIVES)).kernel()
         kernel(buffer, groups=GROUPS, block=block, threads=1, tier=2)
 
     run(excess=0)
     assert np.count_nonzero(buffer.numpy(np.uint32)) == places * (access == STORE)
-    with pytest.raises(
-        wavejit.Fault, match=rf"workgroup \({GROUPS - 1}, .*lane {(block - 1) % 32}\b"
-    ):
+    last = rf"workgroup \({GROUPS - 1}, .*lane {(block - 1) % 32}\b"
+    with pytest.raises(wavejit.Fault, match=last):
         run(excess=1)

@@ -8,6 +8,8 @@ from bench.harness.assembly import kernel_source
 
 DWORDS = 2048
 TRIPS = 100
+DIRECTIVES = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
+DIRECTIVES += [".amdhsa_next_free_vgpr 8", ".amdhsa_next_free_sgpr 8"]
 # Each lane walks its row with v[2:3] and counts in v1. The last one's result is stored at the end.
 # s4 collects the lanes that have left, and VCC says whether to break out.
 LOOP = """s_load_b64 s[0:1], s[0:1], 0
@@ -43,10 +45,8 @@ def run(row, tier, body, step=4, result="v1", lanes=1):
     lines = LOOP.format(
         body=body, step=step, trips=TRIPS, result=result, lanes=lanes, last=lanes.bit_length() - 1
     )
-    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-    directives += [".amdhsa_next_free_vgpr 8", ".amdhsa_next_free_sgpr 8"]
     device = wavejit.Device("gfx1100")
-    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    kernel = device.assemble(kernel_source(lines, DIRECTIVES)).kernel()
     buffer = device.allocate(8 * DWORDS)
     memory = buffer.numpy(np.uint32)
     memory[DWORDS:] = row
@@ -113,3 +113,56 @@ def test_a_lane_alone_reads_the_first_lane_s_value(lines, expected, tier):
     v_cmp_eq_u32 vcc_lo, 1, v6"""
     got = run(np.zeros(DWORDS), tier, body, result="v4", lanes=0b110)
     assert got == expected * TRIPS
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+def test_a_row_that_was_read_ahead_shows_a_lone_lane_s_store(tier):
+    """In each pass, every lane sums 12 dwords of its row. Then the first lane refills its own."""
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    v_lshlrev_b32 v0, 7, v0
+    v_mov_b32 v1, 0
+    s_mov_b32 s2, 499
+    pass: v_mov_b32 v2, v0
+    s_mov_b32 s3, 11
+    sum: global_load_b32 v3, v2, s[0:1]
+    v_add_nc_u32 v1, v1, v3
+    v_add_nc_u32 v2, 4, v2
+    s_sub_u32 s3, s3, 1
+    s_cbranch_scc1 summed
+    s_branch sum
+    summed: s_mov_b32 exec_lo, 1
+    v_mov_b32 v2, 0
+    v_mov_b32 v3, s2
+    fill: global_store_b32 v2, v3, s[0:1]
+    v_add_nc_u32 v2, 4, v2
+    v_cmp_gt_u32 vcc_lo, 48, v2
+    s_cbranch_vccz filled
+    s_branch fill
+    filled: s_mov_b32 exec_lo, -1
+    s_sub_u32 s2, s2, 1
+    s_cbranch_scc0 pass
+    global_store_b32 v0, v1, s[0:1]
+    s_endpgm"""
+    device = wavejit.Device("gfx1100")
+    buffer = device.allocate(8 * DWORDS)
+    device.assemble(kernel_source(lines, DIRECTIVES)).kernel()(
+        buffer, block=32, groups=1, tier=tier
+    )
+    assert buffer.numpy(np.uint32)[0] == 12 * sum(range(500))
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+def test_a_lone_lane_keeps_its_registers_when_it_leaves_a_loop_inactive(tier):
+    lines = """s_load_b64 s[0:1], s[0:1], 0
+    v_mov_b32 v1, 0
+    again: v_add_nc_u32 v1, 1, v1
+    v_cmpx_gt_u32 10000, v1
+    s_cbranch_execnz again
+    v_mov_b32 v1, 5
+    s_or_b32 exec_lo, exec_lo, 1
+    global_store_b32 v0, v1, s[0:1]
+    s_endpgm"""
+    device = wavejit.Device("gfx1100")
+    buffer = device.allocate(4)
+    device.assemble(kernel_source(lines, DIRECTIVES)).kernel()(buffer, block=1, groups=1, tier=tier)
+    assert buffer.numpy(np.uint32)[0] == 10000

@@ -14,6 +14,7 @@ from bench.harness.targets import TARGETS
 
 from .branches import Branches
 from .fields import Fields
+from .loners import Loners
 from .phases import Phases
 from .rows import Rows
 from .searches import Searches
@@ -22,7 +23,7 @@ from .trips import Trips
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields]
+KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields, Loners]
 DIRECTIVES = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
 DIRECTIVES += [".amdhsa_next_free_vgpr 4", ".amdhsa_next_free_sgpr 4"]
 GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
@@ -198,3 +199,23 @@ def test_a_load_from_one_address_sees_a_store_that_could_be_merged_with_later_on
     global_store_b32 v[2:3], v1, off offset:12
     s_endpgm"""
     np.testing.assert_array_equal(run_on_40_groups(lines, 32, 128), 7)
+
+
+@pytest.mark.parametrize(("lanes", "expected"), [(0, 7), (1, 0), (0b10110, 4)])
+def test_of_lanes_that_store_to_one_address_the_last_wins(lanes, expected):
+    """The address is loaded, so no prologue can test it. The first workgroup has every lane, so
+    that the store has found its buffer."""
+    lines = f"""s_load_b64 s[0:1], s[0:1], 0
+    s_lshl_b32 s2, s2, 2
+    v_mov_b32 v1, s2
+    v_mov_b32 v2, 7
+    global_store_b32 v1, v2, s[0:1]
+    s_load_b32 s3, s[0:1], 0
+    s_and_b32 s3, s3, 0x100
+    s_cmp_eq_u32 s2, 0
+    s_cselect_b32 exec_lo, -1, {lanes}
+    s_add_u32 s3, s3, s2
+    v_mov_b32 v1, s3
+    global_store_b32 v1, v0, s[0:1]
+    s_endpgm"""
+    np.testing.assert_array_equal(run_on_40_groups(lines, 32, 1)[1:], expected)
