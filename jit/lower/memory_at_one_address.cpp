@@ -12,14 +12,17 @@ std::pair<Value, llvm::Value*> MemoryLowering::TranslateOne(const LaneAddresses&
   if (llvm::BasicBlock* early = state_.place_for_sites()) ir_.SetInsertPoint(early);
   const HostSpan span = SpanOf(where.space, access);
   llvm::Value* starts = span.CountStarts(ir_, ir_.getInt64(bytes));
+  // With this, the test of the bounds does not delay the access.
+  llvm::Value* origin =
+      span.is_lds() ? span.host : ir_.CreatePtrAdd(span.host, ir_.CreateNeg(span.address));
   ir_.restoreIP(here);
   const Value address =
       builder_.Apply(Op::kAdd, where.address, builder_.Resize(where.offset, where.address.type));
   llvm::Value* into = ir_.CreateZExt(builder_.Scalar(address), ir_.getInt64Ty());
+  llvm::Value* host = ir_.CreatePtrAdd(origin, into);
   if (!span.is_lds()) into = ir_.CreateSub(into, span.address);
   const Value inside = builder_.Uniform(pcode::kBool, ir_.CreateICmpULT(into, starts));
-  return {builder_.Apply(Op::kAnd, inside, builder_.Apply(Op::kNotEqual, where.lanes, 0)),
-          ir_.CreatePtrAdd(span.host, into)};
+  return {builder_.Apply(Op::kAnd, inside, builder_.Apply(Op::kNotEqual, where.lanes, 0)), host};
 }
 
 std::vector<Value> MemoryLowering::OfLastLane(llvm::ArrayRef<Value> dwords, const Value& lanes) {
