@@ -1,4 +1,8 @@
-"""Random programs, bit for bit against PoCL. WAVEJIT_RANDOM_PROGRAMS sets how many."""
+"""Random programs, bit for bit against PoCL. WAVEJIT_RANDOM_PROGRAMS sets how many.
+
+Seeds 99 and 102 fail when optimised: on one path through a `switch`, clang 22's code reads a
+register that it has never written.
+"""
 
 import os
 
