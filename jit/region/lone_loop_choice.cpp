@@ -5,7 +5,7 @@ namespace {
 
 using Node = RegionGraph::Node;
 
-constexpr size_t kMaxLoopInstructions = 256;
+constexpr size_t kMaxLoneInstructions = 256;
 
 // A guess, which takes the nodes in the order of their PCs.
 std::vector<bool> NodesThatUseIds(const RegionGraph& graph) {
@@ -50,7 +50,7 @@ std::vector<LoneLoop> FindLoneLoops(const RegionGraph& graph) {
     for (unsigned i = first; i <= loop.last; ++i) {
       const Node& node = graph.nodes[i];
       instructions += node.instructions.size();
-      if (instructions > kMaxLoopInstructions || uses_ids[i] || !RunsAlone(node) ||
+      if (instructions > kMaxLoneInstructions || uses_ids[i] || !RunsAlone(node) ||
           node.function != graph.nodes[first].function) {
         return std::nullopt;
       }
