@@ -1,5 +1,6 @@
 #include "jit/loop_passes.h"
 
+#include "jit/join_halves.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
@@ -66,8 +67,12 @@ LoopPasses::LoopPasses(llvm::Function& function, const Compiler& compiler) : fun
 
 void LoopPasses::PromoteVariables() { Run<llvm::PromotePass>(function_, analyses_); }
 
-// Dead code goes first. An idiom's rare arm repeats what the idiom replaced, and would revive it.
-void LoopPasses::RemoveRepeats() { Run<llvm::ADCEPass, llvm::EarlyCSEPass>(function_, analyses_); }
+void LoopPasses::JoinHalves() {
+  // Dead code goes first. An idiom's rare arm repeats what the idiom replaced, and would revive it.
+  // With repeats merged, a carry names the sum itself.
+  Run<llvm::ADCEPass, llvm::EarlyCSEPass>(function_, analyses_);
+  jit::JoinHalves(function_);
+}
 
 void LoopPasses::Simplify() {
   Run<llvm::ADCEPass, llvm::InstCombinePass, llvm::EarlyCSEPass, llvm::ADCEPass>(function_,

@@ -17,7 +17,8 @@ class LoopPasses {
   void Forget() { analyses_.clear(); }
   // Turns stack variables into SSA values.
   void PromoteVariables();
-  void RemoveRepeats();
+  // Removes dead and repeated code, then turns pairs of dwords into i64s; see join_halves.h.
+  void JoinHalves();
   void Simplify();
   void SimplifyFlow();
   // Removes only the branches that are never taken.

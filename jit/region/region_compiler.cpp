@@ -4,7 +4,6 @@
 #include <set>
 
 #include "jit/compiler.h"
-#include "jit/join_halves.h"
 #include "jit/loop_passes.h"
 #include "jit/lower/lowering.h"
 #include "jit/region/lone_loop.h"
@@ -25,8 +24,7 @@ using Node = RegionGraph::Node;
 void TuneScalarLoops(llvm::Function& function, const Compiler& compiler) {
   LoopPasses passes(function, compiler);
   passes.PromoteVariables();
-  passes.RemoveRepeats();  // A carry then names the sum itself.
-  JoinHalves(function);
+  passes.JoinHalves();
 }
 
 }  // namespace

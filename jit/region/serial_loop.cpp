@@ -1,6 +1,5 @@
 #include "jit/region/serial_loop.h"
 
-#include "jit/join_halves.h"
 #include "jit/loop_passes.h"
 #include "jit/lower/host_floats.h"
 #include "jit/lower/host_span.h"
@@ -27,8 +26,7 @@ constexpr unsigned kFewestBytesForPrefetch = 16;
 constexpr unsigned kPrefetchedAtStart = 128;
 
 std::optional<SerialLoop> Plan(LaneFunction& lane, const Geometry& geometry, LoopPasses& passes) {
-  passes.RemoveRepeats();
-  JoinHalves(*lane.function);
+  passes.JoinHalves();
   passes.Simplify();
   const llvm::Loop* loop = passes.loop();
   if (lane.DependsOnWave() || loop == nullptr) return std::nullopt;

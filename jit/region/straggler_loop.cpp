@@ -3,7 +3,6 @@
 #include <set>
 
 #include "absl/cleanup/cleanup.h"
-#include "jit/join_halves.h"
 #include "jit/loop_passes.h"
 #include "jit/lower/host_floats.h"
 #include "jit/region/lane_paths.h"
@@ -258,8 +257,7 @@ std::optional<StragglerForm> LowerStragglerLoop(const Compiler& compiler, llvm::
       StragglerLowering(builder, lane, chain, graph.nodes[chain.after].live_in).Run();
   if (!facts) return std::nullopt;
   LoopPasses passes(*lane.function, compiler);
-  passes.RemoveRepeats();
-  JoinHalves(*lane.function);
+  passes.JoinHalves();
   passes.Simplify();
   if (lane.DependsOnWave()) return std::nullopt;
   const bool leaps = TuneStraggler(passes, graph.geometry);
