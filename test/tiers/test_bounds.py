@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 import wavejit
 
-from bench.harness.assembly import kernel_source
+from .assembling import assemble
 
 GROUPS = 20
-DIRECTIVES = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-DIRECTIVES += [".amdhsa_next_free_vgpr 4", ".amdhsa_next_free_sgpr 8"]
 # Each trip of each work-item takes the next place. The base lies before the buffer, so that an
 # offset can name bytes on both sides of it.
 WALK = """s_load_b64 s[0:1], s[0:1], 0
@@ -42,7 +40,7 @@ def test_the_last_access_may_touch_the_edge_but_not_pass_it(access, step, block,
 
     def run(excess):
         lines = WALK.format(first=excess if step > 0 else size - 4 - excess, **fields)
-        kernel = device.assemble(kernel_source(lines, DIRECTIVES)).kernel()
+        kernel = assemble(device, lines, vgprs=4, sgprs=8)
         kernel(buffer, groups=GROUPS, block=block, threads=1, tier=2)
 
     run(excess=0)

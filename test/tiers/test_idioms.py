@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import wavejit
 
-from bench.harness.assembly import kernel_source
+from .assembling import assemble
 
 WAVES = 64
 DIVISION = """v_frexp_mant_f32 v3, v1
@@ -67,14 +67,11 @@ def compute(lines, values, tier):
     {lines}
     global_store_b{8 * size} v0, {first}, s[4:5]
     s_endpgm"""
-    directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-    directives += [".amdhsa_next_free_vgpr 20", ".amdhsa_next_free_sgpr 8"]
-    directives += [".amdhsa_float_denorm_mode_32 3"]
     device = wavejit.Device("gfx1100")
     buffers = [device.allocate(each.nbytes) for each in values]
     for buffer, each in zip(buffers, values, strict=True):
         buffer.numpy(each.dtype)[:] = each
-    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    kernel = assemble(device, lines, ".amdhsa_float_denorm_mode_32 3", vgprs=20, sgprs=8)
     kernel(*buffers, groups=len(values[0]) // 32, block=32, threads=1, tier=tier)
     return buffers[0].numpy(values[0].dtype).copy()
 

@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 import wavejit
 
-from bench.harness.assembly import kernel_source
+from .assembling import assemble
 
 DWORDS = 2048
 TRIPS = 100
-DIRECTIVES = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-DIRECTIVES += [".amdhsa_next_free_vgpr 8", ".amdhsa_next_free_sgpr 8"]
 # Each lane walks its row with v[2:3] and counts in v1. The last one's result is stored at the end.
 # s4 collects the lanes that have left, and VCC says whether to break out.
 LOOP = """s_load_b64 s[0:1], s[0:1], 0
@@ -46,7 +44,7 @@ def run(row, tier, body, step=4, result="v1", lanes=1):
         body=body, step=step, trips=TRIPS, result=result, lanes=lanes, last=lanes.bit_length() - 1
     )
     device = wavejit.Device("gfx1100")
-    kernel = device.assemble(kernel_source(lines, DIRECTIVES)).kernel()
+    kernel = assemble(device, lines, vgprs=8, sgprs=8)
     buffer = device.allocate(8 * DWORDS)
     memory = buffer.numpy(np.uint32)
     memory[DWORDS:] = row
@@ -145,9 +143,7 @@ def test_a_row_that_was_read_ahead_shows_a_lone_lane_s_store(tier):
     s_endpgm"""
     device = wavejit.Device("gfx1100")
     buffer = device.allocate(8 * DWORDS)
-    device.assemble(kernel_source(lines, DIRECTIVES)).kernel()(
-        buffer, block=32, groups=1, tier=tier
-    )
+    assemble(device, lines, vgprs=8, sgprs=8)(buffer, block=32, groups=1, tier=tier)
     assert buffer.numpy(np.uint32)[0] == 12 * sum(range(500))
 
 
@@ -164,5 +160,5 @@ def test_a_lone_lane_keeps_its_registers_when_it_leaves_a_loop_inactive(tier):
     s_endpgm"""
     device = wavejit.Device("gfx1100")
     buffer = device.allocate(4)
-    device.assemble(kernel_source(lines, DIRECTIVES)).kernel()(buffer, block=1, groups=1, tier=tier)
+    assemble(device, lines, vgprs=8, sgprs=8)(buffer, block=1, groups=1, tier=tier)
     assert buffer.numpy(np.uint32)[0] == 10000

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 import wavejit
 
-from bench.harness.assembly import kernel_source
 from bench.harness.targets import TARGETS
 
+from .assembling import assemble
 from .branches import Branches
 from .fields import Fields
 from .loners import Loners
@@ -24,8 +24,6 @@ from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
 KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields, Loners]
-DIRECTIVES = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_wavefront_size32 1"]
-DIRECTIVES += [".amdhsa_next_free_vgpr 4", ".amdhsa_next_free_sgpr 4"]
 GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 
 
@@ -61,9 +59,7 @@ def run_on_40_groups(lines, block, stride, processor="gfx1100"):
     """The kernel gets a buffer with `stride` dwords for each workgroup."""
     device = wavejit.Device(processor)
     buffer = device.allocate(40 * stride * 4)
-    device.assemble(kernel_source(lines, DIRECTIVES)).kernel()(
-        buffer, groups=40, block=block, threads=1, tier=2
-    )
+    assemble(device, lines, vgprs=4, sgprs=4)(buffer, groups=40, block=block, threads=1, tier=2)
     return buffer.numpy(np.uint32).reshape(40, stride)
 
 
@@ -133,9 +129,8 @@ def test_a_shortcut_for_columns_serves_no_other_shape(later_block):
     v_add_nc_u32 v0, 1, v0
     global_store_b32 v1, v0, s[0:1]
     s_endpgm"""
-    directives = [*DIRECTIVES, ".amdhsa_system_vgpr_workitem_id 1"]
     device = wavejit.Device("gfx1100")
-    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    kernel = assemble(device, lines, ".amdhsa_system_vgpr_workitem_id 1", vgprs=4, sgprs=4)
     buffer = device.allocate(40 * 64 * 1024 * 4)
     memory = buffer.numpy(np.uint32).reshape(40, 64, 1024)
     y, x = np.indices((64, 1024))
@@ -157,9 +152,8 @@ def test_a_shortcut_follows_the_rows_of_each_launch(processor, order):
     v_lshlrev_b32 v0, 2, v0
     global_store_b32 v0, v1, s[0:1]
     s_endpgm"""
-    directives = [*DIRECTIVES, ".amdhsa_system_sgpr_workgroup_id_y 1"]
     device = wavejit.Device(processor)
-    kernel = device.assemble(kernel_source(lines, directives)).kernel()
+    kernel = assemble(device, lines, ".amdhsa_system_sgpr_workgroup_id_y 1", vgprs=4, sgprs=4)
     buffer = device.allocate(64 * 64 * 32 * 4)
     memory = buffer.numpy(np.uint32).reshape(64, 64, 32)
     rows, columns, _ = np.indices(memory.shape)
