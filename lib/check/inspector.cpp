@@ -269,8 +269,7 @@ class Inspector : public Observer, public Tap, public Findings {
     if (found == nullptr) return nullptr;
     if (twins_) twins_->RecordScalar(address, found, bytes);
     if (std::exchange(last_scalar_mapping_, site->address) != site->address) {
-      Site unused;
-      is_constant_ = !wave.port->Aim(unused, address, Access::kStore);
+      is_constant_ = wave.port->IsReadOnly(address);
     }
     if (is_constant_) return found;
     touch_.is_lds = touch_.repeats_value = false;

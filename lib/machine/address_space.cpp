@@ -72,6 +72,12 @@ std::vector<Mapping> AddressSpace::Mappings() const {
   return mappings;
 }
 
+std::string AddressSpace::NameOf(uint64_t address) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(address);
+  return found == entries_.end() ? "" : found->second.name;
+}
+
 std::string AddressSpace::Describe(uint64_t address) const {
   const std::scoped_lock lock(mutex_);
   const auto name = [](const Entry& entry) {

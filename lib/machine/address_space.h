@@ -30,6 +30,8 @@ struct Mapping {
 // launches that use it.
 class AddressSpace {
  public:
+  virtual ~AddressSpace() = default;
+
   // `name` appears in faults, as in "argument 2". Fails if the range overlaps another.
   absl::Status Map(const Mapping& mapping, std::string name);
   // Removes the mapping that starts at `address`; false if there is none.
@@ -37,11 +39,16 @@ class AddressSpace {
   // Makes every GPU address outside the mappings the same host address, unchecked.
   void TrustHostAddresses();
 
-  std::optional<Mapping> Find(uint64_t address) const;
+  // These three are all that a launch asks, so a subclass can watch which memory it reaches.
+  virtual std::optional<Mapping> Find(uint64_t address) const;
+  virtual std::optional<Mapping> FindToWrite(uint64_t address) const { return Find(address); }
+  // Places an address for a person, as in "4 bytes past the end of argument 2 (1024 bytes)".
+  virtual std::string Describe(uint64_t address) const;
+
   // By address.
   std::vector<Mapping> Mappings() const;
-  // Places an address for a person, as in "4 bytes past the end of argument 2 (1024 bytes)".
-  std::string Describe(uint64_t address) const;
+  // Of the mapping that starts at `address`; empty if there is none.
+  std::string NameOf(uint64_t address) const;
   // Grows with each removal, so that cached translations can be dropped.
   uint64_t version() const { return version_.load(std::memory_order_acquire); }
 

@@ -19,17 +19,25 @@ bool MemoryPort::HasReached(Access access) const {
 }
 
 bool MemoryPort::Aim(Site& site, uint64_t address, Access access) {
+  const bool writes = access != Access::kLoad;
+  auto& [mappings, oldest] = recent_[writes ? 1 : 0];
   auto* found = std::ranges::find_if(
-      recent_, [&](const Mapping& mapping) { return address - mapping.address < mapping.size; });
-  if (found == recent_.end()) {
-    const std::optional<Mapping> mapping = memory_->Find(address);
+      mappings, [&](const Mapping& mapping) { return address - mapping.address < mapping.size; });
+  if (found == mappings.end()) {
+    const std::optional<Mapping> mapping =
+        writes ? memory_->FindToWrite(address) : memory_->Find(address);
     if (!mapping) return false;
-    found = &recent_[oldest_++ % recent_.size()];
+    found = &mappings[oldest++ % mappings.size()];
     *found = *mapping;
   }
-  if (access != Access::kLoad && !found->writable) return false;
+  if (writes && !found->writable) return false;
   site = {found->address, found->size, found->host, found->trusted ? 0 : found->size};
   return true;
+}
+
+bool MemoryPort::IsReadOnly(uint64_t address) const {
+  const std::optional<Mapping> mapping = memory_->Find(address);
+  return mapping && !mapping->writable;
 }
 
 std::string MemoryPort::DescribeBadAccess(uint32_t lds_bytes, uint32_t scratch_bytes) const {

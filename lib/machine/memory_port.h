@@ -60,6 +60,7 @@ class MemoryPort {
   bool HasReached(Access access) const;
   // Points `site` at the mapping that holds `address`; false if none allows the access.
   bool Aim(Site& site, uint64_t address, Access access);
+  bool IsReadOnly(uint64_t address) const;
   // Words the last bad access, of a wave with this much LDS and scratch.
   std::string DescribeBadAccess(uint32_t lds_bytes, uint32_t scratch_bytes) const;
 
@@ -74,8 +75,12 @@ class MemoryPort {
  private:
   const AddressSpace* memory_;
   uint64_t version_ = 0;
-  std::array<Mapping, 16> recent_ = {};  // Spares the address space's lock.
-  unsigned oldest_ = 0;
+  // Spares the address space's lock.
+  struct Recent {
+    std::array<Mapping, 16> mappings = {};
+    unsigned oldest = 0;
+  };
+  std::array<Recent, 2> recent_;  // For loads, then for stores and atomics.
 };
 
 }  // namespace wavejit
