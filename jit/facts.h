@@ -13,6 +13,8 @@ namespace wavejit::jit {
 struct Facts {
   // The arguments of pcode's `wait_for`.
   struct Wait {
+    static constexpr unsigned kVectorStores = 2;
+
     unsigned kinds;
     unsigned count;
   };

@@ -8,6 +8,32 @@
 namespace wavejit::jit {
 namespace {
 
+// Notes the vector registers that fields name.
+class PatternState : public WaveState {
+ public:
+  PatternState(Builder& builder, llvm::Value* wave, Pattern& pattern)
+      : WaveState(builder, wave), pattern_(pattern) {}
+
+  Value ReadVector(const Value& number, unsigned dword) override {
+    Note(number, dword);
+    return WaveState::ReadVector(number, dword);
+  }
+
+  void WriteVector(const Value& number, llvm::ArrayRef<Value> dwords, const Value& lanes) override {
+    Note(number, dwords.size() - 1);
+    WaveState::WriteVector(number, dwords, lanes);
+  }
+
+ private:
+  void Note(const Value& number, unsigned dword) {
+    if (number.kind > Value::kField) return;  // The specs bound an indexed access themselves.
+    uint32_t& last = pattern_.last_vectors[pattern_.fields.StepOf(number)];
+    last = std::max(last, dword);
+  }
+
+  Pattern& pattern_;
+};
+
 class PatternLowering {
  public:
   PatternLowering(llvm::Function& function, const Geometry& geometry, Pattern& pattern)
@@ -15,7 +41,7 @@ class PatternLowering {
         pattern_(pattern),
         builder_(function.getContext(), geometry),
         ir_(builder_.ir),
-        state_(builder_, function.getArg(0)) {
+        state_(builder_, function.getArg(0), pattern) {
     ir_.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "entry", &function));
     builder_.RecordFields(pattern.fields, [this](const Value& field) {
       const bool wide = ContainerBits(field.type) == 64;
@@ -101,10 +127,18 @@ class PatternLowering {
   Pattern& pattern_;
   Builder builder_;
   llvm::IRBuilder<>& ir_;
-  WaveState state_;
+  PatternState state_;
 };
 
 }  // namespace
+
+bool Pattern::KeepsTo(const DeclaredRegisters& registers,
+                      const std::vector<uint64_t>& results) const {
+  return std::ranges::all_of(last_vectors, [&](const auto& operand) {
+    const auto [step, last] = operand;
+    return registers.HasVector(results[step]) && registers.HasVector(results[step] + last);
+  });
+}
 
 Pattern LowerPattern(llvm::Module& module, const std::string& name, const Geometry& geometry,
                      const Decoded& decoded, const Placement& placement) {

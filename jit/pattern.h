@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "jit/decoder.h"
 #include "jit/lower/field_program.h"
 #include "jit/slot.h"
+#include "lib/machine/declared_registers.h"
 
 namespace llvm {
 class Module;
@@ -26,11 +28,15 @@ struct Pattern {
     uint32_t offset;
   };
 
+  // Whether the instruction that gave these results names only declared vector registers.
+  bool KeepsTo(const DeclaredRegisters& registers, const std::vector<uint64_t>& results) const;
+
   Decoded example;
   Placement example_placement;
 
   FieldProgram fields;
   std::vector<Operand> operands;
+  std::map<uint32_t, uint32_t> last_vectors;  // Each operand's last dword, by its number's step.
   uint32_t slot_bytes = sizeof(Slot);
   std::optional<uint32_t> mode_step;  // Gives MODE after an instruction that sets it.
   bool has_effect = false;

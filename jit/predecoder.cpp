@@ -70,6 +70,10 @@ void Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned limi
     at.words = decoded->words;
     at.next_pc = at.pc + decoded->disassembly.size;
     Pattern& pattern = owner.set().Match(*decoded, at, results);
+    if (!pattern.KeepsTo(owner.registers(), results)) {
+      writer.Add({.pc = at.pc, .count = at.count, .why = Stop::kUnsupported});
+      return;
+    }
     for (const pcode::Semantics* half : decoded->halves) {
       if (half->definition->decl->approximate)
         owner.totals.approximate.insert(half->definition->name);

@@ -10,6 +10,7 @@
 #include "absl/container/node_hash_map.h"
 #include "jit/instruction_set.h"
 #include "lib/machine/address_space.h"
+#include "lib/machine/declared_registers.h"
 
 namespace wavejit::jit {
 
@@ -23,7 +24,7 @@ class BlockTable {
   absl::node_hash_map<std::pair<uint64_t, uint32_t>, Block> blocks_;
 };
 
-// Tier 1: turns the code of one address space and wave size into slots. Not thread-safe.
+// Tier 1: turns the code of one address space and set of registers into slots. Not thread-safe.
 class Predecoder {
  public:
   struct Totals {
@@ -34,9 +35,11 @@ class Predecoder {
     double compile_seconds = 0;
   };
 
-  Predecoder(InstructionSet& set, const AddressSpace& memory) : set_(set), memory_(memory) {}
+  Predecoder(InstructionSet& set, const DeclaredRegisters& registers, const AddressSpace& memory)
+      : set_(set), registers_(registers), memory_(memory) {}
 
   InstructionSet& set() const { return set_; }
+  const DeclaredRegisters& registers() const { return registers_; }
   // From `pc` to the end of its mapping; empty if no instruction can be there.
   // The caller may rely on the first `bytes`.
   std::span<const uint8_t> CodeAt(uint64_t pc, uint64_t bytes = kMaxInstructionBytes);
@@ -58,6 +61,7 @@ class Predecoder {
   absl::StatusOr<Block*> Translate(BlockTable& table, uint64_t pc, uint32_t mode, unsigned limit);
 
   InstructionSet& set_;
+  const DeclaredRegisters registers_;
   const AddressSpace& memory_;
   std::map<uint64_t, std::string> lines_;  // Copies, by address.
   std::map<unsigned, BlockTable> by_count_;

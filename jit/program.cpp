@@ -1,27 +1,39 @@
 #include "jit/program.h"
 
+#include <algorithm>
+
 #include "jit/translator.h"
 
 namespace wavejit {
 
 Program::Program(const Target& target, const AddressSpace& memory)
-    : target_(target),
-      wave32_(std::make_unique<Translator>(target, 32, memory)),
-      wave64_(std::make_unique<Translator>(target, 64, memory)) {}
+    : target_(target), memory_(memory) {}
 
 Program::~Program() = default;
 
+std::vector<Translator*> Program::Translators() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Translator*> all;
+  all.reserve(translators_.size());
+  for (const auto& [registers, translator] : translators_) all.push_back(translator.get());
+  return all;
+}
+
 ProgramStatistics Program::statistics() const {
   ProgramStatistics statistics;
-  wave32_->AddStatistics(statistics);
-  wave64_->AddStatistics(statistics);
+  for (const Translator* each : Translators()) each->AddStatistics(statistics);
   return statistics;
 }
 
-bool Program::IsCurrent() const { return wave32_->IsCurrent() && wave64_->IsCurrent(); }
+bool Program::IsCurrent() const {
+  return std::ranges::all_of(Translators(), &Translator::IsCurrent);
+}
 
-Translator& Program::translator(unsigned wave_size) const {
-  return wave_size == 32 ? *wave32_ : *wave64_;
+Translator& Program::translator(const DeclaredRegisters& registers) const {
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<Translator>& translator = translators_[registers];
+  if (translator == nullptr) translator = std::make_unique<Translator>(target_, registers, memory_);
+  return *translator;
 }
 
 }  // namespace wavejit

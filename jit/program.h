@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "lib/isa/target.h"
 #include "lib/machine/address_space.h"
+#include "lib/machine/declared_registers.h"
 
 namespace wavejit {
 
@@ -34,12 +37,15 @@ class Program {
   ProgramStatistics statistics() const;
   // Whether memory still holds the code that has been translated.
   bool IsCurrent() const;
-  Translator& translator(unsigned wave_size) const;
+  Translator& translator(const DeclaredRegisters& registers) const;
 
  private:
+  std::vector<Translator*> Translators() const;
+
   const Target& target_;
-  std::unique_ptr<Translator> wave32_;
-  std::unique_ptr<Translator> wave64_;
+  const AddressSpace& memory_;
+  mutable std::mutex mutex_;
+  mutable std::map<DeclaredRegisters, std::unique_ptr<Translator>> translators_;
 };
 
 }  // namespace wavejit

@@ -20,7 +20,8 @@ constexpr uint64_t kHeatPerInstruction = 10'000;
 constexpr unsigned kKernelsWithoutPatterns = 2;
 
 struct Tiers {
-  Tiers(jit::InstructionSet& set, const AddressSpace& memory) : predecoder(set, memory) {}
+  Tiers(jit::InstructionSet& set, const DeclaredRegisters& registers, const AddressSpace& memory)
+      : predecoder(set, registers, memory) {}
 
   jit::Regions& RegionsFor(const Translator::Purpose& purpose) {
     return purpose.observed ? observed_regions : regions;
@@ -47,23 +48,24 @@ struct Translator::State {
     const absl::Cleanup count = [&] { waited_seconds += stopwatch.Lap(); };
     if (!tiers) {
       WAVEJIT_ASSIGN_OR_RETURN(jit::InstructionSet * set,
-                               jit::InstructionSet::Get(target, wave_size));
-      tiers.emplace(*set, memory);
+                               jit::InstructionSet::Get(target, registers.wave_size));
+      tiers.emplace(*set, registers, memory);
     }
     return work(*tiers);
   }
 
   const Target& target;
-  const unsigned wave_size;
+  const DeclaredRegisters registers;
   const AddressSpace& memory;
   const uint64_t id;
   std::optional<Tiers> tiers;
   std::atomic<double> waited_seconds = 0;
 };
 
-Translator::Translator(const Target& target, unsigned wave_size, const AddressSpace& memory) {
+Translator::Translator(const Target& target, const DeclaredRegisters& registers,
+                       const AddressSpace& memory) {
   static std::atomic<uint64_t> made = 0;
-  state_ = std::make_unique<State>(target, wave_size, memory, ++made);
+  state_ = std::make_unique<State>(target, registers, memory, ++made);
 }
 
 Translator::~Translator() {

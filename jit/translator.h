@@ -16,7 +16,7 @@ namespace jit {
 struct Facts;
 }
 
-// Gives native code for one address space and wave size, as waves reach it. Thread-safe.
+// Gives native code for one address space and set of registers, as waves reach it. Thread-safe.
 class Translator {
  public:
   // What code is wanted for.
@@ -30,7 +30,7 @@ class Translator {
     jit::GroupShape shape;
   };
 
-  Translator(const Target& target, unsigned wave_size, const AddressSpace& memory);
+  Translator(const Target& target, const DeclaredRegisters& registers, const AddressSpace& memory);
   ~Translator();
 
   // Blocks live as long as the translator.

@@ -255,7 +255,12 @@ void wavejit_statistics_destroy(const wavejit_statistics* statistics);
 // thread. A finding is not an error, and does not stop it.
 typedef struct wavejit_checker wavejit_checker;
 
-enum { WAVEJIT_CHECK_RACE = 1, WAVEJIT_CHECK_WAIT = 2, WAVEJIT_CHECK_UNINIT = 4 };
+enum {
+  WAVEJIT_CHECK_RACE = 1,
+  WAVEJIT_CHECK_WAIT = 2,
+  WAVEJIT_CHECK_UNINIT = 4,
+  WAVEJIT_CHECK_MEMORY = 8,
+};
 
 typedef struct wavejit_checker_options {
   size_t struct_size;

@@ -41,9 +41,24 @@ std::optional<Place> After(const Effects& effects, std::optional<uint64_t> pc) {
   return Place(*pc, *effects.mode);
 }
 
+// Machine code spells a release as a wait for stores. One that lets some accesses stay outstanding
+// covers a store if that many have followed it.
+void MarkReleases(Node& node) {
+  unsigned since_store = 0;  // Accesses, from the first store on.
+  for (Instruction& instruction : node.instructions) {
+    const Effects& effects = instruction.effects;
+    if (effects.site && (since_store != 0 || effects.changes_global)) ++since_store;
+    instruction.releases = llvm::any_of(effects.waits, [&](const Facts::Wait& wait) {
+      return (wait.kinds & Facts::Wait::kVectorStores) != 0 &&
+             (wait.count == 0 || wait.count < since_store);
+    });
+  }
+}
+
 class Explorer {
  public:
-  Explorer(InstructionSet& set, const CodeReader& read) : set_(set), read_(read) {
+  Explorer(InstructionSet& set, const DeclaredRegisters& registers, const CodeReader& read)
+      : set_(set), registers_(registers), read_(read) {
     context_.setDiscardValueNames(true);
   }
 
@@ -103,6 +118,7 @@ class Explorer {
       if (node.falls_through) node.next = edge(After(last.effects, last.placement.next_pc));
       node.is_entry = entries_.contains(place);
       MarkSharedValues(node);
+      MarkReleases(node);
     }
     graph.root = edge(root).value_or(0);
   }
@@ -128,6 +144,10 @@ class Explorer {
     instruction.is_called = IsTooLongToCopy(effects, set_.geometry()) || effects.indexed;
     const bool steers = !effects.exits.empty() || effects.mode != place.second;
     if (effects.unsupported || (steers && instruction.is_called)) return std::nullopt;
+    if (!llvm::all_of(llvm::concat<const uint16_t>(effects.vector_reads, effects.vector_writes),
+                      [&](unsigned number) { return registers_.HasVector(number); })) {
+      return std::nullopt;
+    }
     for (const pcode::Semantics* half : decoded->halves) {
       if (!half->definition->decl->approximate) continue;
       const std::vector<std::string>& names = set_.approximate();
@@ -138,6 +158,7 @@ class Explorer {
   }
 
   InstructionSet& set_;
+  const DeclaredRegisters& registers_;
   const CodeReader& read_;
   llvm::LLVMContext context_;
   llvm::Module scratch_{"scratch", context_};
@@ -253,11 +274,12 @@ llvm::SmallVector<unsigned, 2> RegionGraph::Node::Successors() const {
   return successors;
 }
 
-RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode, bool observed,
+RegionGraph ExploreRegion(InstructionSet& set, const DeclaredRegisters& registers,
+                          const CodeReader& read, uint32_t mode, bool observed,
                           size_t max_instructions) {
-  Explorer explorer(set, read);
+  Explorer explorer(set, registers, read);
   explorer.Explore({0, mode}, max_instructions);
-  RegionGraph graph = {set.geometry()};
+  RegionGraph graph = {set.geometry(), registers};
   explorer.MakeNodes({0, mode}, graph);
   FindLiveness(graph, observed);
   graph.named = NamedRegisters(graph);

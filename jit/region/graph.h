@@ -8,6 +8,7 @@
 #include "jit/instruction_set.h"
 #include "jit/region/liveness.h"
 #include "jit/slot.h"
+#include "lib/machine/declared_registers.h"
 
 namespace wavejit::jit {
 
@@ -21,6 +22,7 @@ struct RegionGraph {
     llvm::SmallVector<uint8_t, 2> approximations;  // Places in InstructionSet::approximate().
     bool is_called = false;  // The region calls its pattern, rather than holding a copy.
     bool is_shared = false;  // Every active lane computes the same in it.
+    bool releases = false;   // It waits for a store, which no later one may then pass.
 
     // Whether it can be run for one lane at a time.
     bool IsLanewise() const {
@@ -58,6 +60,7 @@ struct RegionGraph {
   };
 
   Geometry geometry;
+  DeclaredRegisters registers;
   std::vector<Node> nodes;  // In the order of their PCs. None if the first instruction cannot run.
   unsigned root = 0;
   unsigned functions = 0;
@@ -72,7 +75,8 @@ struct RegionGraph {
 using CodeReader = std::function<std::span<const uint8_t>(uint64_t offset)>;
 
 // With `observed`, every register is live when the wave ends.
-RegionGraph ExploreRegion(InstructionSet& set, const CodeReader& read, uint32_t mode, bool observed,
+RegionGraph ExploreRegion(InstructionSet& set, const DeclaredRegisters& registers,
+                          const CodeReader& read, uint32_t mode, bool observed,
                           size_t max_instructions);
 
 }  // namespace wavejit::jit

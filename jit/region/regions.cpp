@@ -40,9 +40,11 @@ Regions::~Regions() {
 
 std::string Regions::KeyOf(const Root& root) const {
   const std::span<const uint8_t> code = predecoder_.CodeAt(root.pc);
+  const DeclaredRegisters& registers = predecoder_.registers();
   return CacheKey(
-      absl::StrFormat("region %s %d %d %d %d %d %d %d %d %s ", predecoder_.set().name(), observed_,
-                      root.mode, root.shape.run, root.shape.lanes, root.shape.pieces,
+      absl::StrFormat("region %s %d %d %d %d %d %d %d %d %d %d %d %s ", predecoder_.set().name(),
+                      registers.vectors, registers.accumulators, registers.constant_pointers,
+                      observed_, root.mode, root.shape.run, root.shape.lanes, root.shape.pieces,
                       root.shape.id_register, root.shape.axis, root.shape.has_one_item,
                       std::string(root.kernel))
           .append(reinterpret_cast<const char*>(code.data()), std::min(code.size(), kKeyedBytes)));
@@ -102,8 +104,8 @@ absl::Status Regions::LoadFromCache(const Root& root) {
 RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   Stopwatch stopwatch;
   const auto read = [&](uint64_t offset) { return predecoder_.CodeAt(root.pc + offset); };
-  RegionGraph graph =
-      ExploreRegion(predecoder_.set(), read, root.mode, observed_, max_instructions);
+  RegionGraph graph = ExploreRegion(predecoder_.set(), predecoder_.registers(), read, root.mode,
+                                    observed_, max_instructions);
   graph.shortcut_shape = root.shape;
   predecoder_.totals.decode_seconds += stopwatch.Lap();
   return graph;

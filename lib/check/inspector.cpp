@@ -49,7 +49,7 @@ class Inspector : public Observer, public Tap, public Findings {
  public:
   Inspector(const Program& program, const Dispatch& dispatch, const Options& options,
             const Wording& wording)
-      : code_(program.translator(dispatch.state.wave_size)),
+      : code_(program.translator(dispatch.state.Declared())),
         dispatch_(dispatch),
         options_(options),
         wording_(wording) {
@@ -131,7 +131,7 @@ class Inspector : public Observer, public Tap, public Findings {
       if (!resident->waits) resident->waits.emplace(*this);
       resident->waits->BeginGroup(group.members.size());
     }
-    if (races_) races_->BeginGroup(group, dispatch_.lds_bytes, resident->races);
+    if (races_) races_->BeginGroup(group, step_.wave->lds_bytes, resident->races);
     if (twins_) twins_->BeginGroup(group, resident->twins = {});
     return resident;
   }
@@ -217,7 +217,7 @@ class Inspector : public Observer, public Tap, public Findings {
     for (uint64_t lanes = move.lanes; lanes != 0; lanes &= lanes - 1) {
       const unsigned lane = std::countr_zero(lanes);
       const uint64_t address = move.AddressOf(lane, Space::kLds);
-      if (address + move.bytes > wave.lds_bytes) return false;
+      if (address + move.bytes > wave.lds_bytes) continue;
       for (unsigned at = 0; at < move.bytes; at += 4) {
         const uint32_t* data = &move.transfer->data[at / 4][lane];
         if (std::memcmp(wave.lds + address + at, data, std::min(move.bytes, 4U)) != 0) return false;
@@ -226,17 +226,42 @@ class Inspector : public Observer, public Tap, public Findings {
     return true;
   }
 
+  // Gives the lanes that pass the end of the workgroup's allocation.
+  uint64_t CheckLdsBounds(const Wave& wave, const LaneMove& move) {
+    constexpr std::array kRoles = {"read", "write", "atomic"};
+    uint64_t past = 0;
+    std::optional<unsigned> overrun;
+    ForEachLane(move.LanesIn(Space::kLds), [&](unsigned lane) {
+      const uint64_t address = move.AddressOf(lane, Space::kLds);
+      if (address + move.bytes <= dispatch_.lds_bytes) return;
+      if (address + move.bytes > wave.lds_bytes) past |= uint64_t{1} << lane;
+      // Libraries mask a lane with an address that no workgroup can have.
+      if (!overrun && address < step_.target->lds_bytes) overrun = lane;
+    });
+    if (overrun && (options_.checks & kMemory) != 0) {
+      Note("memory", "an access is out of bounds",
+           {{kRoles[static_cast<size_t>(move.access)], step_.instruction, step_.group->id,
+             step_.index, overrun}},
+           [&] {
+             return absl::StrCat(Locate(true, move.AddressOf(*overrun, Space::kLds)),
+                                 ", of which the workgroup has ", dispatch_.lds_bytes, " bytes");
+           });
+    }
+    return past;
+  }
+
   bool Move(Wave& wave, const LaneMove& move) override {
     touch_.repeats_value = races_ && move.space == Space::kLds && move.access == Access::kStore &&
                            LeavesLdsAlone(wave, move);
     if (!move.Perform(wave, move.lanes)) return false;
     if (twins_) twins_->RecordMove(move);
+    const uint64_t past_lds = CheckLdsBounds(wave, move);
     traffic_.any = true;
     traffic_.is_flat |= move.space == Space::kFlat;
     traffic_.writes |= move.access != Access::kLoad;
     traffic_.global |= move.LanesIn(Space::kLds) != move.lanes;
     for (const Space space : {Space::kGlobal, Space::kLds}) {
-      touch_.lanes = move.LanesIn(space);
+      touch_.lanes = move.LanesIn(space) & ~past_lds;
       if (touch_.lanes == 0 || (space == Space::kGlobal && !races_)) continue;
       touch_.is_lds = space == Space::kLds;
       touch_.access = move.access;
@@ -353,7 +378,7 @@ absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
 }
 
 absl::Status Prepare(const Options& options) {
-  if (options.checks > (kRace | kWait | kUninit))
+  if (options.checks > (kRace | kWait | kUninit | kMemory))
     return absl::InvalidArgumentError("unknown checks");
   WAVEJIT_RETURN_IF_ERROR(TraceFilter::Parse(options.trace_filter).status());
   return options.trace_path.empty() ? absl::OkStatus() : Trace::Start(options.trace_path);

@@ -9,7 +9,7 @@
 
 namespace wavejit::check {
 
-enum Check : uint8_t { kRace = 1, kWait = 2, kUninit = 4 };
+enum Check : uint8_t { kRace = 1, kWait = 2, kUninit = 4, kMemory = 8 };
 
 // Under kUninit, device memory starts full of this.
 inline constexpr uint32_t kUnwrittenDword = 0xfdeadb17;

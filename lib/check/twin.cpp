@@ -23,7 +23,7 @@ uint32_t ForTwin(uint32_t loaded) { return loaded == kUnwrittenDword ? kOtherBit
 
 void Twins::BeginGroup(const Group& group, Resident& resident) const {
   resident.waves.resize(group.members.size());
-  const size_t dwords = (dispatch_.lds_bytes + 3) / 4;
+  const size_t dwords = target_.LdsAllocation(dispatch_.lds_bytes) / 4;
   std::fill_n(reinterpret_cast<uint32_t*>(resident.lds.Reserve(4 * dwords)), dwords, kOtherBits);
 }
 

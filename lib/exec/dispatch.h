@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lib/isa/target.h"
+#include "lib/machine/declared_registers.h"
 #include "lib/machine/wave.h"
 
 namespace wavejit {
@@ -36,6 +37,10 @@ struct EntryState {
     return found == group_ids.end() ? kScalarRegisters : found->sgpr;
   }
 
+  DeclaredRegisters Declared() const {
+    return {wave_size, vector_registers, accumulation_registers, constant_pointers};
+  }
+
   unsigned wave_size = 32;
   uint32_t mode = kDefaultMode;
   unsigned vector_registers = 256;      // How many the kernel declares.
@@ -47,6 +52,7 @@ struct EntryState {
   std::optional<uint8_t> first_wave_sgpr;  // Gets bit 31 in the first wave of a workgroup.
   unsigned work_item_dimensions = 3;       // How many ids are packed into v0.
   bool bare = false;                       // Whether the code has no descriptor.
+  uint32_t constant_pointers = 0;          // As in DeclaredRegisters.
 };
 
 // One kernel launch, as the hardware's command processor sees it.
@@ -64,7 +70,7 @@ struct Dispatch {
   EntryState state;
   std::array<uint64_t, 3> grid = {1, 1, 1};  // In work-items; the last workgroups may be partial.
   std::array<uint32_t, 3> block = {1, 1, 1};
-  uint32_t lds_bytes = 0;
+  uint32_t lds_bytes = 0;      // As declared. The workgroup gets whole granules.
   uint32_t scratch_bytes = 0;  // For each lane.
 };
 

@@ -89,7 +89,7 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
   if (options.observer != nullptr) job.threads = 1;
   while (workers_->schedulers.size() < job.threads) workers_->schedulers.emplace_back(memory_);
 
-  const Translator& translator = program.translator(dispatch.state.wave_size);
+  const Translator& translator = program.translator(dispatch.state.Declared());
   const double waited_before = translator.waited_seconds();
   Stopwatch stopwatch;
   workers_->Run(job);

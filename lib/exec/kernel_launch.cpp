@@ -121,6 +121,11 @@ absl::Status SetUserSgprs(const Target& target, const KernelDescriptor& descript
   set(UserSgpr::kKernargPointer, packet.kernarg_address);
   set(UserSgpr::kDispatchId, context.dispatch_id);
   set(UserSgpr::kPrivateSegmentSize, dispatch.scratch_bytes);
+  for (const UserSgpr pointer :
+       {UserSgpr::kDispatchPointer, UserSgpr::kQueuePointer, UserSgpr::kKernargPointer}) {
+    if (const auto first = descriptor.FindUserSgpr(pointer))
+      state.constant_pointers |= 3U << *first;
+  }
 
   const auto first = descriptor.FindUserSgpr(UserSgpr::kPreloadedArguments);
   if (!first) return absl::OkStatus();

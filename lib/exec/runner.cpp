@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "jit/facts.h"
 #include "jit/host.h"
 #include "lib/loader/kernel.h"
 #include "lib/machine/work_item_ids.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace wavejit {
 namespace {
@@ -92,7 +94,24 @@ Stop Runner::Step(Wave& wave) {
   return block.ok() ? jit::RunSlots(wave, (*block)->first()) : Stop::kUnsupported;
 }
 
-Fault Runner::FaultOf(const Wave& wave, Stop stop, const Dispatch& dispatch,
+std::string Runner::WhyUnsupported(const Wave& wave, const Target& target,
+                                   const EntryState& state) const {
+  if (!failure_.ok()) return std::string(failure_.message());
+  if (const auto facts = translator_->FactsAt(wave.pc, wave.mode); facts.ok()) {
+    for (const unsigned number :
+         llvm::concat<const uint16_t>((*facts)->vector_reads, (*facts)->vector_writes)) {
+      if (state.Declared().HasVector(number)) continue;
+      const std::string name = target.VectorName(number);
+      const bool is_agpr = name[0] == 'a';
+      return absl::StrFormat("it uses %s, but the kernel declares %d %s", name,
+                             is_agpr ? state.accumulation_registers : state.vector_registers,
+                             is_agpr ? "AGPRs" : "VGPRs");
+    }
+  }
+  return "wavejit does not implement this instruction or its operands";
+}
+
+Fault Runner::FaultOf(const Wave& wave, Stop stop, const Target& target, const Dispatch& dispatch,
                       const GroupId& group) const {
   Fault fault = {.kernel = dispatch.kernel,
                  .pc = wave.pc,
@@ -102,7 +121,7 @@ Fault Runner::FaultOf(const Wave& wave, Stop stop, const Dispatch& dispatch,
                  .wave = wave.sgprs[kWaveIndexRegister]};
   switch (stop) {
     case Stop::kMemoryFault:
-      fault.cause = wave.port->DescribeBadAccess(wave.lds_bytes, wave.scratch_bytes);
+      fault.cause = wave.port->DescribeBadAccess(wave.scratch_bytes);
       fault.lane = wave.port->bad_access.lane;
       fault.address = wave.port->bad_access.address;
       break;
@@ -120,8 +139,7 @@ Fault Runner::FaultOf(const Wave& wave, Stop stop, const Dispatch& dispatch,
       break;
     default:
       fault.kind = FaultKind::kUnsupported;
-      fault.cause = failure_.ok() ? "wavejit does not implement this instruction or its operands"
-                                  : std::string(failure_.message());
+      fault.cause = WhyUnsupported(wave, target, dispatch.state);
   }
   return fault;
 }

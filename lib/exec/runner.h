@@ -54,7 +54,8 @@ class Runner {
   Stop Step(Wave& wave);
 
   // Describes a wave that has faulted, or that stands at `pc` for any other kind of fault.
-  Fault FaultOf(const Wave& wave, Stop stop, const Dispatch& dispatch, const GroupId& group) const;
+  Fault FaultOf(const Wave& wave, Stop stop, const Target& target, const Dispatch& dispatch,
+                const GroupId& group) const;
 
  private:
   static constexpr int64_t kOverdraft = 1 << 16;
@@ -71,6 +72,7 @@ class Runner {
     return recent.pc == pc && recent.mode == mode ? recent.block : Find(pc, mode, recent);
   }
   const jit::Block* Find(uint64_t pc, uint32_t mode, Recent& recent);
+  std::string WhyUnsupported(const Wave& wave, const Target& target, const EntryState& state) const;
   bool PassOnHeat(uint64_t pc, uint32_t mode);
 
   Translator* translator_ = nullptr;

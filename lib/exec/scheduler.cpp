@@ -1,7 +1,6 @@
 #include "lib/exec/scheduler.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "lib/exec/observer.h"
@@ -19,6 +18,11 @@ constexpr unsigned kImpatienceLimit = 1 << 14;
 constexpr unsigned kSpinningImpatience = 1 << 6;
 // More than any supported GPU holds, so a grid that needs to be resident at once can be.
 constexpr size_t kMaxResidentWaves = 1 << 14;
+constexpr size_t kMaxResidentBytes = 1 << 30;
+// A long workgroup that takes tickets looks like one that spins. So past this much memory, the
+// resident ones must first run some instructions for each of their bytes, with none finishing.
+constexpr size_t kEagerBytes = 16 << 20;
+constexpr uint64_t kInstructionsPerByte = 4;
 
 // Neighbouring workgroups touch neighbouring memory, so a thread claims several.
 constexpr uint64_t kMaxClaim = 64;
@@ -60,18 +64,28 @@ bool Scheduler::Admit() {
                 static_cast<uint32_t>(row / job.groups[1])};
   }
   for (size_t i = 0; i < 3; ++i) group.id[i] = last_id_[i];
-  uint8_t* lds = group.lds.Reserve(job.dispatch.lds_bytes);
-  if (job.dispatch.lds_bytes != 0) std::memset(lds, 0, job.dispatch.lds_bytes);
+  group.lds.Zeros(waves_.lds_bytes());
   group.members.clear();
   group.arrivals = 0;
   group.registers = {};
   return true;
 }
 
+size_t Scheduler::GroupFootprint() const {
+  return groups_[0].members.size() * waves_.wave_footprint() + waves_.lds_bytes();
+}
+
+bool Scheduler::IsImpatient() const {
+  if (impatience_ < kImpatienceLimit) return false;
+  const size_t bytes = resident_ * GroupFootprint();
+  return 2 * bytes <= kEagerBytes || waited_ >= kInstructionsPerByte * bytes;
+}
+
 bool Scheduler::AdmitMore() {
-  impatience_ = 0;
+  impatience_ = waited_ = 0;
   const size_t before = resident_;
-  const size_t wanted = std::min(2 * resident_, kMaxResidentWaves / groups_[0].members.size());
+  const size_t wanted = std::min({2 * resident_, kMaxResidentWaves / groups_[0].members.size(),
+                                  kMaxResidentBytes / job_->threads / GroupFootprint() + 1});
   while (resident_ < wanted && Admit()) {
   }
   return resident_ != before;
@@ -84,7 +98,8 @@ void Scheduler::ShowProgress() {
 
 bool Scheduler::Report(const Group& group, const Member& member, Stop stop, FaultKind kind,
                        std::string cause) {
-  Fault fault = runner_.FaultOf(*member.wave, stop, job_->dispatch, group.id);
+  Fault fault =
+      runner_.FaultOf(*member.wave, stop, job_->program.target(), job_->dispatch, group.id);
   if (stop <= Stop::kEnd) {
     fault.kind = kind;
     fault.cause = std::move(cause);
@@ -160,6 +175,9 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   member.spinning = stop == Stop::kYield || (stop != Stop::kEnd && wave.polled != 0);
   if (member.spinning) impatience_ += kSpinningImpatience;
   if (stop == Stop::kOutOfFuel) ++impatience_;
+  if (member.spinning || stop == Stop::kOutOfFuel) {
+    waited_ += member.spinning ? kSpinningTurnInstructions : kTurnInstructions;
+  }
   return true;
 }
 
@@ -290,7 +308,7 @@ bool Scheduler::Sweep(StallWatch& watch) {
     }
     if (job_->options.observer != nullptr) job_->options.observer->EndGroup(group);
     if (i != --resident_) std::swap(group, groups_[resident_]);
-    impatience_ = 0;
+    impatience_ = waited_ = 0;
     ++finished_;
   }
   if (progressed_) {
@@ -302,7 +320,7 @@ bool Scheduler::Sweep(StallWatch& watch) {
       return ReportDeadlock(groups_[0], "the other waves loop, and nothing can end their loop");
     }
   }
-  if (impatience_ >= kImpatienceLimit) AdmitMore();
+  if (IsImpatient()) AdmitMore();
   return true;
 }
 
@@ -312,11 +330,11 @@ void Scheduler::Work(Job& job) {
   job_ = &job;
   careful_ = job.options.max_instructions || job.options.observer != nullptr ||
              target.Has("split_barrier");
-  resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = 0;
+  resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = waited_ = 0;
   shortcut_credit_ = kMaxShortcutCredit;
   const auto [x, y, z] = job.dispatch.block;
   const uint32_t group_waves = (x * y * z - 1) / job.dispatch.state.wave_size + 1;
-  runner_.Use(job.program.translator(job.dispatch.state.wave_size), job.dispatch, job.options.tier,
+  runner_.Use(job.program.translator(job.dispatch.state.Declared()), job.dispatch, job.options.tier,
               /*observed=*/false,
               static_cast<double>(job.total_groups) * group_waves / job.threads);
   waves_.Begin(target, job.dispatch, port_);

@@ -25,6 +25,9 @@ class Scheduler {
   using Member = Group::Member;
 
   bool Admit();
+  // The host memory of a resident workgroup.
+  size_t GroupFootprint() const;
+  bool IsImpatient() const;
   // False if none can start.
   bool AdmitMore();
   // All these give false once the job has stopped.
@@ -61,7 +64,8 @@ class Scheduler {
   uint64_t instructions_ = 0;
   uint64_t next_poll_ = 0;  // In instructions, which are cheaper to count than time.
   bool progressed_ = false;
-  unsigned impatience_ = 0;
+  uint64_t impatience_ = 0;
+  uint64_t waited_ = 0;          // About how many instructions added to it.
   int64_t shortcut_credit_ = 0;  // While it is negative, workgroups do without the shortcut.
 };
 

@@ -44,7 +44,7 @@ size_t StallWatch::Digest(std::span<const Group> groups) const {
   const EntryState& state = job_.dispatch.state;
   const size_t row = size_t{4} * state.wave_size;
   for (const Group& group : groups) {
-    add(group.lds.data(), job_.dispatch.lds_bytes);
+    add(group.lds.data(), job_.program.target().LdsAllocation(job_.dispatch.lds_bytes));
     for (const Group::Member& member : group.members) {
       Wave* wave = member.wave;
       if (wave == nullptr || group.IsWaiting(member)) continue;

@@ -1,6 +1,6 @@
 #include "lib/exec/stepper.h"
 
-#include <cstring>
+#include <algorithm>
 
 #include "lib/exec/runner.h"
 #include "lib/isa/status_macros.h"
@@ -25,7 +25,7 @@ struct Stepper::State {
     runner.Report(port);
     instructions += kFuel - wave->fuel;
     if (stop > Stop::kEnd) {
-      fault = runner.FaultOf(*wave, stop, dispatch, {});
+      fault = runner.FaultOf(*wave, stop, target, dispatch, {});
       return StepResult::kFault;
     }
     ended = stop == Stop::kEnd;
@@ -55,14 +55,15 @@ absl::StatusOr<std::unique_ptr<Stepper>> Stepper::Create(const Program& program,
     return absl::InvalidArgumentError("an empty grid has no wave to step");
   }
   auto state = std::make_unique<State>(target, memory, dispatch);
-  state->dispatch.state.vector_registers = target.vector_registers;
-  state->translator = &program.translator(dispatch.state.wave_size);
+  state->translator = &program.translator(dispatch.state.Declared());
   state->Use(Tier::kPatterns);
   state->pool.Begin(target, state->dispatch, state->port);
   state->pool.Enter({});
-  state->wave = state->pool.Start(0, nullptr, nullptr);
+  state->wave =
+      state->pool.Start(0, state->lds.Zeros(target.LdsAllocation(dispatch.lds_bytes)), nullptr);
   std::unique_ptr<Stepper> stepper(new Stepper(std::move(state)));
-  stepper->ResizeLds(dispatch.lds_bytes);
+  // The caller sees the registers that the kernel does not declare, too.
+  std::ranges::fill(stepper->vgprs().subspan(dispatch.state.wave_size), 0);
   return stepper;
 }
 
@@ -101,13 +102,7 @@ std::span<uint32_t> Stepper::vgprs() {
           size_t{state_->target.vector_registers} * state_->dispatch.state.wave_size};
 }
 
-std::span<uint8_t> Stepper::lds() { return {state_->wave->lds, state_->wave->lds_bytes}; }
-
-void Stepper::ResizeLds(uint32_t bytes) {
-  state_->wave->lds = state_->lds.Reserve(bytes);
-  state_->wave->lds_bytes = bytes;
-  std::memset(state_->wave->lds, 0, bytes);
-}
+std::span<uint8_t> Stepper::lds() { return {state_->wave->lds, state_->dispatch.lds_bytes}; }
 
 const Dispatch& Stepper::dispatch() const { return state_->dispatch; }
 std::string Stepper::Describe(uint64_t pc) const { return state_->translator->Describe(pc); }

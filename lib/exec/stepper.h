@@ -36,8 +36,6 @@ class Stepper {
   // Every vector register of the target, as [register][lane].
   std::span<uint32_t> vgprs();
   std::span<uint8_t> lds();
-  // Gives the wave new, zeroed LDS.
-  void ResizeLds(uint32_t bytes);
 
   const Dispatch& dispatch() const;
   // The instruction at `pc`, as text.

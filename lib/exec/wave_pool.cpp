@@ -26,12 +26,14 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .mode = state.mode,
             .services = &ServicesFor(state.wave_size),
             .port = &port,
-            .lds_bytes = dispatch.lds_bytes,
+            .lds_bytes = target.LdsAllocation(dispatch.lds_bytes),
             .scratch_bytes = dispatch.scratch_bytes,
             .work_item_ids = ids_.get(),
-            .parked = parked_.data()};
+            .parked = parked_.data(),
+            .reads_lds_whole = target.Has("whole_lds_reads")};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
+  first_.sgprs[kDeclaredVectorsRegister] = state.vector_registers;
   const size_t row_bytes = size_t{4} * state.wave_size;
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
@@ -84,9 +86,7 @@ Wave* WavePool::Unpark(unsigned index, uint8_t* lds, const jit::LiveIn& live) {
   wave.lds = lds;
   for (const unsigned number : live.unnamed_scalars) wave.sgprs[number] = first_.sgprs[number];
   for (const unsigned number : live.unnamed_vectors) {
-    if (number < state.vector_registers || number - kFirstAgpr < state.accumulation_registers) {
-      CopyRow(wave, number, kZeros.data());
-    }
+    if (state.Declared().HasVector(number)) CopyRow(wave, number, kZeros.data());
   }
   Renumber(wave, 0, index, live);
   return &wave;

@@ -25,6 +25,11 @@ using GroupId = std::array<uint32_t, 3>;
 class AlignedBytes {
  public:
   uint8_t* Reserve(size_t bytes);
+  uint8_t* Zeros(size_t bytes) {
+    uint8_t* start = Reserve(bytes);
+    if (bytes != 0) std::memset(start, 0, bytes);
+    return start;
+  }
   uint8_t* data() const { return reinterpret_cast<uint8_t*>(lines_.get()); }
 
  private:
@@ -40,6 +45,12 @@ class WavePool {
  public:
   // Frees every wave. The arguments must last until the next call.
   void Begin(const Target& target, const Dispatch& dispatch, MemoryPort& port);
+
+  uint32_t lds_bytes() const { return first_.lds_bytes; }
+  // The most host memory that a wave touches.
+  size_t wave_footprint() const {
+    return sizeof(Wave) + size_t{lanes_} * (4 * declared_vectors_ + first_.scratch_bytes);
+  }
 
   // Readies Start for the waves of a workgroup, and counts them. The last workgroup in a dimension
   // may have fewer.

@@ -28,7 +28,7 @@ std::vector<Target> ReadTargets() {
     };
     for (const std::string& name : Strings(row, "names")) {
       targets.push_back({name, row.getString("generation").value_or("").str(), number("wave_size"),
-                         number("vector_registers"), number("lds_bytes"),
+                         number("vector_registers"), number("lds_bytes"), number("lds_granule"),
                          Strings(row, "features")});
     }
   }

@@ -19,8 +19,12 @@ struct Target {
   unsigned wave_size;         // The default.
   unsigned vector_registers;  // AGPRs, if it has any, are numbered from 256.
   uint32_t lds_bytes;         // The most that one workgroup may use.
+  uint32_t lds_granule;       // A workgroup's LDS is a multiple of this.
   std::vector<std::string> features;
 
+  uint32_t LdsAllocation(uint32_t bytes) const {
+    return (bytes + lds_granule - 1) / lds_granule * lds_granule;
+  }
   unsigned widest_wave() const { return Has("wave32_only") ? 32 : 64; }
   absl::Status CheckWaveSize(unsigned lanes) const;
   // Such as v5 or a3.

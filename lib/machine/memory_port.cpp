@@ -40,16 +40,12 @@ bool MemoryPort::IsReadOnly(uint64_t address) const {
   return mapping && !mapping->writable;
 }
 
-std::string MemoryPort::DescribeBadAccess(uint32_t lds_bytes, uint32_t scratch_bytes) const {
+std::string MemoryPort::DescribeBadAccess(uint32_t scratch_bytes) const {
   constexpr const char* kVerbs[] = {"load", "store", "atomic"};
   const BadAccess& bad = bad_access;
   const std::string what =
       absl::StrFormat("%s of %d bytes", kVerbs[static_cast<int>(bad.access)], bad.bytes);
   if (bad.misaligned) return "misaligned " + what;
-  if (bad.space == Space::kLds) {
-    return absl::StrFormat("out-of-bounds LDS %s at offset %d; the workgroup has %d bytes", what,
-                           bad.address, lds_bytes);
-  }
   if (bad.space == Space::kScratch) {
     return absl::StrFormat("out-of-bounds scratch %s at offset %d; each lane has %d bytes", what,
                            bad.address, scratch_bytes);

@@ -61,8 +61,8 @@ class MemoryPort {
   // Points `site` at the mapping that holds `address`; false if none allows the access.
   bool Aim(Site& site, uint64_t address, Access access);
   bool IsReadOnly(uint64_t address) const;
-  // Words the last bad access, of a wave with this much LDS and scratch.
-  std::string DescribeBadAccess(uint32_t lds_bytes, uint32_t scratch_bytes) const;
+  // Words the last bad access, of a wave with this much scratch.
+  std::string DescribeBadAccess(uint32_t scratch_bytes) const;
 
   // The sites of loads, then those of stores and atomics. It is first, for native code to find.
   std::array<Site, size_t{2} * kSitesPerDirection> sites;
@@ -71,6 +71,8 @@ class MemoryPort {
   std::array<uint8_t, kMaxApproximations> approximations = {};
   BadAccess bad_access;
   std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.
+  std::array<uint64_t, 64> sinks =
+      {};  // For each lane, what an atomic past the end of LDS changes.
 
  private:
   const AddressSpace* memory_;

@@ -240,11 +240,25 @@ class Mover {
     return true;
   }
 
+  // For an access that passes the end of LDS. Hardware reads zeros there and drops what is written.
+  static void PastLds(Wave& wave, Transfer& transfer, unsigned lane, uint64_t address) {
+    const unsigned inside = wave.lds_bytes - std::min<uint64_t>(address, wave.lds_bytes);
+    uint8_t bytes[kBytes] = {};
+    if constexpr (kAccess == Access::kLoad) {
+      if (inside >= 4 && !wave.reads_lds_whole) std::memcpy(bytes, wave.lds + address, inside & ~3);
+      lane_moves::LoadLane<kBytes>(transfer, lane, bytes);
+    } else if constexpr (kAccess == Access::kStore) {
+      lane_moves::StoreLane<kBytes>(transfer, lane, bytes);
+      if (inside != 0) std::memcpy(wave.lds + address, bytes, inside);
+    } else {
+      transfer.pointers[lane] = reinterpret_cast<uint8_t*>(&(wave.port->sinks[lane] = 0));
+    }
+  }
+
   static bool MoveLane(Wave& wave, Transfer& transfer, unsigned lane, Space space, uint64_t address,
                        Site& site) {
     uint8_t* host = nullptr;
     if (space == Space::kLds) {
-      if (address + kBytes > wave.lds_bytes) return false;
       host = wave.lds + address;
     } else if (space == Space::kScratch) {
       if (!ReachScratch(wave, address)) return false;
@@ -277,6 +291,10 @@ class Mover {
       const Space space = named == Space::kFlat ? SpaceOf(address) : named;
       address += offset;
       if (space != Space::kGlobal) address = static_cast<uint32_t>(address);
+      if (space == Space::kLds && address + kBytes > wave.lds_bytes) {
+        PastLds(wave, transfer, lane, address);
+        continue;
+      }
       const bool misaligned = kAccess == Access::kAtomic && address % kBytes != 0;
       if (misaligned || !MoveLane(wave, transfer, lane, space, address, site)) {
         wave.port->bad_access = {space, kAccess, address, kBytes, lane, misaligned};

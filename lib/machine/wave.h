@@ -17,6 +17,7 @@ inline constexpr unsigned kSccRegister = 128;
 inline constexpr unsigned kBarrierArrivalsRegister = 129;
 inline constexpr unsigned kWaveIndexRegister = 130;
 inline constexpr unsigned kWavesInGroupRegister = 131;
+inline constexpr unsigned kDeclaredVectorsRegister = 132;
 inline constexpr unsigned kBareRegister = 138;
 inline constexpr unsigned kInterruptRegister = 139;
 inline constexpr unsigned kScalarRegisters = 144;
@@ -57,8 +58,8 @@ struct alignas(64) Wave {
   const Services* services;
   MemoryPort* port;
   uint8_t* lds;
-  uint32_t* scratch;  // As [dword][lane].
-  uint32_t lds_bytes;
+  uint32_t* scratch;                 // As [dword][lane].
+  uint32_t lds_bytes;                // Whole granules.
   uint32_t scratch_bytes;            // For each lane.
   uint32_t zeroed_scratch_dwords;    // The rest is zeroed when first reached.
   uint32_t straggler_pause;          // Trips to run as a wave before RunStragglers tries again.
@@ -67,6 +68,7 @@ struct alignas(64) Wave {
   uint32_t shortcut_phase;           // How many barriers a shortcut's workgroup has passed.
   uint32_t later_groups;             // How many more along x a shortcut may go on to.
   uint32_t shortcut_instructions;    // Of its turn, for the wave that has left a shortcut.
+  bool reads_lds_whole;              // A load that passes the end of LDS gives zero in every dword.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }
 };

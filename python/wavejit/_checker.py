@@ -9,7 +9,7 @@ from ._errors import ArgumentError
 from ._handle import Handle
 from ._native import check, decode, encode, library
 
-_CHECKS = {"race": 1, "wait": 2, "uninit": 4}
+_CHECKS = {"race": 1, "wait": 2, "uninit": 4, "memory": 8}
 
 
 class _Options(ctypes.Structure):
@@ -44,7 +44,7 @@ class Checker:
     ) -> None:
         names = {name.strip() for name in checks.split(",")} - {""}
         if unknown := names - _CHECKS.keys():
-            raise ArgumentError(f"{min(unknown)!r} is not race, wait or uninit")
+            raise ArgumentError(f"{min(unknown)!r} is not race, wait, uninit or memory")
         path = None if trace is None else encode(os.fspath(trace), "the trace's path")
         bits, words = sum(_CHECKS[name] for name in names), encode(trace_filter, "the trace filter")
         options = _Options(ctypes.sizeof(_Options), bits, profile, path, words)

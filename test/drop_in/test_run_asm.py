@@ -84,7 +84,7 @@ def test_nothing_past_the_size_is_read(caplog):
     ("text", "message"),
     [
         ("v_mov_b32 v1, 0; global_load_b32 v2, v[0:1], off", "global_load_b32"),
-        ("ds_load_b32 v1, v0 offset:512", "the workgroup has 512 bytes"),
+        ("ds_add_u32 v0, v1 offset:2", "misaligned atomic"),
         ("scratch_load_b32 v1, off, off offset:8", "each lane has 8 bytes"),
         ("s_trap 2", "trap"),
     ],

@@ -32,12 +32,12 @@ TEST_CASE("an access out of bounds names its place and lane and address") {
                                   HasText("0x200000590"));
 }
 
-TEST_CASE("LDS and scratch are checked against the sizes of the dispatch") {
-  const std::string access = GENERATE("ds_load_b32 v2, v1", "scratch_load_b32 v2, v1, off");
+TEST_CASE("scratch is checked against the size of the dispatch") {
+  const std::string access = "scratch_load_b32 v2, v1, off";
   TestMachine machine(absl::StrCat("v_lshlrev_b32 v1, 2, v0\n", access, "\ns_endpgm"));
-  machine.dispatch.lds_bytes = machine.dispatch.scratch_bytes = 128;
+  machine.dispatch.scratch_bytes = 128;
   machine.Run();
-  machine.dispatch.lds_bytes = machine.dispatch.scratch_bytes = 64;
+  machine.dispatch.scratch_bytes = 64;
   const Fault fault = machine.RunToFault();
   CHECK(fault.kind == FaultKind::kMemory);
   CHECK(fault.instruction == access);

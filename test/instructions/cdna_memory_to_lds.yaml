@@ -108,10 +108,11 @@ cases:
     in: {exec: 3, s0-3: [0, 2, 0x1000, 0x20000], v0: [16, 0], global@0: lane + 1, lds@0: [9, 9, 9,
          9, 9, 9, 9, 9]}
     out: {lds@0: [5, 6, 7, 9, 1, 2, 3, 9, 13, 14, 15, 16, 9, 10, 11, 12]}
-  - name: a destination past the end of LDS faults
-    fault: memory
+  - name: a destination past the end of LDS is dropped
+    targets: [gfx90a, gfx942]
     asm: buffer_load_dword off, s[0:3], 0 lds
-    in: {m0: 0xf04, s0-3: [0, 2, 0x1000, 0x20000]}
+    in: {m0: 0xff8, s0-3: [0, 2, 0x1000, 0x20000], global@0: 7}
+    out: {lds@0xff8: [7, 7]}
   - name: buffer_store_lds_dword goes the other way
     targets: [gfx90a]
     source: the CDNA2 manual, and the way that the KFD's trap handler saves LDS

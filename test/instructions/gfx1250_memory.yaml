@@ -115,10 +115,11 @@ cases:
       ds_store_b32 v1, v2 offset:4
     in: {exec: 3, s0-1: 0x200000000, v0: [0, 0x100000], v1: [8, 0x7fffffff], v2: 5, global@0: 7}
     out: {lds@8: [7, 5]}
-  - name: any other store past LDS faults
-    asm: ds_store_b32 v1, v2
-    in: {v1: -4}
-    fault: memory
+  - name: the LDS address 2^31 - 1 masks a lane of a paired store
+    source: Triton's masked stores, which LLVM merges
+    asm: ds_store_2addr_b32 v1, v2, v2 offset1:64
+    in: {exec: 3, v1: [8, 0x7fffffff], v2: 5}
+    out: {lds@8: 5, lds@264: 5}
   - name: a barrier in LDS turns its phase when the count runs out
     asm: |
       ds_atomic_barrier_arrive_rtn_b64 v[4:5], v0, v[2:3]

@@ -82,9 +82,28 @@ cases:
     asm: ds_load_b32 v1, v0 offset:0x110
     in: {v0: lane * 4 - 16, lds@256: lane + 1}
     out: {v1: lane + 1}
-  - name: ds_store_b32 past the end faults
-    fault: memory
-    asm: ds_store_b32 v0, v1 offset:0x8000
+  - name: past the end, a store is dropped and a load gives zero
+    asm: |
+      ds_store_b32 v0, v1 offset:0xff8
+      ds_load_b32 v2, v0 offset:0xff8
+      ds_load_u8 v3, v0 offset:0x8000
+    in: {exec: 15, v0: [0, 4, 8, 0xf00000], v1: lane + 1, v2: 9, v3: [9, 9, 9, 9]}
+    out: {lds@0xff8: [1, 2], v2: [1, 2, 0, 0], v3: [0, 0, 0, 0]}
+  - name: past the end, an atomic finds zero in every lane
+    asm: ds_add_rtn_u32 v2, v0, v1
+    in: {exec: 15, v0: [4092, 4096, 4096, 0x7fffffff], v1: 5, v2: 9, lds@4092: 1}
+    out: {lds@4092: 6, v2: [1, 0, 0, 0]}
+  - name: a wide access that passes the end
+    source: the RDNA3 manual, 3.3.4.1, and the RDNA4 manual, 3.3.5.1
+    asm: |
+      ds_store_b128 v0, v[4:7]
+      ds_load_b128 v[8:11], v0
+    in: {exec: 1, v0: 4090, v4-7: [[0x11112222], [0x33334444], [3], [4]], v8-11: [[9], [9], [9], [9]]}
+    out:
+      lds@4090.u16: [0x2222, 0x1111, 0x4444]
+      v8-11: [[0], [0], [0], [0]]
+      gfx1201: {v8: [0x11112222]}
+      gfx1250: {v8: [0x11112222]}
   - name: GDS is unsupported
     not_on: [gfx1201, gfx1250]
     fault: unsupported

@@ -93,7 +93,7 @@ class Phases(Sequence):
         return self.branch_by_wave("quit")
 
     def stray(self, _depth):
-        """A late wave loads from past the end of LDS."""
+        """A late wave loads from past the end of LDS, and finds zero."""
         limit = self.random.choice([260, 300, 350])
         lines = [f"v_cmp_lt_u32 {self.vcc}, {limit}, v40", "v_mov_b32 v43, 0x10000"]
         return [*lines, f"v_cndmask_b32 v42, 0, v43, {self.vcc}", "ds_read_b32 v43, v42"]

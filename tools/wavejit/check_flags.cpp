@@ -12,9 +12,11 @@ std::vector<Option> CheckFlags::After(std::vector<Option> own) {
   const Store store_checks = [this](const std::string& text) {
     const std::map<std::string, uint32_t> known = {{"race", WAVEJIT_CHECK_RACE},
                                                    {"wait", WAVEJIT_CHECK_WAIT},
-                                                   {"uninit", WAVEJIT_CHECK_UNINIT}};
+                                                   {"uninit", WAVEJIT_CHECK_UNINIT},
+                                                   {"memory", WAVEJIT_CHECK_MEMORY}};
     for (const std::string& name : std::vector<std::string>(absl::StrSplit(text, ','))) {
-      if (!known.contains(name)) return BadInput("'", name, "' is not race, wait or uninit");
+      if (!known.contains(name))
+        return BadInput("'", name, "' is not race, wait, uninit or memory");
       options_.checks |= known.at(name);
     }
     return absl::OkStatus();
@@ -24,7 +26,7 @@ std::vector<Option> CheckFlags::After(std::vector<Option> own) {
     return absl::OkStatus();
   };
   own.insert(own.end(),
-             {{"--check", "race,wait,uninit", "Look for these kinds of bug", store_checks,
+             {{"--check", "race,wait,uninit,memory", "Look for these kinds of bug", store_checks,
                Occurs::kAnyNumber},
               {"--trace", "PATH", "Write each instruction, or for a .json a timeline for Perfetto",
                StoreText(options_.trace_path)},
