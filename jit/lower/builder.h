@@ -104,6 +104,10 @@ class Builder {
   void StoreRow(const Value& dword, llvm::Value* address);
   // The other lanes are written too, with the values that they had.
   void BlendIntoRow(const Value& dword, llvm::Value* address, const Value& active);
+  // The host makes stores in order, so this only restrains the compiler.
+  void OrderStores() {
+    ir.CreateFence(llvm::AtomicOrdering::Release, llvm::SyncScope::SingleThread);
+  }
   llvm::BasicBlock* NewBlock(const char* name);
   void BranchUnlikely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual);
 

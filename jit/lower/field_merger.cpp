@@ -8,9 +8,14 @@ namespace wavejit::jit {
 namespace {
 
 // Other accesses and faults all branch, so only a fence can lie between two places in a block.
-bool AreUndivided(const llvm::Instruction* early, const llvm::Instruction* late) {
+// A load may move up past a release.
+bool AreUndivided(const llvm::Instruction* early, const llvm::Instruction* late, bool stores) {
+  const auto divides = [&](const llvm::Instruction& each) {
+    const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&each);
+    return fence != nullptr && (stores || fence->getOrdering() != llvm::AtomicOrdering::Release);
+  };
   return early->getParent() == late->getParent() &&
-         std::none_of(early->getIterator(), late->getIterator(), llvm::IsaPred<llvm::FenceInst>);
+         std::none_of(early->getIterator(), late->getIterator(), divides);
 }
 
 }  // namespace
@@ -56,7 +61,8 @@ std::optional<FieldMerger::Group> FieldMerger::FindGroup(size_t first) const {
     group.push_back(found - entries_.begin());
   }
   const auto [early, late] = std::ranges::minmax(group);
-  if (!AreUndivided(entries_[early].place, entries_[late].place)) return std::nullopt;
+  if (!AreUndivided(entries_[early].place, entries_[late].place, lowest.stores))
+    return std::nullopt;
   const auto passes = [&](size_t index) { return PassesItsOwnField(index, TurnOf(group)); };
   return llvm::any_of(group, passes) ? std::nullopt : std::optional(group);
 }

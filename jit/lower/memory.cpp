@@ -207,6 +207,7 @@ Value MemoryLowering::Load(const LaneAddresses& where, Type type) {
   const unsigned bytes = type.width() / 8;
   if (where.space == Space::kScratch)
     return builder_.FromDwords(type, LoadFromScratch(where, bytes));
+  if (builder_.loop != nullptr) builder_.loop->NoteAcquire();
   if (llvm::Value* host = state_.ReachAlone(where, Access::kLoad, bytes))
     return LoadOne(host, type);
   return builder_.progressions != nullptr ? LoadInShortcut(where, type)
@@ -236,6 +237,7 @@ Value MemoryLowering::Atomic(const LaneAddresses& where, const Value& x, const V
                              Update update) {
   const Type bits = Type::Unsigned(x.type.width());
   NoteWrite(where.space, /*swaps=*/x != y);
+  if (builder_.loop != nullptr) builder_.loop->NoteAcquire();
   Move(where, Access::kAtomic, bits.width() / 8);
 
   // Rows 0 and 1 hold x, 2 and 3 hold y, and 4 and 5 get the old values.

@@ -63,7 +63,8 @@ Value MemoryLowering::ScalarLoad(const Value& address, Type type, const Value& w
   HostSpan span = SpanOf(Space::kGlobal, Access::kLoad);
   WaveLoop* loop = builder_.loop;
   std::optional<WaveLoop::InPrologue> in_prologue;
-  if (loop != nullptr && !loop->has_written() && loop->Hoist(address) && loop->Hoist(wanted)) {
+  if (loop != nullptr && loop->CanLoadEarly(address) && loop->Hoist(address) &&
+      loop->Hoist(wanted)) {
     in_prologue.emplace(*loop);
     if (loop->has_branched()) span = span.Backed();
   }

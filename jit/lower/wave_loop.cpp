@@ -1,6 +1,7 @@
 #include "jit/lower/wave_loop.h"
 
 #include "lib/machine/work_item_ids.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -108,6 +109,7 @@ void WaveLoop::CloseGroup() {
 }
 
 void WaveLoop::Reopen(uint32_t first_mode) {
+  NoteAcquire();
   first_mode_ = first_mode;
   PreparePhase(++phase_, first_mode_);
   Open(ir_.getInt32(0));
@@ -151,6 +153,21 @@ void WaveLoop::DeferStores(const Latch& latch, const llvm::Loop& loop) {
   latch.fuel->eraseFromParent();
   latch.burn->eraseFromParent();
   latch.block->erase(latch.block->begin(), latch.block->getTerminator()->getIterator());
+}
+
+bool WaveLoop::CanLoadEarly(const Value& address) const {
+  if (has_written_ || !may_have_acquired_) return !has_written_;
+  if (address.kind != Value::kUniform) return false;
+  llvm::SetVector<const llvm::Value*> sources;
+  sources.insert(address.parts[0]);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (llvm::isa<llvm::Constant>(sources[i]) || constant_pointers.contains(sources[i])) continue;
+    if (!llvm::isa<llvm::Instruction>(sources[i]) || llvm::isa<llvm::LoadInst>(sources[i])) {
+      return false;
+    }
+    sources.insert_range(llvm::cast<llvm::User>(sources[i])->operand_values());
+  }
+  return true;
 }
 
 llvm::Value* WaveLoop::Parked() {

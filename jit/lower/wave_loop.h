@@ -50,7 +50,12 @@ class WaveLoop {
 
   // A wave must see its own writes, so loads are not hoisted past one.
   void NoteWrite() { has_written_ = true; }
-  bool has_written() const { return has_written_; }
+  // A barrier, or any read of another wave's flag, may be an acquire within the workgroup.
+  void NoteAcquire() { may_have_acquired_ = true; }
+  // Whether a load from this hoisted address gives the same in the prologue.
+  bool CanLoadEarly(const Value& address) const;
+  // The scalars from which only the addresses of the launch's constants follow.
+  llvm::DenseSet<const llvm::Value*> constant_pointers;
   // Another wave may have written. The scheduler must also learn of it when the turn ends.
   void NotePoll() { has_polled_ = has_written_ = true; }
   bool has_polled() const { return has_polled_; }
@@ -122,6 +127,7 @@ class WaveLoop {
   uint32_t first_mode_;  // Of the phase.
   unsigned phase_ = 0;
   bool has_written_ = false;
+  bool may_have_acquired_ = false;
   bool has_polled_ = false;
   bool has_branched_ = false;
 };

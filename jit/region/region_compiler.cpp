@@ -160,6 +160,7 @@ class RegionCompiler::FunctionLowering {
     for (const auto& [instruction, demand] : llvm::zip(node.instructions, demands)) {
       outcome = {};
       if (!instruction.is_called) ++count;
+      if (instruction.releases) builder_.OrderStores();
       if (!instruction.effects.has_effect) continue;
       state_.BeginInstruction(instruction.effects, demand);
       if (instruction.is_called) {

@@ -89,6 +89,9 @@ class ShortcutLowering {
     for (unsigned number = 0; number < kFirstGroupRegister; ++number) {
       const WaveLoop::InPrologue in_prologue(loop_);
       known.scalars[number] = {state_.ReadScalar(Value::U32(number), 0), /*in_memory=*/true};
+      if (number < 32 && (graph_.registers.constant_pointers >> number & 1) != 0) {
+        loop_.constant_pointers.insert(builder_.Scalar(known.scalars[number].value));
+      }
     }
     if (const unsigned id = loop_.shape().id_register; id < kScalarRegisters) {
       known.scalars[id].value = loop_.groups().ReadEachTime(id);
@@ -151,6 +154,7 @@ class ShortcutLowering {
     for (auto [instruction, demand] : llvm::zip(node.instructions, DemandsOf(node))) {
       outcome = {};
       ++count_;
+      if (instruction.releases) builder_.OrderStores();
       if (!instruction.effects.has_effect) continue;
       // Other waves and reports of faults see the barrier's registers. The rest are not stored.
       RegionState::Demand lazy = {demand.live};

@@ -43,7 +43,9 @@ ShortcutLoop::ShortcutLoop(Builder& builder, const RegionGraph& graph,
                  registers, unlike) {
   for (const unsigned index : body) {
     for (const RegionGraph::Instruction& each : graph.nodes[index].instructions) {
-      if (each.effects.changes_global) builder.loop->NoteWrite();  // By an earlier trip.
+      // An earlier trip comes before all of the loop.
+      if (each.effects.changes_global) builder.loop->NoteWrite();
+      if (each.effects.site && !each.effects.vector_writes.empty()) builder.loop->NoteAcquire();
     }
   }
 }
