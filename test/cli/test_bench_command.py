@@ -11,6 +11,7 @@ from bench.harness.paths import BUILD
 from .command import wavejit
 
 ONE = ["--quick", "--repeat", "1"]
+LIBRARY_CLASSES = ["wide_buffer", "lds_tile", "barrier_loop", "call"]
 
 
 def first_workload():
@@ -21,8 +22,9 @@ def first_workload():
     ("target", "filters"),
     [
         ("gfx1100", ["class/", "kernel/", "matrix/v_wmma_f32_16x16x16_f16"]),
-        ("gfx1201", ["kernel/", "matrix/v_swmmac_f32_16x16x32_fp8_bf8"]),
-        ("gfx942", ["kernel/", "matrix/v_mfma_i32_16x16x32_i8"]),
+        ("gfx1201", [*LIBRARY_CLASSES, "kernel/", "matrix/v_swmmac_f32_16x16x32_fp8_bf8"]),
+        ("gfx942", [*LIBRARY_CLASSES, "kernel/", "matrix/v_mfma_i32_16x16x32_i8"]),
+        ("gfx1250", LIBRARY_CLASSES),
     ],
 )
 def test_workloads_give_right_results(target, filters):

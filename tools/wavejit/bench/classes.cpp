@@ -110,6 +110,14 @@ uint32_t IdPlusSteps(uint32_t id, uint32_t steps) { return id + steps; }
 uint32_t IdTimesSteps(uint32_t id, uint32_t steps) { return id * steps; }
 uint32_t LinkTimesSteps(uint32_t id, uint32_t steps) { return Link(id) * steps; }
 
+// The outer product of four values that a row of 16 work-items shares, and four of a column's.
+uint32_t Tile(uint32_t id, uint32_t steps) {
+  const auto sum_of_four = [](uint32_t index) { return index % 2 == 0 ? 6 : 22; };
+  return steps * sum_of_four(id / 16) * sum_of_four(id % 16);
+}
+
+uint32_t Exchange(uint32_t id, uint32_t steps) { return Link((id + 77) % kBlock) * steps; }
+
 std::vector<Loop> ArithmeticLoops() {
   return {
       {"scalar", 512, "s_mov_b32 s12, s10 \n s_mov_b32 s13, 1",
@@ -215,6 +223,97 @@ std::vector<Loop> MemoryLoops() {
   };
 }
 
+// What the inner loops of libraries are made of.
+std::vector<Loop> LibraryLoops() {
+  return {
+      {"lds_tile", 16,
+       R"(v_and_b32 v3, 7, v0
+          v_cvt_f32_u32 v3, v3
+          v_lshlrev_b32 v4, 2, v0
+          ds_write_b32 v4, v3
+          v_and_b32 v4, 0xf0, v0
+          v_and_b32 v5, 15, v0
+          v_lshlrev_b32 v5, 4, v5
+          .irp i, 0, 1, 2, 3
+            .irp j, 0, 1, 2, 3
+              v_mov_b32 v[16 + 4 * \i + \j], 0
+            .endr
+          .endr
+          barrier)",
+       R"(ds_read_b128 v[8:11], v4
+          ds_read_b128 v[12:15], v5
+          wait
+          .irp i, 0, 1, 2, 3
+            .irp j, 0, 1, 2, 3
+              v_fmac_f32 v[16 + 4 * \i + \j], v[8 + \i], v[12 + \j]
+            .endr
+          .endr)",
+       R"(.irp i, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+            v_add_f32 v16, v16, v\i
+          .endr
+          v_cvt_u32_f32 v3, v16)",
+       EachItem(Tile)},
+      {"barrier_loop", 32,
+       R"(v_mov_b32 v3, 0
+          v_lshlrev_b32 v4, 2, v0
+          v_add_u32 v5, 4 * 77, v4
+          v_and_b32 v5, 1023, v5)",
+       R"(global_load_dword v6, v4, s[6:7]
+          wait
+          ds_write_b32 v4, v6
+          barrier
+          ds_read_b32 v6, v5
+          barrier
+          v_add_u32 v3, v3, v6)",
+       "", EachItem(Exchange)},
+      {"call", 64,
+       R"(v_mov_b32 v3, v0
+          v_mov_b32 v4, 1
+          s_call_b64 s[12:13], 1f  // This leaves the function's address.
+          v_add_u32 v3, v3, v4
+          v_lshrrev_b32 v5, 3, v3
+          v_xor_b32 v4, v4, v5
+          v_mad_u32_u24 v3, v4, 5, v3
+          s_setpc_b64 s[30:31]
+       1:)",
+       "s_swappc_b64 s[30:31], s[12:13]", "", EachItem(Integer)},
+  };
+}
+
+// Each work-item adds four dwords of `a` to its four of the output, through buffer descriptors.
+Workload WideBuffer(uint32_t shrink) {
+  constexpr uint32_t kSteps = 128;
+  const uint32_t groups = kGroups / shrink;
+  return {.body = R"(
+      .irp first, 12, 16
+        s_mov_b64 s[\first:\first + 1], s[\first / 2 - 2:\first / 2 - 1]
+        s_mov_b32 s[\first + 2], 1 << 24
+        .if GENERATION == 9
+          s_mov_b32 s[\first + 3], 0x20000
+        .elseif GENERATION == 12 && .amdgcn.gfx_generation_minor == 5
+          s_mov_b32 s[\first + 3], 0
+        .else
+          s_mov_b32 s[\first + 3], 0x31016fac
+        .endif
+      .endr
+      s_mov_b32 s24, 0
+      v_lshlrev_b32 v2, 4, v1
+      v_lshlrev_b32 v3, 4, v0
+    loop:
+      buffer_load_dwordx4 v[4:7], v2, s[12:15], s24 offen
+      buffer_load_dwordx4 v[8:11], v3, s[16:19], s24 offen
+      wait
+      .irp i, 4, 5, 6, 7
+        v_add_u32 v\i, v\i, v[\i + 4]
+      .endr
+      buffer_store_dwordx4 v[4:7], v2, s[12:15], s24 offen
+      again loop)",
+          .groups = groups,
+          .count = kSteps,
+          .a = Tabulate(4 * kBlock, Link),
+          .expected = Tabulate(groups * 4 * kBlock, [](uint32_t i) { return Link(i) * kSteps; })};
+}
+
 Workload Make(const Loop& loop, uint32_t shrink) {
   const uint32_t groups = kGroups / shrink;
   const Words answers = loop.answers(loop.iterations * kStepsPerIteration);
@@ -232,11 +331,13 @@ Workload Make(const Loop& loop, uint32_t shrink) {
 
 std::vector<Recipe> ClassRecipes() {
   std::vector<Recipe> recipes;
-  for (const std::vector<Loop>& loops : {ArithmeticLoops(), LaneLoops(), MemoryLoops()}) {
+  for (const std::vector<Loop>& loops :
+       {ArithmeticLoops(), LaneLoops(), MemoryLoops(), LibraryLoops()}) {
     for (const Loop& loop : loops) {
       recipes.push_back({std::string("class/") + loop.name, std::bind_front(Make, loop)});
     }
   }
+  recipes.push_back({"class/wide_buffer", WideBuffer});
   return recipes;
 }
 
