@@ -31,6 +31,13 @@ wavejit_status wavejit_driver_prepare(const char* folder, const wavejit_driver_o
 int wavejit_driver_open(const char* folder, int flags);
 // Sets `handled` to 0 if the descriptor is not from wavejit_driver_open in this process.
 int wavejit_driver_ioctl(int descriptor, unsigned long request, void* argument, int* handled);
+// The shim calls this where a runtime would spin on an HSA signal. It sleeps until the signal's
+// value meets an hsa_signal_condition_t, and gives 0 if the time ran out first.
+int wavejit_driver_await(const int64_t* value, uint32_t condition, int64_t wanted,
+                         uint64_t nanoseconds);
+// And this before sched_yield. If the caller's code is ROCm's, it sleeps a little while kernels
+// run.
+void wavejit_driver_yield(const void* caller);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -88,3 +88,15 @@ int wavejit_driver_ioctl(int descriptor, unsigned long request, void* argument, 
   if (error != 0) errno = error;
   return error == 0 ? 0 : -1;
 }
+
+int wavejit_driver_await(const int64_t* value, uint32_t condition, int64_t wanted,
+                         uint64_t nanoseconds) {
+  wavejit::device::Driver* driver = wavejit::TheProcess().driver;
+  const std::chrono::nanoseconds timeout(std::min<uint64_t>(nanoseconds, INT64_MAX));
+  const auto& word = *reinterpret_cast<const std::atomic<int64_t>*>(value);
+  return driver == nullptr || driver->Await({word, condition, wanted}, timeout) ? 1 : 0;
+}
+
+void wavejit_driver_yield(const void* caller) {
+  if (wavejit::device::Driver* driver = wavejit::TheProcess().driver) driver->Yield(caller);
+}

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "lib/device/pm4.h"
+#include "lib/device/signal_waits.h"
 #include "lib/exec/kernel_launch.h"
 
 namespace wavejit::device {
@@ -117,11 +118,8 @@ class AqlQueue : public Queue {
     if (format == kBarrierValue) {
       if (packet[1] == 0) return true;
       const int64_t value = ValueOf(packet[1]) & static_cast<int64_t>(packet[3]);
-      const auto wanted = static_cast<int64_t>(packet[2]);
-      const std::array results = {value == wanted, value != wanted, value < wanted,
-                                  value >= wanted};
       const auto condition = static_cast<uint32_t>(packet[4]);
-      if (condition < results.size()) return results[condition];
+      if (const auto met = Meets(condition, value, static_cast<int64_t>(packet[2]))) return *met;
       throw BadPacket(absl::StrFormat("a barrier's condition %d is unknown", condition));
     }
     if (format != kPm4Buffer) {

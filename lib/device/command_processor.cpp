@@ -18,6 +18,8 @@ constexpr Clock::duration kSpin = microseconds(1000);
 constexpr Clock::duration kShortestNap = microseconds(100);
 constexpr Clock::duration kLongestNap = microseconds(8000);
 constexpr int kIdleTimePerNap = 16;
+constexpr Clock::duration kLongestGivingWay = microseconds(1000);
+constexpr uint32_t kEqual = 0;  // An hsa_signal_condition_t.
 
 void Announce(const Queue& queue, const char* key, const std::string& message) {
   Warn(message);
@@ -101,6 +103,17 @@ void CommandProcessor::Wake() {
   woken_.notify_one();
 }
 
+bool CommandProcessor::Await(const SignalWaits::Goal& goal, std::chrono::nanoseconds timeout) {
+  if (goal.IsMet()) return true;
+  Wake();
+  return signal_waits_.Await(goal, timeout);
+}
+
+void CommandProcessor::GiveWay() {
+  Wake();
+  signal_waits_.Await({busy_, kEqual, 0}, kLongestGivingWay);
+}
+
 // The program's signals are for its own threads.
 void CommandProcessor::StartThread() {
   sigset_t all;
@@ -115,7 +128,10 @@ void CommandProcessor::StartThread() {
 bool CommandProcessor::Drain(Queue& queue) {
   bool ran = false;
   try {
-    while (!queue.control.cancel && !queue.suspended && queue.Advance()) ran = true;
+    while (!queue.control.cancel && !queue.suspended && queue.Advance()) {
+      signal_waits_.WakeSatisfied();
+      ran = true;
+    }
     return ran;
   } catch (const KernelStopped& stopped) {
     Report(queue, *stopped.fault);
@@ -146,6 +162,7 @@ bool CommandProcessor::Scan() {
     }
     ran |= Drain(*queue);
     --busy_;
+    signal_waits_.WakeSatisfied();
     ++spinning_;
   }
   return ran;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "lib/device/queue.h"
+#include "lib/device/signal_waits.h"
 
 namespace wavejit::device {
 
@@ -24,6 +25,10 @@ class CommandProcessor {
   bool Remove(uint32_t id);
   // Ends a nap.
   void Wake();
+  // For a thread of the program. False if the time ran out first.
+  bool Await(const SignalWaits::Goal& goal, std::chrono::nanoseconds timeout);
+  // For a thread that polls for something unknown. It sleeps a little while packets run.
+  void GiveWay();
 
  private:
   using Queues = std::map<uint32_t, std::shared_ptr<Queue>>;
@@ -42,8 +47,9 @@ class CommandProcessor {
   bool wake_ = false;
   unsigned threads_ = 0;
 
+  SignalWaits signal_waits_;
   std::mutex napper_;  // The one idle thread that polls holds it.
-  std::atomic<unsigned> busy_ = 0;
+  std::atomic<int64_t> busy_ = 0;
   std::atomic<unsigned> spinning_ = 0;
 };
 

@@ -77,6 +77,10 @@ std::optional<int> Driver::KfdIoctl(unsigned number, void* argument) {
     case kfd::kSetCuMask:
     case kfd::kRuntimeEnable:
       return 0;
+    // After a fault the runtime tries these for its own report. A driver may lack either.
+    case kfd::kSvm:
+    case kfd::kDebugTrap:
+      return EPERM;
     case kfd::kGetTileConfig:
       As<kfd::TileConfig>(argument).tile_count = As<kfd::TileConfig>(argument).macro_tile_count = 0;
       return 0;

@@ -20,6 +20,12 @@ class Driver {
   const DeviceMemory& memory() const { return *memory_; }
   // Gives an errno, or 0.
   int Ioctl(unsigned long request, void* argument);
+  bool Await(const SignalWaits::Goal& goal, std::chrono::nanoseconds timeout) {
+    return processor_.Await(goal, timeout);
+  }
+  void Yield(const void* caller) {
+    if (runtime_code_.Holds(caller)) processor_.GiveWay();
+  }
 
  private:
   Driver(const std::string& folder, Settings settings, const Model& model,
@@ -41,6 +47,7 @@ class Driver {
   const Settings settings_;
   const Model& model_;
   const std::unique_ptr<DeviceMemory> memory_;
+  const RuntimeCode runtime_code_;
   Ledger ledger_;
   Events events_;
   Launcher launcher_;

@@ -14,7 +14,12 @@ namespace wavejit::device {
 namespace {
 
 enum Ioctl : uint8_t { kVersion = 0x00, kGetClient = 0x05, kInfo = 0x45 };
-enum Query : uint8_t { kAccelWorking = 0x00, kReadRegister = 0x15, kDeviceInfo = 0x16 };
+enum Query : uint8_t {
+  kAccelWorking = 0x00,
+  kEngineCount = 0x03,
+  kReadRegister = 0x15,
+  kDeviceInfo = 0x16
+};
 
 struct Text {
   size_t size;
@@ -85,6 +90,7 @@ int Answer(const Model& model, const Info& info) {
     return 0;
   };
   if (info.query == kAccelWorking) return give(1);
+  if (info.query == kEngineCount) return give(0);   // Work comes only through the KFD's queues.
   if (info.query == kReadRegister) return give(0);  // Only the layout of images depends on them.
   if (info.query == kDeviceInfo) return give(Describe(model));
   Warn(absl::StrFormat("the AMDGPU_INFO query %#04x is not supported", info.query));

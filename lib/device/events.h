@@ -1,11 +1,13 @@
 #pragma once
 
-#include <condition_variable>
+#include <semaphore.h>
+
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <thread>
 #include <vector>
 
 #include "lib/device/kfd_abi.h"
@@ -38,8 +40,11 @@ class Events {
     bool destroyed = false;
     uint64_t age = 1;
     kfd::EventPayload payload = {};
-    std::vector<std::condition_variable*> waiters;
+    std::vector<sem_t*> waiters;
+    std::thread::id told;  // The last thread to learn its age, which was then `told_age`.
+    uint64_t told_age = 0;
   };
+  class Watch;
 
   static void Fire(Event& event);
   bool EmptyMailbox(uint32_t id);

@@ -29,9 +29,11 @@ enum Ioctl : uint8_t {
   kMapMemory = 0x18,
   kUnmapMemory = 0x19,
   kSetCuMask = 0x1a,
+  kSvm = 0x20,
   kSetXnackMode = 0x21,
   kAvailableMemory = 0x23,
   kRuntimeEnable = 0x25,
+  kDebugTrap = 0x26,
 };
 
 struct Version {

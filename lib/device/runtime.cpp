@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <string_view>
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,17 +16,21 @@
 namespace wavejit::device {
 namespace {
 
+constexpr std::string_view kHsa = "libhsa-runtime64";
+constexpr std::array<std::string_view, 3> kLibraries = {kHsa, "libamdhip64", "libamdocl64"};
+
 struct Runtime {
+  std::string_view name;
   std::string path;
   std::vector<std::string_view> constants;
 };
 
-Runtime FindRuntime() {
-  Runtime runtime;
+Runtime FindRuntime(std::string_view name) {
+  Runtime runtime = {name};
   dl_iterate_phdr(
       [](dl_phdr_info* info, size_t, void* out) {
-        if (!llvm::StringRef(info->dlpi_name).contains("libhsa-runtime64")) return 0;
         auto& found = *static_cast<Runtime*>(out);
+        if (!llvm::StringRef(info->dlpi_name).contains(found.name)) return 0;
         found.path = info->dlpi_name;
         for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
           if (segment.p_type != PT_LOAD || (segment.p_flags & (PF_R | PF_W)) != PF_R) continue;
@@ -71,15 +77,32 @@ std::shared_ptr<const CodeObject> ReadCode(const std::string& uri) {
 }  // namespace
 
 std::optional<std::string> RuntimeLacking(const Target& target) {
-  const Runtime runtime = FindRuntime();
-  const bool knows = std::ranges::any_of(runtime.constants, [&](std::string_view text) {
-    return text.find(target.name) != std::string_view::npos;
+  // HIP and OpenCL each have a list of targets, which may be shorter than the HSA runtime's.
+  for (const std::string_view name : kLibraries) {
+    const Runtime runtime = FindRuntime(name);
+    const bool knows = std::ranges::any_of(runtime.constants, [&](std::string_view text) {
+      return text.find(target.name) != std::string_view::npos;
+    });
+    if (!runtime.path.empty() && !knows) return runtime.path;
+  }
+  return std::nullopt;
+}
+
+RuntimeCode::RuntimeCode() {
+  for (const std::string_view name : kLibraries) {
+    std::ranges::copy(FindRuntime(name).constants, std::back_inserter(segments_));
+  }
+}
+
+bool RuntimeCode::Holds(const void* address) const {
+  return std::ranges::any_of(segments_, [&](std::string_view segment) {
+    return std::bit_cast<uintptr_t>(address) - std::bit_cast<uintptr_t>(segment.data()) <
+           segment.size();
   });
-  return runtime.path.empty() || knows ? std::nullopt : std::optional(runtime.path);
 }
 
 LoadedCode::Place LoadedCode::Find(uint64_t descriptor) {
-  const std::string path = FindRuntime().path;
+  const std::string path = FindRuntime(kHsa).path;
   void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
   if (library == nullptr) return {};
   const auto* debug = static_cast<const r_debug*>(dlsym(library, "_amdgpu_r_debug"));

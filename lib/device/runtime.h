@@ -6,14 +6,26 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "lib/loader/code_object.h"
 
 namespace wavejit::device {
 
-// The runtime's path, if it does not know this target.
+// The path of a part of the runtime that does not know this target.
 std::optional<std::string> RuntimeLacking(const Target& target);
+
+// Where the runtime's own host code lies.
+class RuntimeCode {
+ public:
+  RuntimeCode();
+  bool Holds(const void* address) const;
+
+ private:
+  std::vector<std::string_view> segments_;
+};
 
 // Reads the code objects that the runtime lists for debuggers. Not thread-safe.
 class LoadedCode {

@@ -21,6 +21,7 @@ constexpr const char* kTopology = "/sys/devices/virtual/kfd/kfd/topology";
 constexpr unsigned kFirstRenderMinor = 128;
 constexpr unsigned kVendorAmd = 0x1002;
 constexpr unsigned kDoorbellsOf64Bits = 0x2000;
+constexpr unsigned kSramEcc = 0x4000000;
 constexpr unsigned kPciLink = 2;
 
 using Properties = std::initializer_list<std::pair<const char*, uint64_t>>;
@@ -100,6 +101,7 @@ class Writer {
   void WriteGpu(unsigned gpu) {
     const std::string node = Node(gpu + 1);
     const uint64_t first_simd = 0x80000000 + gpu * 0x1000;
+    const unsigned ecc = model_.target->Has("sramecc") ? kSramEcc : 0;
     Text(node + "/gpu_id", GpuId(gpu));
     Text(node + "/name", model_.name);
     Write(node + "/properties", {{"cpu_cores_count", 0},
@@ -121,6 +123,8 @@ class Writer {
                                  {"vendor_id", kVendorAmd},
                                  {"device_id", model_.device_id},
                                  {"location_id", (gpu + 1) << 8},
+                                 {"domain", 0},
+                                 {"hive_id", 0},
                                  {"drm_render_minor", kFirstRenderMinor + gpu},
                                  {"num_sdma_engines", 2},
                                  {"num_sdma_queues_per_engine", 8},
@@ -128,7 +132,7 @@ class Writer {
                                  {"max_engine_clk_fcompute", model_.clock_mhz},
                                  {"fw_version", 500},
                                  {"sdma_fw_version", 24},
-                                 {"capability", kDoorbellsOf64Bits},
+                                 {"capability", kDoorbellsOf64Bits | ecc},
                                  {"unique_id", GpuId(gpu)},
                                  {"num_xcc", model_.dies}});
     Write(node + "/mem_banks/0/properties", {{"heap_type", 1},
@@ -149,7 +153,10 @@ class Writer {
   void WriteRenderNode(unsigned gpu) {
     const std::string name = absl::StrCat("renderD", kFirstRenderMinor + gpu);
     const std::string device = "/sys/class/drm/" + name + "/device/";
+    const std::string card = absl::StrCat("card", gpu);
     Link("/dev/dri/" + name, "/dev/null");
+    Link("/sys/class/drm/" + card + "/device", "../" + name + "/device");
+    for (const std::string& node : {card, name}) Link(device + "drm/" + node, "../../../" + node);
     Text(device + "vendor", absl::StrFormat("%#06x", kVendorAmd));
     Text(device + "device", absl::StrFormat("%#06x", model_.device_id));
     // tinygrad would run sudo to change any other level.

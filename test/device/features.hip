@@ -5,9 +5,12 @@
 #include <cassert>
 #include <csetjmp>
 #include <csignal>
+#include <fstream>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <string>
+#include <thread>
 
 #include "check.h"
 
@@ -192,6 +195,45 @@ void OwnHandler() {
   std::puts("handled");
 }
 
+void NoImages() {
+  int has_images = 1;
+  HIP(hipDeviceGetAttribute(&has_images, hipDeviceAttributeImageSupport, 0));
+  const hipChannelFormatDesc format = hipCreateChannelDesc<float>();
+  hipArray_t image = nullptr;
+  CHECK(has_images == 0 && hipMallocArray(&image, &format, 16, 16) != hipSuccess);
+  (void)hipGetLastError();
+}
+
+// Each kernel ends only once this thread has been found asleep in its wait.
+void Sleeps() {
+  int* flag = nullptr;
+  HIP(hipHostMalloc(&flag, sizeof(int)));
+  hipEvent_t event = nullptr;
+  HIP(hipEventCreate(&event));
+  const std::function<hipError_t()> waits[] = {hipDeviceSynchronize,
+                                               [] { return hipStreamSynchronize(nullptr); },
+                                               [&] {
+                                                 HIP(hipEventRecord(event));
+                                                 return hipEventSynchronize(event);
+                                               }};
+  for (const auto& wait : waits) {
+    *flag = 0;
+    wait_for<<<1, 1>>>(flag);
+    std::thread watcher([&] {
+      for (int asleep = 0, looks = 0; asleep < 20; ++looks) {
+        if (looks == 20'000) _exit(9);  // An ordinary exit would wait for the kernel.
+        std::string process, name, state;
+        std::ifstream("/proc/self/stat") >> process >> name >> state;
+        asleep = state == "S" ? asleep + 1 : 0;
+        usleep(500);
+      }
+      __atomic_store_n(flag, 1, __ATOMIC_RELEASE);
+    });
+    HIP(wait());
+    watcher.join();
+  }
+}
+
 int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> parts = {
       {"copies", Copies},
@@ -201,6 +243,8 @@ int main(int argc, char** argv) {
       {"out_of_memory", OutOfMemory},
       {"peers", Peers},
       {"fork", Fork},
+      {"no_images", NoImages},
+      {"sleeps", Sleeps},
       {"own_handler", OwnHandler},
       {"printf", [] { greet<<<1, 2>>>(); }},
       {"assert", [] { insist<<<1, 1>>>(2); }},

@@ -50,14 +50,20 @@ class Gpu:
         ioctl(self.kfd, 0x18, "2Q2I", handle, ctypes.addressof(ids), 1, 0)
         return address, memoryview(mmap.mmap(self.render, size, offset=offset)).cast("I")
 
-    def event(self, kind):
-        return ioctl(self.kfd, 0x08, "Q6I", 0, 0, kind, 0, 0, 0, 0)[5]
+    def event(self, kind, auto_reset=False):
+        return ioctl(self.kfd, 0x08, "Q6I", 0, 0, kind, auto_reset, 0, 0, 0)[5]
 
     def wait(self, event, milliseconds=60_000):
         """Whether it was set, and the address of a memory fault."""
         data = ctypes.create_string_buffer(struct.pack("40xI4x", event))
         result = ioctl(self.kfd, 0x0C, "Q4I", ctypes.addressof(data), 1, 0, milliseconds, 0)[4]
         return result == 0, struct.unpack_from("16xQ", data)[0]
+
+    def age_after_wait(self, event, age, milliseconds=60_000):
+        """None if the time ran out."""
+        data = ctypes.create_string_buffer(struct.pack("Q32xI4x", age, event))
+        result = ioctl(self.kfd, 0x0C, "Q4I", ctypes.addressof(data), 1, 0, milliseconds, 0)[4]
+        return struct.unpack_from("Q", data)[0] if result == 0 else None
 
 
 class Queue:

@@ -40,6 +40,51 @@ assert os.wait()[1] == 0
 """)
 
 
+def test_a_thread_that_repeats_a_stale_age_is_answered_but_cannot_spin():
+    with_raw_driver("""
+import resource
+gpu = Gpu()
+event = gpu.event(0, auto_reset=True)
+assert gpu.age_after_wait(event, 1, milliseconds=1) is None
+for age in (2, 3):
+    ioctl(gpu.kfd, 0x0A, "2I", event, 0)
+    assert gpu.age_after_wait(event, 1) == gpu.age_after_wait(event, 1, milliseconds=0) == age
+    assert gpu.age_after_wait(event, age, milliseconds=1) is None
+sleeps = resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+assert [gpu.age_after_wait(event, 1) for _ in range(5)] == [3] * 5
+assert resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw > sleeps
+""")
+
+
+@pytest.mark.parametrize("milliseconds", [600_000, 2**32 - 1])
+def test_a_signal_ends_a_wait(milliseconds):
+    script = f"""
+import signal
+gpu = Gpu()
+signal.signal(signal.SIGALRM, lambda *_: os._exit(7))
+signal.setitimer(signal.ITIMER_REAL, 0.1)
+gpu.wait(gpu.event(0), {milliseconds})
+"""
+    with_raw_driver(script, status=7)
+
+
+def test_what_rocm_smi_and_libdrm_ask_for():
+    script = """
+for node, card in ((1, "card0"), (2, "card1")):
+    text = Path(f"/sys/class/kfd/kfd/topology/nodes/{node}/properties").read_text()
+    fields = dict(map(str.split, text.splitlines()))
+    assert fields["domain"] == fields["hive_id"] == "0"
+    names = os.listdir(f"/sys/class/drm/{card}/device/drm")
+    assert sorted(names) == [card, "renderD" + fields["drm_render_minor"]]
+    assert Path(f"/sys/class/drm/{card}/device/vendor").read_text() == "0x1002\\n"
+count = ctypes.c_uint32(9)
+query = struct.pack("Q2I16x", ctypes.addressof(count), 4, 3)
+fcntl.ioctl(Gpu().render, 1 << 30 | len(query) << 16 | ord("d") << 8 | 0x45, query)
+assert count.value == 0
+"""
+    assert with_raw_driver(script, flags=["--gpus", 2]).stderr == ""
+
+
 def test_an_unknown_ioctl_is_named():
     done = with_raw_driver('ioctl(Gpu().kfd, 0x77, "Q", 0)', status=1)
     assert "ioctl 0x77" in done.stderr and "OSError" in done.stderr

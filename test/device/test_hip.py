@@ -12,7 +12,7 @@ from .support import HERE, HIP_TARGETS, features, under_exec
 
 @pytest.mark.parametrize("target", HIP_TARGETS)
 def test_features(target, tmp_path):
-    parts = ["copies", "host_memory", "kernels", "streams", "printf", "out_of_memory"]
+    parts = ["copies", "host_memory", "kernels", "streams", "printf", "out_of_memory", "no_images"]
     done = under_exec(features(), *parts, target=target, flags=["--json", tmp_path / "r.json"])
     assert done.stdout == "lane 0 says hello 2.5\nlane 1 says hello 2.5\ndone\n"
     assert done.stderr == ""
@@ -29,6 +29,10 @@ def test_peers(target):
 
 def test_one_thread_runs_kernels_that_wait_for_each_other():
     under_exec(features(), "streams", flags=["--threads", 1])
+
+
+def test_a_thread_that_waits_for_a_kernel_sleeps():
+    under_exec(features(), "sleeps")
 
 
 def test_fork_before_first_use():
@@ -57,6 +61,7 @@ def test_errors_reach_the_program(part, ours, theirs):
     flags = ["--max-instructions", 10**6] if part == "endless" else []
     done = under_exec(features(), part, flags=flags, status=1, before="ulimit -c 0")
     assert ours in done.stderr and re.search(theirs, done.stdout + done.stderr)
+    assert "not supported" not in done.stderr
 
 
 def test_a_runtime_that_lacks_the_target_is_named():
@@ -71,6 +76,8 @@ def test_a_runtime_that_lacks_the_target_is_named():
 def test_rocminfo(target, units):
     text = under_exec("env", f"LD_LIBRARY_PATH={ROCM}/lib", "rocminfo", target=target).stdout
     assert re.search(f"Name: +{target}", text) and re.search(f"Compute Unit: +{units}", text)
+    # The specs clear half a register as hardware with ECC does, and compilers must be told so.
+    assert ("sramecc+" in text) == target.startswith("gfx9")
 
 
 def test_rocprim():

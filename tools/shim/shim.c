@@ -16,19 +16,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "wavejit/driver.h"
-
-#define EXPORT __attribute__((visibility("default")))
-// The function that this one hides.
-#define NEXT(name)                                    \
-  ({                                                  \
-    static __typeof__(&name) _Atomic next;            \
-    if (next == NULL) next = dlsym(RTLD_NEXT, #name); \
-    (__typeof__(&name))next;                          \
-  })
+#include "tools/shim/shim.h"
 
 static const char* _Atomic folder;
 static __typeof__(&wavejit_driver_ioctl) _Atomic driver_ioctl;
+__typeof__(&wavejit_driver_await) _Atomic driver_await;
+__typeof__(&wavejit_driver_yield) _Atomic driver_yield;
 
 // The program may change its environment later.
 __attribute__((constructor)) static void RememberFolder(void) {
@@ -76,6 +69,8 @@ static int OpenGpu(int flags) {
     return -1;
   }
   driver_ioctl = dlsym(library, "wavejit_driver_ioctl");
+  driver_await = dlsym(library, "wavejit_driver_await");
+  driver_yield = dlsym(library, "wavejit_driver_yield");
   return driver_open(folder, flags);
 }
 

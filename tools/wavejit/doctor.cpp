@@ -77,9 +77,13 @@ Found CheckRuntime(const std::string& wanted) {
     const std::string path = folder + "/libhsa-runtime64.so.1";
     const auto library = llvm::MemoryBuffer::getFile(path);
     if (!library) continue;
+    // HIP's list of targets may be shorter.
+    const auto hip = llvm::MemoryBuffer::getFile(folder + "/libamdhip64.so.6");
     std::vector<std::string> known;
     for (const char* target : std::span(EngineInfo().targets, EngineInfo().target_count)) {
-      if ((*library)->getBuffer().contains(target)) known.emplace_back(target);
+      if ((*library)->getBuffer().contains(target) &&
+          (!hip || (*hip)->getBuffer().contains(target)))
+        known.emplace_back(target);
     }
     std::string text = absl::StrCat(path, " knows ", absl::StrJoin(known, ", "));
     if (llvm::is_contained(known, wanted)) return text;

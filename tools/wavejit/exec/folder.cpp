@@ -21,6 +21,16 @@ constexpr const char* kPrefix = "wavejit-exec-";
 // It appears only once the folder is locked, and tells the folder from others of a like name.
 constexpr const char* kMark = "wavejit-exec.mark";
 
+// What a driver has no way to tell ROCm. The user's own values win.
+constexpr std::pair<const char*, const char*> kRuntimeSettings[] = {
+    {"HSA_DISABLE_IMAGE", "1"},
+    // The loader copies code with memcpy, whatever its size, and does not spin on a copy kernel.
+    {"HSA_CO_DMACOPY_SIZE", "2147483647"},
+    // Copies and fills walk memory in order. With one workgroup for each compute unit, every wave
+    // would stride through the whole buffer, which defeats a CPU's caches.
+    {"DEBUG_CLR_LIMIT_BLIT_WG", "32768"},
+};
+
 void RemoveIfAbandoned(const fs::path& path) {
   const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   struct stat status = {};
@@ -97,6 +107,7 @@ absl::Status ExecFolder::Export() const {
   AddToList("LD_PRELOAD", shim);
   // AddressSanitizer otherwise refuses to run behind a preloaded library.
   AddToList("ASAN_OPTIONS", "verify_asan_link_order=0");
+  for (const auto& [name, value] : kRuntimeSettings) setenv(name, value, /*replace=*/0);
   setenv("WAVEJIT_EXEC", path_.c_str(), 1);
   return absl::OkStatus();
 }

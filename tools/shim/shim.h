@@ -1,0 +1,19 @@
+// What the parts of the preload shim share.
+#pragma once
+
+#include <dlfcn.h>
+
+#include "wavejit/driver.h"
+
+#define EXPORT __attribute__((visibility("default")))
+// The function that this one hides.
+#define NEXT(name)                                    \
+  ({                                                  \
+    static __typeof__(&name) _Atomic next;            \
+    if (next == NULL) next = dlsym(RTLD_NEXT, #name); \
+    (__typeof__(&name))next;                          \
+  })
+
+// Null until the process opens the GPU.
+extern __typeof__(&wavejit_driver_await) _Atomic driver_await;
+extern __typeof__(&wavejit_driver_yield) _Atomic driver_yield;
