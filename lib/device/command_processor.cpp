@@ -97,10 +97,21 @@ bool CommandProcessor::Remove(uint32_t id) {
 }
 
 void CommandProcessor::Wake() {
-  if (spinning_ != 0) return;
-  const std::scoped_lock lock(mutex_);
-  wake_ = true;
+  if (spinning_ != 0 || !HasUntendedPackets()) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    wake_ = true;
+  }
   woken_.notify_one();
+}
+
+bool CommandProcessor::HasUntendedPackets() {
+  const std::shared_ptr<const Queues> queues = Snapshot();
+  return std::ranges::any_of(*queues, [](const auto& entry) {
+    Queue& queue = *entry.second;
+    const std::unique_lock running(queue.running, std::try_to_lock);
+    return running && queue.IsReady();
+  });
 }
 
 bool CommandProcessor::Await(const SignalWaits::Goal& goal, std::chrono::nanoseconds timeout) {
@@ -154,7 +165,7 @@ bool CommandProcessor::Scan() {
   const std::shared_ptr<const Queues> queues = Snapshot();
   for (const auto& [id, queue] : *queues) {
     const std::unique_lock running(queue->running, std::try_to_lock);
-    if (!running || queue->stopped || queue->suspended || !queue->HasPackets()) continue;
+    if (!running || !queue->IsReady()) continue;
     --spinning_;
     {
       const std::scoped_lock lock(mutex_);
@@ -178,16 +189,9 @@ void CommandProcessor::NapUntilWork() {
       woken_.wait_for(lock, std::clamp(nap, kShortestNap, kLongestNap), [&] { return wake_; });
       if (std::exchange(wake_, false)) since = Clock::now();
     }
-    if (spinning_ != 0) continue;
+    if (spinning_ != 0) since = Clock::now();
     // The next packet may run for long, and another thread must be free to poll then.
-    const std::shared_ptr<const Queues> queues = Snapshot();
-    if (std::ranges::none_of(*queues, [](const auto& entry) {
-          Queue& queue = *entry.second;
-          const std::unique_lock running(queue.running, std::try_to_lock);
-          return running && !queue.stopped && !queue.suspended && queue.HasPackets();
-        })) {
-      continue;
-    }
+    if (spinning_ != 0 || !HasUntendedPackets()) continue;
     ++spinning_;
     return;
   }

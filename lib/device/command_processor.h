@@ -23,7 +23,7 @@ class CommandProcessor {
   std::shared_ptr<Queue> Find(uint32_t id);
   // Cancels the queue's kernel, and waits for that.
   bool Remove(uint32_t id);
-  // Ends a nap.
+  // Ends a nap, if there is work.
   void Wake();
   // For a thread of the program. False if the time ran out first.
   bool Await(const SignalWaits::Goal& goal, std::chrono::nanoseconds timeout);
@@ -34,6 +34,7 @@ class CommandProcessor {
   using Queues = std::map<uint32_t, std::shared_ptr<Queue>>;
 
   std::shared_ptr<const Queues> Snapshot();
+  bool HasUntendedPackets();
   void StartThread();
   [[noreturn]] void Serve();
   void NapUntilWork();

@@ -69,6 +69,7 @@ class Queue {
 
   virtual const char* kind() const = 0;
   virtual bool HasPackets() const = 0;
+  bool IsReady() const { return !stopped && !suspended && HasPackets(); }
   // Runs one packet. False if there is none, or if it must wait.
   virtual bool Advance() = 0;
   // False if the queue has no way of its own to tell the program.
