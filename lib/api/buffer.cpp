@@ -26,6 +26,15 @@ New<wavejit_buffer> NewBuffer(absl::StatusOr<MappedBuffer::Shared> buffer) {
 
 }  // namespace
 
+absl::StatusOr<Mapping> HostMemory(const void* host, size_t size, bool writable) {
+  if (size != 0) WAVEJIT_REQUIRE(host);
+  if (size > PTRDIFF_MAX) {
+    return absl::InvalidArgumentError(absl::StrCat("no host memory has ", size, " bytes"));
+  }
+  return Mapping{
+      .size = size, .host = static_cast<uint8_t*>(const_cast<void*>(host)), .writable = writable};
+}
+
 absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Allocate(std::shared_ptr<DeviceState> device,
                                                             size_t size) {
   // Linux grants more than it has, and then kills the process that uses it.
@@ -38,21 +47,15 @@ absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Allocate(std::shared_ptr<Devi
   if (size >= 2 * kHugePageBytes) madvise(host, length, MADV_HUGEPAGE);
   buffer->owned_bytes_ = length;
   buffer->range_.device().allocated_bytes += length;
-  buffer->mapping_ = {.size = size, .host = static_cast<uint8_t*>(host)};
-  WAVEJIT_RETURN_IF_ERROR(buffer->Map());
+  const Mapping whole = {.size = size, .host = static_cast<uint8_t*>(host)};
+  WAVEJIT_RETURN_IF_ERROR(buffer->Map({&whole, 1}));
   return buffer;
 }
 
 absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Register(std::shared_ptr<DeviceState> device,
-                                                            void* host, size_t size,
-                                                            bool writable) {
-  if (size != 0) WAVEJIT_REQUIRE(host);
-  if (size > PTRDIFF_MAX) {
-    return absl::InvalidArgumentError(absl::StrCat("no host memory has ", size, " bytes"));
-  }
+                                                            std::span<const Mapping> pieces) {
   auto buffer = std::make_shared<MappedBuffer>(std::move(device));
-  buffer->mapping_ = {.size = size, .host = static_cast<uint8_t*>(host), .writable = writable};
-  WAVEJIT_RETURN_IF_ERROR(buffer->Map());
+  WAVEJIT_RETURN_IF_ERROR(buffer->Map(pieces));
   return buffer;
 }
 
@@ -63,16 +66,19 @@ MappedBuffer::~MappedBuffer() {
   range_.device().allocated_bytes -= owned_bytes_;
 }
 
-std::string MappedBuffer::Name() const {
-  return absl::StrCat("the buffer at 0x", absl::Hex(mapping_.address, absl::kZeroPad12));
-}
-
-absl::Status MappedBuffer::Map() {
+absl::Status MappedBuffer::Map(std::span<const Mapping> pieces) {
+  mapping_ = pieces.front();
+  for (const Mapping& piece : pieces.subspan(1)) mapping_.size += piece.size;
   // With the same offset in its page, an access is as aligned on the host as on the GPU.
   const uint64_t page_offset = reinterpret_cast<uintptr_t>(mapping_.host) % kPageBytes;
   WAVEJIT_RETURN_IF_ERROR(range_.Reserve(page_offset + mapping_.size));
-  mapping_.address = range_.start() + page_offset;
-  return range_.Map(mapping_, Name());
+  uint64_t address = mapping_.address = range_.start() + page_offset;
+  for (Mapping piece : pieces) {
+    piece.address = std::exchange(address, address + piece.size);
+    WAVEJIT_RETURN_IF_ERROR(range_.Map(
+        piece, absl::StrCat("the buffer at 0x", absl::Hex(piece.address, absl::kZeroPad12))));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace wavejit
@@ -92,8 +98,9 @@ wavejit_status wavejit_buffer_register(wavejit_device* device, void* host, size_
     if ((flags & ~uint32_t{WAVEJIT_READ_ONLY}) != 0) {
       return absl::InvalidArgumentError(absl::StrCat("unknown flags 0x", absl::Hex(flags)));
     }
-    return wavejit::NewBuffer(wavejit::MappedBuffer::Register(device->shared, host, size,
-                                                              (flags & WAVEJIT_READ_ONLY) == 0));
+    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Mapping memory,
+                             wavejit::HostMemory(host, size, (flags & WAVEJIT_READ_ONLY) == 0));
+    return wavejit::NewBuffer(wavejit::MappedBuffer::Register(device->shared, {&memory, 1}));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "lib/api/boundary.h"
@@ -72,6 +73,7 @@ absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
     }
     bytes[i] = *bound;
   }
+  WAVEJIT_RETURN_IF_ERROR(PlaceArguments());
 
   const LaunchShape shape = {.groups = std::to_array(options.groups),
                              .block = std::to_array(options.block),
@@ -96,23 +98,41 @@ absl::StatusOr<ArgumentBytes> StagedLaunch::Bind(const wavejit_argument& argumen
     case WAVEJIT_ARGUMENT_LOCAL:
       bound.word = argument.size;
       return word;
-    case WAVEJIT_ARGUMENT_BUFFER:
+    case WAVEJIT_ARGUMENT_BUFFER: {
       if (argument.data == nullptr) return word;
-      bound.buffer = static_cast<const wavejit_buffer*>(argument.data)->shared;
-      WAVEJIT_RETURN_IF_ERROR(CheckBuffer(*bound.buffer, argument.size, *module().device));
-      bound.word = bound.buffer->mapping().address + argument.size;
+      bound.given = static_cast<const wavejit_buffer*>(argument.data)->shared;
+      WAVEJIT_RETURN_IF_ERROR(CheckBuffer(*bound.given, argument.size, *module().device));
+      bound.array = {bound.given->mapping(), bound.given};
+      bound.word = argument.size;
       return word;
+    }
     case WAVEJIT_ARGUMENT_HOST:
     case WAVEJIT_ARGUMENT_HOST_READ_ONLY: {
       WAVEJIT_ASSIGN_OR_RETURN(
-          bound.buffer,
-          MappedBuffer::Register(module().device, const_cast<void*>(argument.data), argument.size,
-                                 argument.kind == WAVEJIT_ARGUMENT_HOST));
-      bound.word = bound.buffer->mapping().address;
+          const Mapping memory,
+          HostMemory(argument.data, argument.size, argument.kind == WAVEJIT_ARGUMENT_HOST));
+      bound.array = {memory};
       return word;
     }
   }
   return absl::InvalidArgumentError(absl::StrCat("unknown kind ", argument.kind));
+}
+
+absl::Status StagedLaunch::PlaceArguments() {
+  std::vector<Array*> arrays;
+  arrays.reserve(bound_.size());
+  for (Bound& bound : bound_) {
+    if (bound.array) arrays.push_back(&*bound.array);
+  }
+  const absl::Status status = PlaceArrays(module().device, arrays);
+  if (!status.ok()) {
+    return {status.code(),
+            absl::StrCat("cannot launch kernel ", kernel_.kernel->name, ": ", status.message())};
+  }
+  for (Bound& bound : bound_) {
+    if (bound.array) bound.word += bound.array->memory.address;
+  }
+  return absl::OkStatus();
 }
 
 absl::Status StagedLaunch::CheckKind(size_t index, const wavejit_argument& argument) const {
@@ -138,13 +158,38 @@ std::string StagedLaunch::ArgumentName(size_t index) const {
   return absl::StrCat("argument ", index, " '", declared[index].name, "'");
 }
 
-std::string StagedLaunch::Describe(uint64_t address) const {
-  std::string text = module().device->memory.Describe(address);
+std::optional<size_t> StagedLaunch::ArgumentNear(uint64_t address) const {
+  const std::optional<uint64_t> start = module().device->plan.Nearest(address);
+  std::optional<size_t> nearest;
+  std::pair<uint64_t, uint64_t> best;
   for (size_t i = 0; i < bound_.size(); ++i) {
-    if (bound_[i].buffer == nullptr) continue;
-    absl::StrReplaceAll({{bound_[i].buffer->Name(), ArgumentName(i)}}, &text);
+    const std::optional<Array>& array = bound_[i].array;
+    if (!array || array->buffer->range().start() != start) continue;
+    const uint64_t first = array->memory.address;
+    const uint64_t end = first + array->memory.size;
+    // Of overlapping arrays, an overrun has passed the one that ends last.
+    const std::pair distance(address < first ? first - address
+                             : address < end ? 0
+                                             : address - end + 1,
+                             ~end);
+    if (nearest && distance >= best) continue;
+    nearest = i;
+    best = distance;
   }
-  return text;
+  return nearest;
+}
+
+// A buffer is named when it is made, before it is any kernel's argument.
+std::string StagedLaunch::Describe(uint64_t address) const {
+  const std::optional<size_t> index = ArgumentNear(address);
+  if (!index) return module().device->memory.Describe(address);
+  const Mapping memory = bound_[*index].array.value_or(Array()).memory;
+  AddressSpace alone;
+  if (memory.size != 0) alone.Map(memory, ArgumentName(*index)).IgnoreError();
+  std::string text = alone.Describe(address);
+  if (absl::StrContains(text, ArgumentName(*index))) return text;
+  return absl::StrCat(text, "; the nearest buffer is ", ArgumentName(*index), " (", memory.size,
+                      " bytes)");
 }
 
 std::string StagedLaunch::SourceOf(uint64_t pc) const {
@@ -153,19 +198,11 @@ std::string StagedLaunch::SourceOf(uint64_t pc) const {
 
 absl::Status StagedLaunch::ErrorOf(Fault fault) const {
   fault.source = SourceOf(fault.pc);
-  const auto start = fault.address ? module().device->plan.Nearest(*fault.address) : std::nullopt;
-  const auto found = std::ranges::find_if(bound_, [&](const Bound& bound) {
-    return bound.buffer != nullptr && bound.buffer->range().start() == start;
-  });
-  if (found == bound_.end()) return FaultError(std::move(fault), std::nullopt);
-  // A buffer is named when it is made, before it is any kernel's argument.
-  const auto index = static_cast<size_t>(found - bound_.begin());
-  const std::string name = ArgumentName(index);
-  if (absl::StrReplaceAll({{found->buffer->Name(), name}}, &fault.cause) == 0) {
-    absl::StrAppend(&fault.cause, "; the nearest buffer is ", name, " (",
-                    found->buffer->mapping().size, " bytes)");
-  }
-  return FaultError(std::move(fault), index);
+  if (!fault.address) return FaultError(std::move(fault), std::nullopt);
+  const uint64_t address = *fault.address;
+  absl::StrReplaceAll({{module().device->memory.Describe(address), Describe(address)}},
+                      &fault.cause);
+  return FaultError(std::move(fault), ArgumentNear(address));
 }
 
 }  // namespace wavejit

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "lib/api/buffer.h"
+#include "lib/api/arrays.h"
 #include "lib/api/module.h"
 #include "lib/exec/kernel_launch.h"
 
@@ -31,13 +32,17 @@ class StagedLaunch {
 
  private:
   struct Bound {
-    MappedBuffer::Shared buffer;
-    uint64_t word = 0;  // An address, or the size of __local memory.
+    MappedBuffer::Shared given;  // It may own the memory, even if another buffer maps the array.
+    std::optional<Array> array;
+    uint64_t word = 0;  // The size of __local memory, or an offset that becomes an address.
   };
 
   absl::StatusOr<ArgumentBytes> Bind(const wavejit_argument& argument, Bound& bound) const;
   absl::Status CheckKind(size_t index, const wavejit_argument& argument) const;
+  absl::Status PlaceArguments();
   std::string ArgumentName(size_t index) const;
+  // The argument whose array holds the address, or that it most likely strayed from.
+  std::optional<size_t> ArgumentNear(uint64_t address) const;
 
   wavejit_kernel kernel_;
   std::vector<Bound> bound_;
