@@ -8,6 +8,7 @@
 #include "jit/region/effects.h"
 #include "lib/isa/catalog.h"
 #include "lib/isa/status_macros.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace wavejit {
 namespace {
@@ -34,6 +35,38 @@ Fidelity FidelityOf(jit::InstructionSet& set, const jit::Decoded& decoded) {
   return llvm::any_of(decoded.halves, IsApproximate) ? Fidelity::kApproximate : Fidelity::kExact;
 }
 
+// A pair goes by the half that makes it approximate.
+std::string MnemonicOf(const jit::Decoded& decoded) {
+  const bool by_second = decoded.halves.size() == 2 && IsApproximate(decoded.halves[1]);
+  return by_second ? decoded.disassembly.SecondMnemonic() : decoded.disassembly.Mnemonic();
+}
+
+void FindFlow(jit::InstructionSet& set, const jit::Decoded& decoded, CodeWalker::Step& step) {
+  if (!decoded.halves.empty() && Traps(decoded.halves[0]->body)) return;
+  step.successors = {step.size};
+  std::vector<uint64_t> results;
+  if (decoded.halves.empty() || !set.Match(decoded, PlaceAlone(decoded), results).ends_block)
+    return;
+
+  llvm::LLVMContext context;
+  llvm::Module scratch("scratch", context);
+  const jit::Effects effects =
+      jit::FindEffects(scratch, set.geometry(), decoded, PlaceAlone(decoded));
+  const bool keeps_return_address = !effects.scalar_writes.empty();
+  if (!keeps_return_address &&
+      llvm::any_of(effects.exits, [](auto& exit) { return exit.always; })) {
+    step.successors.clear();
+  }
+  for (const jit::Effects::Exit& exit : effects.exits) {
+    if (exit.why == Stop::kEnd) continue;
+    if (exit.pc) {
+      step.successors.push_back(*exit.pc);
+    } else {
+      (keeps_return_address ? step.computed_call : step.computed_jump) = true;
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<InspectedInstruction> InspectInstruction(const Target& target, unsigned wave_size,
@@ -44,10 +77,7 @@ std::optional<InspectedInstruction> InspectInstruction(const Target& target, uns
   const std::optional<jit::Decoded> decoded = (*set)->decoder().Decode(code, 0);
   if (!decoded) return std::nullopt;
   const Disassembly& disassembly = decoded->disassembly;
-  // A pair goes by the half that makes it approximate.
-  const bool by_second = decoded->halves.size() == 2 && IsApproximate(decoded->halves[1]);
-  return InspectedInstruction{disassembly.size, disassembly.text,
-                              by_second ? disassembly.SecondMnemonic() : disassembly.Mnemonic(),
+  return InspectedInstruction{disassembly.size, disassembly.text, MnemonicOf(*decoded),
                               FidelityOf(**set, *decoded)};
 }
 
@@ -77,36 +107,35 @@ absl::StatusOr<std::vector<InspectedInstruction>> ListInstructions(const Target&
   return instructions;
 }
 
-Flow FindFlow(const Target& target, unsigned wave_size, std::span<const uint8_t> code) {
-  const std::scoped_lock lock(jit::TranslationMutex());
-  const absl::StatusOr<jit::InstructionSet*> set = jit::InstructionSet::Get(target, wave_size);
-  const std::optional<jit::Decoded> decoded =
-      set.ok() ? (*set)->decoder().Decode(code, 0) : std::nullopt;
-  if (!decoded) return {};
-  Flow flow = {{decoded->disassembly.size}};
-  if (decoded->halves.empty()) return flow;
-  if (Traps(decoded->halves[0]->body)) return {};
-  std::vector<uint64_t> results;
-  if (!(*set)->Match(*decoded, PlaceAlone(*decoded), results).ends_block) return flow;
-
-  llvm::LLVMContext context;
-  llvm::Module scratch("scratch", context);
-  const jit::Effects effects =
-      jit::FindEffects(scratch, (*set)->geometry(), *decoded, PlaceAlone(*decoded));
-  const bool keeps_return_address = !effects.scalar_writes.empty();
-  if (!keeps_return_address &&
-      llvm::any_of(effects.exits, [](auto& exit) { return exit.always; })) {
-    flow.successors.clear();
-  }
-  for (const jit::Effects::Exit& exit : effects.exits) {
-    if (exit.why == Stop::kEnd) continue;
-    if (exit.pc) {
-      flow.successors.push_back(*exit.pc);
-    } else {
-      (keeps_return_address ? flow.computed_call : flow.computed_jump) = true;
+const CodeWalker::Step& CodeWalker::StepAt(std::span<const uint8_t> code) {
+  const llvm::StringRef bytes = llvm::toStringRef({code.data(), code.size()});
+  for (size_t size = 4; size <= std::min<size_t>(kMaxInstructionBytes, code.size()); size += 4) {
+    if (const auto known = steps_.find(bytes.take_front(size)); known != steps_.end()) {
+      return known->second;
     }
   }
-  return flow;
+  const std::scoped_lock lock(jit::TranslationMutex());
+  const absl::StatusOr<jit::InstructionSet*> set = jit::InstructionSet::Get(target_, wave_size_);
+  const std::optional<jit::Decoded> decoded =
+      set.ok() ? (*set)->decoder().Decode(code, 0) : std::nullopt;
+  if (!decoded) return undecodable_;
+  Step& step = steps_[bytes.take_front(decoded->disassembly.size)];
+  step = {decoded->disassembly.size, MnemonicOf(*decoded), FidelityOf(**set, *decoded)};
+  FindFlow(**set, *decoded, step);
+  return step;
+}
+
+void CodeWalker::Walk(std::vector<uint64_t>& pending, llvm::DenseSet<uint64_t>& seen,
+                      llvm::function_ref<void(uint64_t address, const Step&)> visit) {
+  while (!pending.empty()) {
+    const uint64_t address = pending.back();
+    pending.pop_back();
+    const std::span<const uint8_t> code = code_at_(address);
+    if (code.empty() || !seen.insert(address).second) continue;
+    const Step& step = StepAt(code);
+    for (const uint64_t distance : step.successors) pending.push_back(address + distance);
+    visit(address, step);
+  }
 }
 
 absl::StatusOr<Explanation> ExplainInstruction(const Target& target, unsigned wave_size,

@@ -1,5 +1,6 @@
 #include "compiler/ir/libclc.h"
 
+#include "lib/loader/libclc_arguments.h"
 #include "lib/loader/source.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -28,7 +29,9 @@ void LinkLibclc(llvm::Module& module) {
 }
 
 void ResolveLibclcArguments(llvm::Function& kernel) {
-  if (kernel.getParent()->getNamedMetadata("opencl.ocl.version") == nullptr) return;
+  // HIP's modules get OpenCL's version from the device libraries, but its kernels lack this.
+  if (!kernel.hasMetadata("kernel_arg_type")) return;
+  if (kernel.getParent()->getNamedGlobal(kStandardLayoutMark) != nullptr) return;
   // Code for the standard layout takes the workgroup's size from the hidden arguments.
   bool takes_size_from_packet = false;
   bool reads_offsets = false;

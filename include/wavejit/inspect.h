@@ -36,6 +36,11 @@ void wavejit_isa_destroy(const wavejit_isa* isa);
 wavejit_status wavejit_listing_from_entry(const wavejit_code* code, const char* kernel,
                                           const wavejit_listing** listing);
 
+// The same walk, in brief: lists the first instruction of each mnemonic that is not exact, and
+// counts all in `reached`. For every kernel of a code object, the time is linear in its size.
+wavejit_status wavejit_listing_of_inexact(const wavejit_code* code, const char* kernel,
+                                          uint64_t* reached, const wavejit_listing** listing);
+
 // ---- Offload bundles
 
 typedef struct wavejit_bundled_code {

@@ -25,6 +25,10 @@ class ReachableCode : public detail::Handle<const wavejit_listing, wavejit_listi
  public:
   explicit ReachableCode(const Code& code, const std::string& kernel = "")
       : Handle(std::in_place, wavejit_listing_from_entry, code.get(), detail::OrNull(kernel)) {}
+  // Keeps only the first instruction of each mnemonic that is not exact.
+  ReachableCode(const Code& code, const std::string& kernel, uint64_t& reached)
+      : Handle(std::in_place, wavejit_listing_of_inexact, code.get(), detail::OrNull(kernel),
+               &reached) {}
 
   std::span<const wavejit_instruction* const> instructions() const {
     return {get()->instructions, get()->count};

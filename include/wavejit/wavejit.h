@@ -73,6 +73,14 @@ typedef enum wavejit_language {
   WAVEJIT_LANGUAGE_OPENCL = 2,
 } wavejit_language;
 
+// libclc 22 reads the first hidden arguments in a layout of its own, which no metadata declares.
+// This says which layout OpenCL kernels use. Other kernels always follow their metadata.
+typedef enum wavejit_hidden_arguments {
+  WAVEJIT_HIDDEN_ARGUMENTS_UNSTATED = 0,  // A compiled kernel that may be libclc's cannot launch.
+  WAVEJIT_HIDDEN_ARGUMENTS_STANDARD = 1,
+  WAVEJIT_HIDDEN_ARGUMENTS_LIBCLC = 2,
+} wavejit_hidden_arguments;
+
 typedef struct wavejit_code_options {
   size_t struct_size;
   const char* target;  // As in "gfx1100". NULL takes it from the code; OpenCL C gets gfx1100.
@@ -80,6 +88,7 @@ typedef struct wavejit_code_options {
   size_t clang_option_count;
   const char* const* clang_options;  // For source, as in "-DN=4" or "-O0".
   const char* kernel;                // Picks among the code objects in a bundle. May be NULL.
+  wavejit_hidden_arguments hidden_arguments;
 } wavejit_code_options;
 
 typedef enum wavejit_parameter_kind {
@@ -110,6 +119,7 @@ typedef struct wavejit_kernel_info {
   uint32_t kernarg_bytes;
   uint32_t max_block_size;
   uint32_t required_block[3];  // Zeros if any shape will do.
+  const char* obstacle;        // Why every launch will be refused, or "".
 } wavejit_kernel_info;
 
 typedef struct wavejit_global_info {
@@ -216,10 +226,11 @@ wavejit_status wavejit_buffer_get_memory(const wavejit_buffer* buffer, wavejit_m
 typedef struct wavejit_module wavejit_module;
 typedef struct wavejit_kernel wavejit_kernel;
 
+// Runs the code's constructors, so it may fail with a fault.
 wavejit_status wavejit_module_load(wavejit_device* device, const wavejit_code* code,
                                    wavejit_module** module);
 void wavejit_module_destroy(wavejit_module* module);
-// Gives every global its first value again. Waits for the device's running launch.
+// Gives every global the value that it had after loading. Waits for the device's running launch.
 wavejit_status wavejit_module_reset(wavejit_module* module);
 // The memory lives as long as the module.
 wavejit_status wavejit_module_find_global(const wavejit_module* module, const char* name,
@@ -300,6 +311,9 @@ wavejit_status wavejit_control_get_progress(const wavejit_control* control, uint
                                             uint64_t* total);
 
 // A pointer parameter also takes a value, which is then the address itself.
+// Arguments that overlap on the host overlap in the same way on the device, and a byte that any of
+// them may write is writable. They lie in a buffer among them that holds them all, or else at
+// addresses that last for the launch.
 typedef enum wavejit_argument_kind {
   WAVEJIT_ARGUMENT_VALUE = 0,           // `size` bytes at `data`.
   WAVEJIT_ARGUMENT_BUFFER = 1,          // The wavejit_buffer `data`, from byte `size`; or NULL.

@@ -116,6 +116,7 @@ struct CodeOptions {
   uint32_t wave_size = 0;
   std::vector<std::string> clang_options = {};
   std::string kernel = {};
+  wavejit_hidden_arguments hidden_arguments = WAVEJIT_HIDDEN_ARGUMENTS_UNSTATED;
 };
 
 class Code : public detail::Handle<wavejit_code, wavejit_code_destroy> {
@@ -150,9 +151,9 @@ class Code : public detail::Handle<wavejit_code, wavejit_code_destroy> {
     std::vector<const char*> words;
     words.reserve(options.clang_options.size());
     for (const std::string& word : options.clang_options) words.push_back(word.c_str());
-    const wavejit_code_options plain = {sizeof plain,      detail::OrNull(options.target),
-                                        options.wave_size, words.size(),
-                                        words.data(),      detail::OrNull(options.kernel)};
+    const wavejit_code_options plain = {
+        sizeof plain, detail::OrNull(options.target), options.wave_size,       words.size(),
+        words.data(), detail::OrNull(options.kernel), options.hidden_arguments};
     return Code(detail::Get<wavejit_code*>(create, arguments..., &plain));
   }
 };

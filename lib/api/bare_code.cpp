@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "lib/api/boundary.h"
 #include "lib/exec/kernel_launch.h"
+#include "lib/loader/elf_target.h"
 
 namespace wavejit {
 namespace {
@@ -38,7 +39,7 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   WAVEJIT_REQUIRE(launch.target);
   WAVEJIT_REQUIRE(launch.code);
   if (launch.sgpr_count != 0) WAVEJIT_REQUIRE(launch.sgprs);
-  WAVEJIT_ASSIGN_OR_RETURN(const Target* target, FindTarget(launch.target));
+  WAVEJIT_ASSIGN_OR_RETURN(const Target* target, FindTargetToRun(launch.target));
   if (launch.code_size % 4 != 0 || launch.code_size > UINT32_MAX) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the code has ", launch.code_size, " bytes; it must be whole dwords, and under 4 GiB"));

@@ -24,6 +24,18 @@ wavejit_parameter_kind ParameterKind(ArgumentKind kind) {
   }
 }
 
+absl::StatusOr<HiddenLayout> ToHiddenLayout(wavejit_hidden_arguments layout) {
+  switch (layout) {
+    case WAVEJIT_HIDDEN_ARGUMENTS_UNSTATED:
+      return HiddenLayout::kUnstated;
+    case WAVEJIT_HIDDEN_ARGUMENTS_STANDARD:
+      return HiddenLayout::kStandard;
+    case WAVEJIT_HIDDEN_ARGUMENTS_LIBCLC:
+      return HiddenLayout::kLibclc;
+  }
+  return absl::InvalidArgumentError(absl::StrCat("unknown 'hidden_arguments' ", layout));
+}
+
 absl::StatusOr<SourceOptions> ToSourceOptions(const wavejit_code_options& options) {
   if (options.wave_size != 0 && options.wave_size != 64) {
     return absl::InvalidArgumentError(
@@ -32,6 +44,7 @@ absl::StatusOr<SourceOptions> ToSourceOptions(const wavejit_code_options& option
   SourceOptions source = {.target = options.target == nullptr ? "" : options.target,
                           .wave64 = options.wave_size == 64,
                           .kernel = options.kernel == nullptr ? "" : options.kernel};
+  WAVEJIT_ASSIGN_OR_RETURN(source.hidden_layout, ToHiddenLayout(options.hidden_arguments));
   if (options.clang_option_count != 0) WAVEJIT_REQUIRE(options.clang_options);
   for (const char* clang_option : std::span(options.clang_options, options.clang_option_count)) {
     WAVEJIT_REQUIRE(clang_option);
@@ -63,8 +76,7 @@ New<wavejit_code> NewCode(absl::StatusOr<CodeObject> object) {
 DescribedCode::DescribedCode(CodeObject object) : object_(std::move(object)) {
   for (const Kernel& kernel : object_.kernels) Describe(kernel);
   for (const Symbol& symbol : object_.symbols) {
-    // The compiler's own symbols, such as descriptors, are not the program's globals.
-    if (symbol.kind != SymbolKind::kVariable || symbol.name.ends_with(".kd")) continue;
+    if (symbol.kind != SymbolKind::kVariable || symbol.IsInternal()) continue;
     globals_.Add({symbol.name.c_str(), symbol.size});
   }
   info_ = {.target = object_.target->name.c_str(),
@@ -73,6 +85,11 @@ DescribedCode::DescribedCode(CodeObject object) : object_(std::move(object)) {
            .kernels = kernels_.data(),
            .global_count = globals_.size(),
            .globals = globals_.data()};
+}
+
+Functions& DescribedCode::functions() const {
+  std::call_once(has_functions_, [this] { functions_ = std::make_unique<Functions>(object_); });
+  return *functions_;
 }
 
 void DescribedCode::Describe(const Kernel& kernel) {
@@ -93,7 +110,8 @@ void DescribedCode::Describe(const Kernel& kernel) {
                 .scratch_bytes = kernel.descriptor.private_segment_size,
                 .kernarg_bytes = kernel.descriptor.kernarg_size,
                 .max_block_size = kernel.max_workgroup_size,
-                .required_block = {block[0], block[1], block[2]}});
+                .required_block = {block[0], block[1], block[2]},
+                .obstacle = kernel.obstacle.c_str()});
 }
 
 }  // namespace wavejit

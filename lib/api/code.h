@@ -2,7 +2,9 @@
 
 #include <deque>
 #include <memory>
+#include <mutex>
 
+#include "lib/api/functions.h"
 #include "lib/api/info_array.h"
 #include "lib/loader/code_object.h"
 #include "wavejit/wavejit.h"
@@ -20,6 +22,8 @@ class DescribedCode {
   const wavejit_kernel_info& info(const Kernel& kernel) const {
     return *info_.kernels[&kernel - object_.kernels.data()];
   }
+  // Found when they are first asked for.
+  Functions& functions() const;
 
  private:
   void Describe(const Kernel& kernel);
@@ -29,6 +33,8 @@ class DescribedCode {
   InfoArray<wavejit_kernel_info> kernels_;
   InfoArray<wavejit_global_info> globals_;
   wavejit_code_info info_ = {};
+  mutable std::once_flag has_functions_;
+  mutable std::unique_ptr<Functions> functions_;
 };
 
 }  // namespace wavejit

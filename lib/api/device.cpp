@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lib/api/boundary.h"
+#include "lib/loader/elf_target.h"
 
 namespace wavejit {
 
@@ -36,7 +37,7 @@ void AddressRange::Release() {
 wavejit_status wavejit_device_create(const char* target, wavejit_device** device) {
   return wavejit::GuardNew(device, [&]() -> wavejit::New<wavejit_device> {
     WAVEJIT_REQUIRE(target);
-    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Target* found, wavejit::FindTarget(target));
+    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Target* found, wavejit::FindTargetToRun(target));
     return std::make_unique<wavejit_device>(std::make_shared<wavejit::DeviceState>(*found));
   });
 }

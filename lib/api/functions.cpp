@@ -43,69 +43,6 @@ std::map<uint64_t, FunctionStart> FindStarts(const CodeObject& object) {
   return starts;
 }
 
-class Walk {
- public:
-  Walk(const Target& target, const std::vector<Function>& functions, unsigned wave_size)
-      : target_(target), functions_(functions), wave_size_(wave_size) {}
-
-  std::vector<CodePlace> From(uint64_t entry) {
-    for (pending_ = {entry}; !pending_.empty();) {
-      const uint64_t address = pending_.back();
-      pending_.pop_back();
-      const std::optional<CodePlace> place = Locate(address);
-      if (place && reached_.insert({address, *place}).second) Follow(address, *place);
-    }
-    std::vector<CodePlace> places;
-    places.reserve(reached_.size());
-    for (const auto& [address, place] : reached_) places.push_back(place);
-    return places;
-  }
-
- private:
-  std::optional<CodePlace> Locate(uint64_t address) const {
-    const auto after = std::ranges::upper_bound(functions_, address, {}, &Function::start);
-    if (after == functions_.begin()) return std::nullopt;
-    const Function& function = *std::prev(after);
-    if (address - function.start >= function.code.size()) return std::nullopt;
-    return CodePlace{static_cast<size_t>(&function - functions_.data()), address - function.start};
-  }
-
-  void Follow(uint64_t address, CodePlace place) {
-    const Function& function = functions_[place.function];
-    const Flow flow = FindFlow(target_, wave_size_, std::span(function.code).subspan(place.offset));
-    for (const uint64_t distance : flow.successors) pending_.push_back(address + distance);
-    if (flow.computed_call && !std::exchange(has_called_, true)) {
-      for (const Function& callee : functions_) {
-        // Code that has only its section's name is padding or data.
-        if (!callee.is_kernel && !callee.name.starts_with('.')) pending_.push_back(callee.start);
-      }
-    }
-    // A function returns this way. A kernel cannot, so there it is a branch too far for 16 bits.
-    if (flow.computed_jump && function.is_kernel && swept_.insert(place.function).second) {
-      Sweep(function);
-    }
-  }
-
-  void Sweep(const Function& function) {
-    for (size_t offset = 0; offset < function.code.size();) {
-      const auto decoded =
-          InspectInstruction(target_, wave_size_, std::span(function.code).subspan(offset));
-      if (decoded) pending_.push_back(function.start + offset);
-      offset += decoded ? decoded->size : sizeof(uint32_t);
-    }
-  }
-
-  const Target& target_;
-  const std::vector<Function>& functions_;
-  unsigned wave_size_;
-  std::vector<uint64_t> pending_;
-  std::map<uint64_t, CodePlace> reached_;
-  std::set<size_t> swept_;
-  bool has_called_ = false;
-};
-
-}  // namespace
-
 std::vector<Function> FindFunctions(const CodeObject& object) {
   const std::map<uint64_t, FunctionStart> starts = FindStarts(object);
   std::vector<Function> functions;
@@ -119,17 +56,125 @@ std::vector<Function> FindFunctions(const CodeObject& object) {
       const auto code = std::span(section.bytes)
                             .subspan(offset - section.offset,
                                      start.size == 0 ? room : std::min(start.size, room));
-      functions.push_back(
-          {start.name, start.wave_size, {code.begin(), code.end()}, offset, start.is_kernel});
+      functions.push_back({start.name, start.wave_size, code, offset, start.is_kernel});
     }
   }
   std::ranges::sort(functions, {}, &Function::start);
   return functions;
 }
 
-std::vector<CodePlace> FindReachable(const Target& target, const std::vector<Function>& functions,
-                                     uint64_t entry, unsigned wave_size) {
-  return Walk(target, functions, wave_size).From(entry);
+struct Reach {
+  void NoteInexact(const std::string& mnemonic, uint64_t place) {
+    uint64_t& first = inexact.try_emplace(mnemonic, place).first->second;
+    first = std::min(first, place);
+  }
+
+  llvm::DenseSet<uint64_t> places;
+  std::map<std::string, uint64_t> inexact;  // The first place, by mnemonic.
+  bool calls = false;
+};
+
+}  // namespace
+
+class Functions::Paths {
+ public:
+  Paths(const Functions& functions, unsigned wave_size)
+      : functions_(functions), walker_(functions.target_, wave_size, [&functions](uint64_t place) {
+          const Function* function = functions.Holding(place);
+          return function == nullptr ? std::span<const uint8_t>()
+                                     : function->code.subspan(place - function->start);
+        }) {}
+
+  // It follows no call through a register.
+  Reach From(std::vector<uint64_t> pending) {
+    Reach reach;
+    std::set<const Function*> swept;
+    walker_.Walk(pending, reach.places, [&](uint64_t place, const CodeWalker::Step& step) {
+      if (step.fidelity != Fidelity::kExact) reach.NoteInexact(step.mnemonic, place);
+      reach.calls |= step.computed_call;
+      if (!step.computed_jump) return;
+      // A function returns this way. A kernel cannot, so there it is a branch too far for 16 bits.
+      const Function* function = functions_.Holding(place);
+      if (function->is_kernel && swept.insert(function).second) Sweep(*function, pending);
+    });
+    return reach;
+  }
+
+  // What a call through a register may reach. It is the same for every kernel.
+  const Reach& Callees() {
+    if (callees_) return *callees_;
+    std::vector<uint64_t> starts;
+    for (const Function& callee : functions_.all()) {
+      // Code that has only its section's name is padding or data.
+      if (!callee.is_kernel && !callee.name.starts_with('.')) starts.push_back(callee.start);
+    }
+    return callees_.emplace(From(std::move(starts)));
+  }
+
+ private:
+  void Sweep(const Function& function, std::vector<uint64_t>& pending) {
+    for (size_t offset = 0; offset < function.code.size();) {
+      const CodeWalker::Step& step = walker_.StepAt(function.code.subspan(offset));
+      if (!step.mnemonic.empty()) pending.push_back(function.start + offset);
+      offset += step.size;
+    }
+  }
+
+  const Functions& functions_;
+  CodeWalker walker_;
+  std::optional<Reach> callees_;
+};
+
+Functions::Functions(const CodeObject& object)
+    : target_(*object.target), functions_(FindFunctions(object)) {
+  for (const Function& function : functions_) by_name_.emplace(function.name, &function);
+}
+
+Functions::~Functions() = default;
+
+const Function* Functions::Named(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
+}
+
+const Function* Functions::Holding(uint64_t place) const {
+  const auto after = std::ranges::upper_bound(functions_, place, {}, &Function::start);
+  if (after == functions_.begin()) return nullptr;
+  const Function& function = *std::prev(after);
+  return place - function.start < function.code.size() ? &function : nullptr;
+}
+
+Functions::Paths& Functions::PathsFor(const Kernel& kernel) {
+  const unsigned wave_size = kernel.descriptor.wave_size();
+  std::unique_ptr<Paths>& paths = paths_[wave_size];
+  if (paths == nullptr) paths = std::make_unique<Paths>(*this, wave_size);
+  return *paths;
+}
+
+std::vector<uint64_t> Functions::Reached(const Kernel& kernel) {
+  const std::scoped_lock lock(mutex_);
+  Paths& paths = PathsFor(kernel);
+  Reach reach = paths.From({kernel.entry_offset()});
+  if (reach.calls) reach.places.insert_range(paths.Callees().places);
+  std::vector<uint64_t> places(reach.places.begin(), reach.places.end());
+  std::ranges::sort(places);
+  return places;
+}
+
+Functions::Brief Functions::ReachedInBrief(const Kernel& kernel) {
+  const std::scoped_lock lock(mutex_);
+  Paths& paths = PathsFor(kernel);
+  Reach reach = paths.From({kernel.entry_offset()});
+  Brief brief = {reach.places.size()};
+  if (reach.calls) {
+    const Reach& callees = paths.Callees();
+    brief.reached += callees.places.size();
+    for (const uint64_t place : reach.places) brief.reached -= callees.places.count(place);
+    for (const auto& [mnemonic, place] : callees.inexact) reach.NoteInexact(mnemonic, place);
+  }
+  for (const auto& [mnemonic, place] : reach.inexact) brief.inexact.push_back(place);
+  std::ranges::sort(brief.inexact);
+  return brief;
 }
 
 }  // namespace wavejit

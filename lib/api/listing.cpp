@@ -16,13 +16,13 @@
 namespace wavejit {
 namespace {
 
-absl::StatusOr<std::vector<Function>> SelectFunction(std::vector<Function> functions,
-                                                     const std::string& name) {
-  const auto found = std::ranges::find(functions, name, &Function::name);
-  if (found != functions.end()) return std::vector{std::move(*found)};
+absl::StatusOr<std::span<const Function>> SelectFunctions(const Functions& functions,
+                                                          const char* name) {
+  if (name == nullptr) return functions.all();
+  if (const Function* found = functions.Named(name)) return std::span(found, 1);
   return absl::NotFoundError(absl::StrCat(
       "no kernel or function '", name, "'; present: ",
-      absl::StrJoin(functions, ", ",
+      absl::StrJoin(functions.all(), ", ",
                     [](std::string* out, const Function& function) { *out += function.name; })));
 }
 
@@ -49,20 +49,22 @@ InspectedInstruction AsData(std::span<const uint8_t> code) {
 
 class Listing : public wavejit_listing {
  public:
-  // Lists the instructions at `places`, or else all.
-  Listing(const Target& code_target, std::vector<Function> functions,
-          const std::optional<std::vector<CodePlace>>& places = std::nullopt)
-      : wavejit_listing{}, target_(code_target), functions_(std::move(functions)) {
-    if (places) {
-      for (const CodePlace& place : *places) Add(functions_[place.function], place.offset);
-    } else {
-      for (const Function& function : functions_) {
-        for (size_t offset = 0; offset < function.code.size();) offset += Add(function, offset);
-      }
+  // `owner` keeps the functions that are added, and their code.
+  Listing(const Target& code_target, std::shared_ptr<const void> owner)
+      : wavejit_listing{code_target.name.c_str()}, target_(code_target), owner_(std::move(owner)) {}
+
+  void AddAll(const Function& function) {
+    for (size_t offset = 0; offset < function.code.size();) {
+      offset += Add(function, offset, function.wave_size);
     }
-    target = target_.name.c_str();
-    count = instructions_.size();
-    instructions = instructions_.data();
+  }
+
+  void AddPlaces(const Functions& functions, std::span<const uint64_t> places,
+                 const Kernel& kernel) {
+    for (const uint64_t place : places) {
+      const Function& function = *functions.Holding(place);
+      Add(function, place - function.start, kernel.descriptor.wave_size());
+    }
   }
 
   absl::StatusOr<Explanation> Explain(size_t index) const {
@@ -77,26 +79,45 @@ class Listing : public wavejit_listing {
 
  private:
   // Returns the instruction's size.
-  unsigned Add(const Function& function, size_t offset) {
-    const auto code = std::span(function.code).subspan(offset);
-    const auto decoded = InspectInstruction(target_, function.wave_size, code);
+  unsigned Add(const Function& function, size_t offset, unsigned wave_size) {
+    const auto code = function.code.subspan(offset);
+    const auto decoded = InspectInstruction(target_, wave_size, code);
     const InspectedInstruction& kept = texts_.emplace_back(decoded ? *decoded : AsData(code));
     instructions_.Add(
         {.function = function.name.c_str(),
          .offset = offset,
          .bytes = code.data(),
          .size = kept.size,
-         .wave_size = function.wave_size,
+         .wave_size = wave_size,
          .text = kept.text.c_str(),
          .mnemonic = kept.mnemonic.c_str(),
          .fidelity = decoded ? PublicFidelity(kept.fidelity) : WAVEJIT_FIDELITY_UNDECODABLE});
+    count = instructions_.size();
+    instructions = instructions_.data();
     return kept.size;
   }
 
   const Target& target_;
-  std::vector<Function> functions_;
+  std::shared_ptr<const void> owner_;
   std::deque<InspectedInstruction> texts_;
   InfoArray<wavejit_instruction> instructions_;
+};
+
+// `find` gives the places to list, from the code's functions and the kernel.
+template <typename Find>
+New<Listing> ListFromEntry(const wavejit_code* code, const char* name, Find find) {
+  WAVEJIT_REQUIRE(code);
+  const CodeObject& object = code->shared->object();
+  WAVEJIT_ASSIGN_OR_RETURN(const Kernel* kernel, object.FindKernel(name == nullptr ? "" : name));
+  Functions& functions = code->shared->functions();
+  auto listing = std::make_unique<Listing>(*object.target, code->shared);
+  listing->AddPlaces(functions, std::invoke(find, functions, *kernel), *kernel);
+  return listing;
+}
+
+struct Snippet {
+  std::vector<uint8_t> code;
+  Function function;
 };
 
 struct OwnedIsa : wavejit_isa {
@@ -130,28 +151,29 @@ wavejit_status wavejit_listing_from_code(const wavejit_code* code, const char* f
                                          const wavejit_listing** listing) {
   return wavejit::GuardNew(listing, [&]() -> wavejit::New<wavejit::Listing> {
     WAVEJIT_REQUIRE(code);
-    const wavejit::CodeObject& object = code->shared->object();
-    auto functions = wavejit::FindFunctions(object);
-    if (function != nullptr) {
-      WAVEJIT_ASSIGN_OR_RETURN(functions, wavejit::SelectFunction(std::move(functions), function));
-    }
-    return std::make_unique<wavejit::Listing>(*object.target, std::move(functions));
+    WAVEJIT_ASSIGN_OR_RETURN(const auto chosen,
+                             wavejit::SelectFunctions(code->shared->functions(), function));
+    auto made = std::make_unique<wavejit::Listing>(*code->shared->object().target, code->shared);
+    for (const wavejit::Function& each : chosen) made->AddAll(each);
+    return made;
   });
 }
 
 wavejit_status wavejit_listing_from_entry(const wavejit_code* code, const char* kernel,
                                           const wavejit_listing** listing) {
+  return wavejit::GuardNew(
+      listing, [&] { return wavejit::ListFromEntry(code, kernel, &wavejit::Functions::Reached); });
+}
+
+wavejit_status wavejit_listing_of_inexact(const wavejit_code* code, const char* kernel,
+                                          uint64_t* reached, const wavejit_listing** listing) {
   return wavejit::GuardNew(listing, [&]() -> wavejit::New<wavejit::Listing> {
-    WAVEJIT_REQUIRE(code);
-    const wavejit::CodeObject& object = code->shared->object();
-    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Kernel* found,
-                             object.FindKernel(kernel == nullptr ? "" : kernel));
-    const unsigned lanes = found->descriptor.wave_size();
-    auto functions = wavejit::FindFunctions(object);
-    for (wavejit::Function& function : functions) function.wave_size = lanes;
-    const auto places =
-        wavejit::FindReachable(*object.target, functions, found->entry_offset(), lanes);
-    return std::make_unique<wavejit::Listing>(*object.target, std::move(functions), places);
+    WAVEJIT_REQUIRE(reached);
+    return wavejit::ListFromEntry(code, kernel, [&](auto& functions, const auto& found) {
+      wavejit::Functions::Brief brief = functions.ReachedInBrief(found);
+      *reached = brief.reached;
+      return std::move(brief.inexact);
+    });
   });
 }
 
@@ -162,9 +184,12 @@ wavejit_status wavejit_listing_from_text(const char* text, const char* target, u
     WAVEJIT_REQUIRE(target);
     WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Target* found, wavejit::FindTarget(target));
     WAVEJIT_ASSIGN_OR_RETURN(const unsigned lanes, wavejit::ChooseWaveSize(*found, wave_size));
-    WAVEJIT_ASSIGN_OR_RETURN(auto code, wavejit::AssembleSnippet(text, *found, lanes));
-    return std::make_unique<wavejit::Listing>(
-        *found, std::vector<wavejit::Function>{{"", lanes, std::move(code)}});
+    const auto snippet = std::make_shared<wavejit::Snippet>();
+    WAVEJIT_ASSIGN_OR_RETURN(snippet->code, wavejit::AssembleSnippet(text, *found, lanes));
+    snippet->function = {"", lanes, snippet->code};
+    auto made = std::make_unique<wavejit::Listing>(*found, snippet);
+    made->AddAll(snippet->function);
+    return made;
   });
 }
 

@@ -4,16 +4,36 @@
 #include <vector>
 
 #include "lib/api/boundary.h"
+#include "lib/api/staged_launch.h"
 #include "lib/loader/elf_target.h"
 
 namespace wavejit {
 namespace {
+
+// Nothing can cancel a load, so a constructor must not run for ever.
+constexpr uint64_t kMaxConstructorInstructions = 1'000'000'000;
 
 absl::Status CheckTarget(const Target& code, const Target& device) {
   if (code.generation == device.generation && code.features == device.features) {
     return absl::OkStatus();
   }
   return WrongTarget(code.name, "this device's " + device.name);
+}
+
+// The compiler gathers a code object's constructors in one kernel, which a runtime launches once.
+absl::Status Construct(const std::shared_ptr<LoadedModule>& module) {
+  for (const Kernel& kernel : module->code->object().kernels) {
+    if (kernel.role != KernelRole::kConstructors) continue;
+    StagedLaunch staged({module, &kernel});
+    WAVEJIT_RETURN_IF_ERROR(staged.Stage({.groups = {1, 1, 1}, .block = {1, 1, 1}}, nullptr, 0));
+    // The device's own executor may be in the middle of a launch.
+    Executor executor(module->device->memory);
+    WAVEJIT_ASSIGN_OR_RETURN(const LaunchResult result,
+                             executor.Launch(module->program, staged.dispatch(),
+                                             {.max_instructions = kMaxConstructorInstructions}));
+    if (result.fault) return staged.ErrorOf(*result.fault);
+  }
+  return absl::OkStatus();
 }
 
 New<wavejit_module> Load(const wavejit_device& device, const wavejit_code& code) {
@@ -25,10 +45,12 @@ New<wavejit_module> Load(const wavejit_device& device, const wavejit_code& code)
   for (const Image::Segment& segment : module->image.segments()) {
     WAVEJIT_RETURN_IF_ERROR(module->range.Map(segment.mapping, segment.name));
   }
+  WAVEJIT_RETURN_IF_ERROR(Construct(module));
   return std::make_unique<wavejit_module>(std::move(module));
 }
 
-absl::Status Reset(const LoadedModule& module) {
+absl::Status Reset(const std::shared_ptr<LoadedModule>& shared) {
+  const LoadedModule& module = *shared;
   WAVEJIT_ASSIGN_OR_RETURN(const Image fresh,
                            Image::Load(module.code->object(), module.image.base()));
   const std::scoped_lock lock(module.device->running);
@@ -36,7 +58,7 @@ absl::Status Reset(const LoadedModule& module) {
     if (!mapping.writable) continue;
     std::copy_n(mapping.host, mapping.size, &module.image.bytes()[mapping.address - fresh.base()]);
   }
-  return absl::OkStatus();
+  return Construct(shared);
 }
 
 struct Statistics : wavejit_statistics {
@@ -74,7 +96,7 @@ void wavejit_module_destroy(wavejit_module* module) { delete module; }
 wavejit_status wavejit_module_reset(wavejit_module* module) {
   return wavejit::Guard([&] {
     WAVEJIT_REQUIRE(module);
-    return wavejit::Reset(*module->shared);
+    return wavejit::Reset(module->shared);
   });
 }
 

@@ -187,7 +187,6 @@ absl::Status CheckShape(const Kernel& kernel, const LaunchShape& shape) {
                   Extent(shape.block));
   }
   WAVEJIT_RETURN_IF_ERROR(CheckWorkgroup(shape.block, kernel.max_workgroup_size));
-  if (kernel.has_clusters) return Refuse("wavejit does not run clusters of workgroups");
   if (shape.dimensions > 3) return Refuse("a grid has at most 3 dimensions");
   for (unsigned i = 0; i < 3; ++i) {
     if (shape.groups[i] == 0) return Refuse("a grid of ", Extent(shape.groups), " is empty");
@@ -318,6 +317,7 @@ DispatchPacket PacketFor(const LaunchShape& shape) {
 absl::StatusOr<PreparedLaunch> Prepare(const Target& target, const Kernel& kernel,
                                        uint64_t image_base, const LaunchShape& shape,
                                        std::span<const ArgumentBytes> arguments, uint64_t address) {
+  if (!kernel.obstacle.empty()) return Refuse(kernel.obstacle);
   WAVEJIT_RETURN_IF_ERROR(CheckShape(kernel, shape));
   const KernelDescriptor& descriptor = kernel.descriptor;
   LaunchMemory memory(kernel, uint64_t{descriptor.group_segment_size} + shape.dynamic_lds_bytes);

@@ -17,11 +17,13 @@ find_program(WAVEJIT_CLANG NAMES clang-22 clang HINTS ${LLVM_TOOLS_BINARY_DIR})
 find_file(WAVEJIT_LIBCLC amdgcn-amd-amdhsa.bc
   HINTS ${LLVM_INSTALL_PREFIX} /usr PATH_SUFFIXES lib/clc share/clc)
 
-set(hip_compat_path ${PROJECT_SOURCE_DIR}/include/wavejit/hip_compat.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hip_compat_path})
-file(READ ${hip_compat_path} hip_compat)
-file(CONFIGURE OUTPUT hip_compat_text.h @ONLY
-  CONTENT "inline constexpr char kHipCompat[] = R\"text(@hip_compat@)text\";\n")
+foreach(name hip_compat opencl_compat)
+  set(header ${PROJECT_SOURCE_DIR}/include/wavejit/${name}.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  # Unlike file(CONFIGURE), this keeps a backslash at the end of a line.
+  file(GENERATE OUTPUT ${name}.inc CONTENT "R\"text(${text})text\"\n")
+endforeach()
 
 wavejit_layer(loader
   PRECOMPILED llvm

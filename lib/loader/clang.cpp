@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "absl/strings/str_cat.h"
-#include "hip_compat_text.h"
 #include "lib/isa/status_macros.h"
 #include "lib/loader/files.h"
 #include "lib/loader/source.h"
@@ -17,21 +16,12 @@ namespace fs = llvm::sys::fs;
 
 constexpr const char* kDefaultTarget = "gfx1100";
 
-// Replaces the three functions that libclc gets wrong (see libclc_arguments.h). A launch has no
-// global offset. gnu_inline lets a program still bring its own definitions.
-constexpr std::string_view kPrelude = R"(
-#ifndef WAVEJIT_NO_PRELUDE
-#define WAVEJIT_BUILTIN extern inline __attribute__((gnu_inline, always_inline, nodebug, overloadable))
-WAVEJIT_BUILTIN size_t get_global_offset(uint __d) { return 0; }
-WAVEJIT_BUILTIN size_t get_global_id(uint __d) {
-  return get_group_id(__d) * get_local_size(__d) + get_local_id(__d);
-}
-WAVEJIT_BUILTIN uint get_work_dim(void) {
-  return ((__constant ushort*)__builtin_amdgcn_dispatch_ptr())[1] & 3;
-}
-#undef WAVEJIT_BUILTIN
-#endif
-)";
+constexpr std::string_view kHipCompat =
+#include "hip_compat.inc"
+    ;
+constexpr std::string_view kOpenClCompat =
+#include "opencl_compat.inc"
+    ;
 
 absl::StatusOr<std::string> FindTool(const char* variable, const char* configured,
                                      const char* package) {
@@ -117,7 +107,7 @@ absl::StatusOr<std::vector<uint8_t>> CompileOpenCl(const std::string& path,
   return RunClang(path, "cl",
                   {"--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-nogpulib", "-cl-std=CL1.2",
                    "-cl-kernel-arg-info", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libclc},
-                  kPrelude, options);
+                  kOpenClCompat, options);
 }
 
 absl::StatusOr<std::vector<uint8_t>> CompileHip(const std::string& path,

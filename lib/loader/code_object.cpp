@@ -112,6 +112,10 @@ void AddBareKernel(uint32_t lds_bytes, bool wave64, CodeObject& code) {
 
 }  // namespace
 
+bool Symbol::IsInternal() const {
+  return name.ends_with(kDescriptorSuffix) || name == kStandardLayoutMark;
+}
+
 std::string CodeObject::SourceOf(uint64_t offset) const {
   return lines == nullptr ? "" : lines->At(*this, offset);
 }
@@ -131,20 +135,18 @@ std::span<const uint8_t> CodeObject::Bytes(uint64_t offset, uint64_t size) const
 }
 
 absl::StatusOr<const Kernel*> CodeObject::FindKernel(std::string_view name) const {
-  if (name.empty() && kernels.size() == 1) return kernels.data();
-  const auto found = std::ranges::find(kernels, name, &Kernel::name);
-  if (!name.empty() && found != kernels.end()) return &*found;
+  const auto found = kernel_indices.find(name);
+  if (!name.empty() && found != kernel_indices.end()) return &kernels[found->second];
   // A C++ kernel also goes by its name in the source, unless that is overloaded.
-  const auto is_meant = [&](const Kernel& kernel) {
-    const std::string source_name = SourceNameOf(kernel.name);
-    return !name.empty() && source_name == name;
-  };
-  if (std::ranges::count_if(kernels, is_meant) == 1)
-    return &*std::ranges::find_if(kernels, is_meant);
-  if (kernels.empty()) return absl::InvalidArgumentError("the code object has no kernels");
+  std::vector<const Kernel*> meant;
   std::vector<std::string> names;
-  names.reserve(kernels.size());
-  for (const Kernel& kernel : kernels) names.push_back(kernel.name);
+  for (const Kernel& kernel : kernels) {
+    if (kernel.role != KernelRole::kNormal) continue;
+    if (name.empty() || SourceNameOf(kernel.name) == name) meant.push_back(&kernel);
+    names.push_back(kernel.name);
+  }
+  if (meant.size() == 1) return meant[0];
+  if (names.empty()) return absl::InvalidArgumentError("the code object has no kernels");
   return absl::InvalidArgumentError(
       name.empty() ? absl::StrCat("there are several kernels, so name one of: ", Listing(names))
                    : absl::StrCat("no kernel is named '", std::string(name),
@@ -152,11 +154,15 @@ absl::StatusOr<const Kernel*> CodeObject::FindKernel(std::string_view name) cons
 }
 
 absl::StatusOr<const Symbol*> CodeObject::FindVariable(std::string_view name) const {
+  const auto is_variable = [&](const Symbol& s) {
+    return !IsCode(*this, s.offset) && !s.IsInternal();
+  };
+  for (const Symbol& symbol : symbols) {
+    if (symbol.name == name && is_variable(symbol)) return &symbol;
+  }
   std::vector<std::string> names;
   for (const Symbol& symbol : symbols) {
-    if (IsCode(*this, symbol.offset) || symbol.name.ends_with(kDescriptorSuffix)) continue;
-    if (symbol.name == name) return &symbol;
-    names.push_back(symbol.name);
+    if (is_variable(symbol)) names.push_back(symbol.name);
   }
   return absl::InvalidArgumentError(
       absl::StrCat("no variable is named '", std::string(name), "'; present: ", Listing(names)));
@@ -179,11 +185,16 @@ absl::StatusOr<CodeObject> ParseCodeObject(std::span<const uint8_t> elf,
   if (code.kernels.empty() && link.metadata.empty()) {
     AddBareKernel(link.lds_bytes, options.wave64, code);
   }
-  for (const Kernel& kernel : code.kernels) {
-    if (kernel.descriptor.wave_size() == 64)
-      WAVEJIT_RETURN_IF_ERROR(code.target->CheckWaveSize(64));
+  if (std::ranges::any_of(code.kernels, [](auto& k) { return k.descriptor.wave_size() == 64; })) {
+    WAVEJIT_RETURN_IF_ERROR(code.target->CheckWaveSize(64));
   }
-  AdoptLibclcArguments(code);
+  SettleHiddenArguments(code, options.hidden_layout);
+  const absl::Status settings = CheckSettings(code.target_id);
+  for (size_t i = 0; i < code.kernels.size(); ++i) {
+    Kernel& kernel = code.kernels[i];
+    code.kernel_indices.emplace(kernel.name, i);
+    if (!settings.ok()) kernel.obstacle = std::string(settings.message());
+  }
   code.lines = SourceLines::From(elf);
   return code;
 }

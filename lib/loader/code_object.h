@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -34,6 +35,9 @@ struct Symbol {
   uint64_t offset = 0;  // In the image.
   uint64_t size = 0;    // 0 if unknown.
   bool global = false;
+
+  // Whether tools made it, as they do a kernel's descriptor, and not the program.
+  bool IsInternal() const;
 };
 
 // A place in the image that holds part of an address, which is known only once it is loaded.
@@ -57,23 +61,33 @@ struct CodeObject {
   std::vector<Symbol> symbols;    // By offset.
   std::vector<AddressFixup> fixups;
   std::vector<Kernel> kernels;
-  std::shared_ptr<SourceLines> lines;  // May be null.
+  std::map<std::string, size_t, std::less<>> kernel_indices;  // By name.
+  std::shared_ptr<SourceLines> lines;                         // May be null.
 
   // As in "saxpy.cl:4", or empty.
   std::string SourceOf(uint64_t offset) const;
   // What the file gives for a range of one section; empty if it lies in none.
   std::span<const uint8_t> Bytes(uint64_t offset, uint64_t size) const;
   const Section* FindSection(uint64_t offset) const;
-  // An empty name picks the only kernel, and a C++ name need not be mangled.
+  // An empty name picks the only normal kernel, and a C++ name need not be mangled.
   // The error lists those present.
   absl::StatusOr<const Kernel*> FindKernel(std::string_view name) const;
   // A device global. The error lists those present.
   absl::StatusOr<const Symbol*> FindVariable(std::string_view name) const;
 };
 
+// How OpenCL kernels read their hidden arguments; see libclc_arguments.h.
+enum class HiddenLayout : uint8_t {
+  kUnstated,  // A kernel that reads them as libclc does is ambiguous, and gets an obstacle.
+  kStandard,
+  kLibclc,
+  kLinkedLibclc,  // libclc is known to be linked, so a kernel that reads as it does is using it.
+};
+
 struct ParseOptions {
   const Target* target = nullptr;  // If set, code that it cannot run is refused.
   bool wave64 = false;             // For code with no descriptor.
+  HiddenLayout hidden_layout = HiddenLayout::kUnstated;
 };
 
 // Reads a shared or relocatable code object.

@@ -3,8 +3,10 @@
 #include <cstring>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "lib/isa/status_macros.h"
 #include "llvm/BinaryFormat/ELF.h"
 
 namespace wavejit {
@@ -52,6 +54,19 @@ absl::Status ChooseTarget(const std::string& name, const Target* wanted, CodeObj
 bool Runs(const Target& device, const Target& code) {
   return &device == &code ||
          (code.name.ends_with("-generic") && code.generation == device.generation);
+}
+
+absl::Status CheckSettings(const std::string& target_id) {
+  if (!absl::StrContains(target_id, ":sramecc-")) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      target_id +
+      " needs SRAM ECC off, but wavejit's GPUs have it on, so a 16-bit load clears the other half "
+      "of its register; build for sramecc+, or with no such setting");
+}
+
+absl::StatusOr<const Target*> FindTargetToRun(const std::string& target_id) {
+  WAVEJIT_RETURN_IF_ERROR(CheckSettings(target_id));
+  return FindTarget(target_id);
 }
 
 absl::Status WrongTarget(const std::string& name, const std::string& wanted) {

@@ -78,9 +78,13 @@ struct KernelArgument {
   uint8_t dimension = 0;  // For kGroupCount and kGroupSize.
 };
 
+enum class KernelRole : uint8_t { kNormal, kConstructors, kDestructors };
+
 struct Kernel {
   std::string name;
-  std::string language;            // As in "OpenCL C"; often empty.
+  std::string language;  // As in "OpenCL C"; often empty.
+  KernelRole role = KernelRole::kNormal;
+  std::string obstacle;            // Why it cannot be launched; empty if it can.
   uint64_t descriptor_offset = 0;  // In the image.
   KernelDescriptor descriptor;
   // False for hand-written code whose metadata lists no arguments. It takes any that it is given,
@@ -90,8 +94,7 @@ struct Kernel {
   std::vector<KernelArgument> hidden_arguments;
   uint32_t max_workgroup_size = kMaxWorkgroupSize;
   std::optional<std::array<uint32_t, 3>> required_workgroup_size;
-  bool has_clusters = false;  // Of more than one workgroup.
-  uint32_t sgpr_count = 0;    // 0 without metadata.
+  uint32_t sgpr_count = 0;  // 0 without metadata.
   uint32_t vgpr_count = 0;
 
   uint64_t entry_offset() const {

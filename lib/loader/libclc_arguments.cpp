@@ -21,6 +21,7 @@ constexpr unsigned kLaunchWords = 17;
 constexpr unsigned kCalleePacketSgpr = 4;
 constexpr unsigned kCalleeHiddenSgpr = 8;
 constexpr unsigned kFirstVgpr = 256;
+constexpr unsigned kNoRegister = ~0U;
 
 struct Usage {
   std::bitset<kLaunchWords> packet;
@@ -146,21 +147,27 @@ class UsageScan {
   Usage usage_;
 };
 
-// How many hidden words have libclc's meaning. Its get_global_id takes the workgroup size from the
-// packet and the offset from hidden word 1 + dimension. Code for the standard layout has that size
-// in its hidden words 3 and 4.
-unsigned LibclcWords(const Usage& usage, const KernelDescriptor& descriptor) {
-  if ((usage.hidden >> kLibclcWords).any()) return 0;
-  bool found = false;
+bool UsesGroupId(const Usage& usage, const KernelDescriptor& descriptor, unsigned dimension) {
+  return usage.packet[1 + (dimension / 2)] && descriptor.enables_group_id(dimension);
+}
+
+// clang's own builtins read the workgroup size from words 3 and 4, also beside libclc's functions.
+bool StaysInLibclcWords(const Usage& usage) { return (usage.hidden >> (kLibclcWords + 1)).none(); }
+
+// libclc's get_global_id takes the workgroup size from the packet, and the offset from hidden word
+// 1 + dimension.
+bool ReadsGlobalOffset(const Usage& usage, const KernelDescriptor& descriptor) {
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    if (!usage.hidden[1 + dimension]) continue;
-    if (!usage.packet[1 + (dimension / 2)] || !descriptor.enables_group_id(dimension)) {
-      // clang's own builtins read word 3 for the workgroup size, also beside libclc's functions.
-      return found && dimension == 2 ? kLibclcWords - 1 : 0;
+    if (usage.hidden[1 + dimension] && UsesGroupId(usage, descriptor, dimension)) {
+      return StaysInLibclcWords(usage);
     }
-    found = true;
   }
-  return found ? kLibclcWords : 0;
+  return false;
+}
+
+// get_work_dim and get_global_offset alone look like reads of the workgroup counts.
+bool ReadsGroupCounts(const Usage& usage) {
+  return (usage.hidden[0] || usage.hidden[1] || usage.hidden[2]) && StaysInLibclcWords(usage);
 }
 
 class Survey {
@@ -169,9 +176,13 @@ class Survey {
       : code_(code), disassembler_(*code.target, wave_size) {}
 
   // Of a kernel and all that it calls.
-  Usage OfKernel(const Kernel& kernel, unsigned packet_sgpr, unsigned kernarg_sgpr) {
-    Usage usage = Scan(kernel.entry_offset(), {packet_sgpr, kernarg_sgpr,
-                                               -int64_t{kernel.hidden_arguments.front().offset}});
+  Usage OfKernel(const Kernel& kernel) {
+    const auto sgpr = [&](UserSgpr value) {
+      return kernel.descriptor.FindUserSgpr(value).value_or(kNoRegister);
+    };
+    Usage usage = Scan(kernel.entry_offset(),
+                       {sgpr(UserSgpr::kDispatchPointer), sgpr(UserSgpr::kKernargPointer),
+                        -int64_t{kernel.hidden_arguments.front().offset}});
     std::vector<uint64_t>& pending = usage.code_addresses;
     for (std::set<uint64_t> seen = {kernel.entry_offset()}; !pending.empty();) {
       const uint64_t address = pending.back();
@@ -216,22 +227,59 @@ void UseLibclcLayout(unsigned words, std::vector<KernelArgument>& hidden) {
   hidden.insert(hidden.begin(), {dimensions, offsets});
 }
 
+// HIP's metadata says "OpenCL C" too once the device libraries are linked, but only OpenCL's names
+// the types of arguments. A kernel with none is known by the function that holds its body.
+std::vector<Kernel*> OpenClKernels(CodeObject& code) {
+  std::set<llvm::StringRef> bodies;
+  for (const Symbol& symbol : code.symbols) {
+    llvm::StringRef name = symbol.name;
+    if (name.consume_front("__clang_ocl_kern_imp_")) bodies.insert(name);
+  }
+  std::vector<Kernel*> kernels;
+  for (Kernel& kernel : code.kernels) {
+    const bool is_opencl = kernel.arguments.empty() ? bodies.contains(kernel.name)
+                                                    : !kernel.arguments[0].type_name.empty();
+    if (is_opencl && !kernel.hidden_arguments.empty()) kernels.push_back(&kernel);
+  }
+  return kernels;
+}
+
 }  // namespace
 
-void AdoptLibclcArguments(CodeObject& code) {
+void SettleHiddenArguments(CodeObject& code, HiddenLayout layout) {
+  if (layout == HiddenLayout::kStandard) return;
+  const bool is_stated = layout == HiddenLayout::kLibclc;
+  // Code object v4 has the global offsets there, which are 0 in either layout.
+  if (!is_stated && (code.version < 5 || llvm::any_of(
+                                             code.symbols,
+                                             [](const Symbol& symbol) {
+                                               return symbol.name == kStandardLayoutMark;
+                                             }))) {
+    return;
+  }
   std::map<unsigned, Survey> surveys;  // By wave size.
-  for (Kernel& kernel : code.kernels) {
-    const auto packet = kernel.descriptor.FindUserSgpr(UserSgpr::kDispatchPointer);
-    const auto kernarg = kernel.descriptor.FindUserSgpr(UserSgpr::kKernargPointer);
-    if (kernel.language != "OpenCL C" || !packet || !kernarg || kernel.hidden_arguments.empty() ||
-        kernel.hidden_arguments.front().hidden_value != HiddenValue::kGroupCount) {
-      continue;
-    }
-    const unsigned wave_size = std::max(kernel.descriptor.wave_size(), code.target->wave_size);
+  std::vector<std::pair<Kernel*, Usage>> usages;
+  bool shows_libclc = false;
+  for (Kernel* kernel : OpenClKernels(code)) {
+    const unsigned wave_size = std::max(kernel->descriptor.wave_size(), code.target->wave_size);
     Survey& survey = surveys.try_emplace(wave_size, code, wave_size).first->second;
-    const unsigned words =
-        LibclcWords(survey.OfKernel(kernel, *packet, *kernarg), kernel.descriptor);
-    if (words > 0) UseLibclcLayout(words, kernel.hidden_arguments);
+    usages.emplace_back(kernel, survey.OfKernel(*kernel));
+    shows_libclc |= ReadsGlobalOffset(usages.back().second, kernel->descriptor);
+  }
+  for (const auto& [kernel, usage] : usages) {
+    const bool is_suspect =
+        ReadsGlobalOffset(usage, kernel->descriptor) ||
+        (layout == HiddenLayout::kUnstated && shows_libclc && ReadsGroupCounts(usage));
+    if (!is_stated && !is_suspect) continue;
+    if (layout == HiddenLayout::kUnstated) {
+      kernel->obstacle =
+          "its hidden arguments are ambiguous: it reads them as libclc 22 does, but its metadata "
+          "declares the standard layout. Give --hidden-arguments standard|libclc "
+          "(hidden_arguments in the APIs), or compile it with -include wavejit/opencl_compat.h";
+    } else {
+      const bool has_z = UsesGroupId(usage, kernel->descriptor, 2);
+      UseLibclcLayout(has_z ? kLibclcWords : kLibclcWords - 1, kernel->hidden_arguments);
+    }
   }
 }
 

@@ -10,6 +10,7 @@
 #include "lib/isa/status_macros.h"
 #include "lib/loader/image.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELF.h"
 
 namespace wavejit {
@@ -74,7 +75,12 @@ class Linker {
   absl::StatusOr<LinkResult> Run() {
     WAVEJIT_RETURN_IF_ERROR(CheckSizes());
     offsets_.resize(headers_.size());
+    if (code_.relocatable) {
+      WAVEJIT_RETURN_IF_ERROR(PlaceArray(elf::SHT_INIT_ARRAY, "__init_array"));
+      WAVEJIT_RETURN_IF_ERROR(PlaceArray(elf::SHT_FINI_ARRAY, "__fini_array"));
+    }
     for (size_t index = 0; index < headers_.size(); ++index) {
+      if (offsets_[index]) continue;
       WAVEJIT_RETURN_IF_ERROR(headers_[index].sh_type == elf::SHT_NOTE ? ReadNotes(headers_[index])
                                                                        : PlaceSection(index));
     }
@@ -177,6 +183,24 @@ class Linker {
     return AddSection(std::move(section));
   }
 
+  // Joins the tables of constructors or destructors as lld does: by the priority that ends each
+  // section's name, and last those with none.
+  absl::Status PlaceArray(uint32_t type, const std::string& symbol) {
+    std::vector<std::pair<uint64_t, size_t>> order;
+    for (size_t index = 0; index < headers_.size(); ++index) {
+      if (headers_[index].sh_type != type) continue;
+      WAVEJIT_ASSIGN_OR_RETURN(const auto name, Name(file_.getSectionName(headers_[index])));
+      uint64_t priority = 0;
+      if (!llvm::to_integer(name.rsplit('.').second, priority, 10)) priority = UINT64_MAX;
+      order.emplace_back(priority, index);
+    }
+    std::ranges::sort(order);
+    provided_[symbol + "_start"] = code_.image_size;
+    for (const auto& [priority, index] : order) WAVEJIT_RETURN_IF_ERROR(PlaceSection(index));
+    provided_[symbol + "_end"] = code_.image_size;
+    return absl::OkStatus();
+  }
+
   absl::Status SortSections() {
     std::ranges::sort(code_.sections, {}, &Section::offset);
     const auto overlap = std::ranges::adjacent_find(
@@ -215,6 +239,9 @@ class Linker {
       return Publish(symbol, offset, value);
     } else if (const auto start = SectionOffset(home)) {
       return Publish(symbol, symbol.st_value + (code_.relocatable ? *start : 0), value);
+    } else if (const auto found = provided_.find(value.name); found != provided_.end()) {
+      value.kind = Value::Kind::kImageOffset;
+      value.number = found->second;
     } else if (symbol.getBinding() != elf::STB_WEAK) {
       value.kind = Value::Kind::kUndefined;
     }
@@ -347,6 +374,7 @@ class Linker {
   LinkResult result_;
   std::vector<std::optional<uint64_t>> offsets_;  // By section index.
   std::map<size_t, std::vector<Value>> tables_;   // By section index.
+  llvm::StringMap<uint64_t> provided_;            // The symbols that a linker defines.
   std::vector<LdsSymbol> lds_symbols_;
   Section got_;
   std::map<const Value*, uint64_t> got_entries_;

@@ -135,8 +135,14 @@ absl::StatusOr<KernelMetadata> ReadKernel(const json::Value& value) {
     kernel.required_workgroup_size = {Count(size->data()), Count(&(*size)[1]), Count(&(*size)[2])};
   }
   if (const json::Array* size = map->getArray(".cluster_dims")) {
-    kernel.has_clusters = llvm::any_of(*size, [](const json::Value& n) { return Count(&n) > 1; });
+    if (llvm::any_of(*size, [](const json::Value& n) { return Count(&n) > 1; })) {
+      kernel.obstacle = "wavejit does not run clusters of workgroups";
+    }
   }
+  kernel.role = llvm::StringSwitch<KernelRole>(Text(*map, ".kind"))
+                    .Case("init", KernelRole::kConstructors)
+                    .Case("fini", KernelRole::kDestructors)
+                    .Default(KernelRole::kNormal);
   kernel.sgpr_count = Count(map->get(".sgpr_count"));
   kernel.vgpr_count = Count(map->get(".vgpr_count"));
   return KernelMetadata{Text(*map, ".symbol"), std::move(kernel)};

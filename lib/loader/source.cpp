@@ -22,15 +22,18 @@ absl::StatusOr<CodeObject> LoadAssembly(std::string_view text, const std::string
   return LoadElf(elf, options);
 }
 
-absl::StatusOr<CodeObject> LoadOpenClFile(const std::string& path, const SourceOptions& options) {
+absl::StatusOr<CodeObject> LoadOpenClFile(const std::string& path, SourceOptions options) {
+  if (options.hidden_layout == HiddenLayout::kUnstated) {
+    options.hidden_layout = HiddenLayout::kLinkedLibclc;
+  }
   WAVEJIT_ASSIGN_OR_RETURN(const auto elf, CompileOpenCl(path, options));
   return LoadElf(elf, options);
 }
 
 absl::StatusOr<CodeObject> Parse(std::span<const uint8_t> elf, const SourceOptions& options) {
-  ParseOptions parse{.wave64 = options.wave64};
+  ParseOptions parse{.wave64 = options.wave64, .hidden_layout = options.hidden_layout};
   if (!options.target.empty()) {
-    WAVEJIT_ASSIGN_OR_RETURN(parse.target, FindTarget(options.target));
+    WAVEJIT_ASSIGN_OR_RETURN(parse.target, FindTargetToRun(options.target));
   }
   return ParseCodeObject(elf, parse);
 }
@@ -39,9 +42,21 @@ std::string ProcessorOf(const BundledCode& code) {
   return code.target_id.substr(0, code.target_id.find(':'));
 }
 
+// Drops code whose settings cannot run, where its processor has other code.
+void PreferSettings(std::vector<BundledCode>& bundled) {
+  std::set<std::string> served;
+  for (const BundledCode& code : bundled) {
+    if (CheckSettings(code.target_id).ok()) served.insert(ProcessorOf(code));
+  }
+  std::erase_if(bundled, [&](const BundledCode& code) {
+    return !CheckSettings(code.target_id).ok() && served.contains(ProcessorOf(code));
+  });
+}
+
 // Keeps the code for the target, or else generic code that it runs.
 absl::Status KeepTarget(std::vector<BundledCode>& bundled, const std::string& wanted) {
-  WAVEJIT_ASSIGN_OR_RETURN(const Target* device, FindTarget(wanted));
+  WAVEJIT_ASSIGN_OR_RETURN(const Target* device, FindTargetToRun(wanted));
+  PreferSettings(bundled);
   std::set<std::string> present;
   for (const BundledCode& code : bundled) present.insert(ProcessorOf(code));
   std::erase_if(bundled, [&](const BundledCode& code) {
@@ -52,7 +67,11 @@ absl::Status KeepTarget(std::vector<BundledCode>& bundled, const std::string& wa
 }
 
 absl::StatusOr<CodeObject> Choose(std::vector<BundledCode> bundled, const SourceOptions& options) {
-  if (!options.target.empty()) WAVEJIT_RETURN_IF_ERROR(KeepTarget(bundled, options.target));
+  if (options.target.empty()) {
+    PreferSettings(bundled);
+  } else {
+    WAVEJIT_RETURN_IF_ERROR(KeepTarget(bundled, options.target));
+  }
   std::set<std::string> targets;
   for (const BundledCode& code : bundled) targets.insert(ProcessorOf(code));
   if (targets.size() > 1) {
@@ -61,17 +80,20 @@ absl::StatusOr<CodeObject> Choose(std::vector<BundledCode> bundled, const Source
   }
   std::set<std::string> kernels;
   std::optional<CodeObject> first;
+  size_t first_count = 0;
   for (const BundledCode& each : bundled) {
     WAVEJIT_ASSIGN_OR_RETURN(CodeObject code, Parse(each.elf, options));
     if (bundled.size() == 1 || (!options.kernel.empty() && code.FindKernel(options.kernel).ok())) {
       return code;
     }
-    for (const Kernel& kernel : code.kernels) kernels.insert(kernel.name);
-    if (!first && !code.kernels.empty()) first = std::move(code);
+    for (const Kernel& kernel : code.kernels) {
+      if (kernel.role == KernelRole::kNormal) kernels.insert(kernel.name);
+    }
+    if (first || kernels.empty()) continue;
+    first = std::move(code);
+    first_count = kernels.size();
   }
-  if (options.kernel.empty() && first && first->kernels.size() == kernels.size()) {
-    return *std::move(first);
-  }
+  if (options.kernel.empty() && first && first_count == kernels.size()) return *std::move(first);
   return absl::InvalidArgumentError(absl::StrCat(
       options.kernel.empty() ? "there are several kernels, so name one of: "
                              : "no one kernel is named '" + options.kernel + "'; present: ",

@@ -16,6 +16,7 @@ struct SourceOptions {
   bool wave64 = false;                     // For source, on a target that also runs wave32.
   std::vector<std::string> clang_options;  // After the defaults, so "-O0" wins over "-O3".
   std::string kernel;                      // Picks among the code objects of a bundle.
+  HiddenLayout hidden_layout = HiddenLayout::kUnstated;
 };
 
 // Reads a code object or bundle, assembles a .s file, or compiles a .cl or .hip file. Errors name

@@ -14,6 +14,8 @@ from ._native import decode, encode, library
 
 ParameterKind = Literal["value", "buffer", "local", "opaque"]
 _KINDS: tuple[ParameterKind, ...] = ("value", "buffer", "local", "opaque")
+HiddenArguments = Literal["standard", "libclc"] | None
+_LAYOUTS = (None, "standard", "libclc")
 _CODE_OBJECT, _ASSEMBLY, _OPENCL = range(3)
 
 
@@ -38,6 +40,7 @@ class KernelInfo:
     kernarg_bytes: int
     max_block_size: int
     required_block: tuple[int, int, int] | None
+    obstacle: str = ""  # Why every launch will be refused, if it will.
 
 
 def read_kernel_info(raw: Any) -> KernelInfo:
@@ -56,10 +59,20 @@ def read_kernel_info(raw: Any) -> KernelInfo:
         kernarg_bytes=raw.kernarg_bytes,
         max_block_size=raw.max_block_size,
         required_block=tuple(raw.required_block) if any(raw.required_block) else None,
+        obstacle=decode(raw.obstacle),
     )
 
 
-def _options(target: str | None, wave_size: int | None = None, options: Sequence[str] = ()) -> Any:
+def _options(
+    target: str | None,
+    hidden_arguments: HiddenArguments,
+    wave_size: int | None = None,
+    options: Sequence[str] = (),
+) -> Any:
+    if hidden_arguments not in _LAYOUTS:
+        raise InputError(
+            f"hidden_arguments must be 'standard' or 'libclc', not {hidden_arguments!r}"
+        )
     if wave_size not in (None, 32, 64):
         raise InputError(f"wave_size must be 32 or 64, not {wave_size!r}")
     if isinstance(options, str):
@@ -72,6 +85,7 @@ def _options(target: str | None, wave_size: int | None = None, options: Sequence
             wave_size=wave_size or 0,
             clang_option_count=len(words),
             clang_options=(ctypes.c_char_p * len(words))(*words),
+            hidden_arguments=_LAYOUTS.index(hidden_arguments),
         )
     )
 
@@ -96,6 +110,7 @@ class Code:
         *,
         wave_size: int | None = None,
         options: Sequence[str] = (),
+        hidden_arguments: HiddenArguments = None,
     ) -> "Code":
         """Reads a code object, assembly (.s) or OpenCL C (.cl). `options` go to Clang."""
         if not isinstance(path, str | os.PathLike):
@@ -103,20 +118,31 @@ class Code:
         name = os.fsdecode(path)
         if "\n" in name and not os.path.exists(name):
             raise InputError("expected a path, but got source text: use compile() or assemble()")
-        settings = _options(target, wave_size, options)
+        settings = _options(target, hidden_arguments, wave_size, options)
         return cls(library.wavejit_code_from_file, encode(name, "the path"), settings)
 
     @classmethod
-    def from_bytes(cls, data: bytes | bytearray | memoryview, target: str | None = None) -> "Code":
+    def from_bytes(
+        cls,
+        data: bytes | bytearray | memoryview,
+        target: str | None = None,
+        *,
+        hidden_arguments: HiddenArguments = None,
+    ) -> "Code":
         """Reads a code object."""
-        return cls._from_memory(data, _CODE_OBJECT, _options(target))
+        return cls._from_memory(data, _CODE_OBJECT, _options(target, hidden_arguments))
 
     @classmethod
     def assemble(
-        cls, source: str | bytes, target: str | None = None, *, wave_size: int | None = None
+        cls,
+        source: str | bytes,
+        target: str | None = None,
+        *,
+        wave_size: int | None = None,
+        hidden_arguments: HiddenArguments = None,
     ) -> "Code":
         """Assembles kernels, each with its .amdhsa_kernel block."""
-        return cls._from_source(source, _ASSEMBLY, _options(target, wave_size))
+        return cls._from_source(source, _ASSEMBLY, _options(target, hidden_arguments, wave_size))
 
     @classmethod
     def compile(
@@ -126,9 +152,12 @@ class Code:
         *,
         wave_size: int | None = None,
         options: Sequence[str] = (),
+        hidden_arguments: HiddenArguments = None,
     ) -> "Code":
         """Compiles OpenCL C. `options`, such as "-DN=4", go to Clang."""
-        return cls._from_source(source, _OPENCL, _options(target, wave_size, options))
+        return cls._from_source(
+            source, _OPENCL, _options(target, hidden_arguments, wave_size, options)
+        )
 
     @classmethod
     def _from_source(cls, source: str | bytes, language: int, settings: Any) -> "Code":

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _native
-from ._code import Code
+from ._code import Code, HiddenArguments
 from ._engine import DEFAULT_TARGET
 from ._errors import InputError
 from ._handle import Handle, Turns
@@ -28,20 +28,46 @@ class Device:
         self._handle = Handle("device", library.wavejit_device_create, encode(target, "the target"))
 
     def load(
-        self, code: Loadable, *, wave_size: int | None = None, options: Sequence[str] = ()
+        self,
+        code: Loadable,
+        *,
+        wave_size: int | None = None,
+        options: Sequence[str] = (),
+        hidden_arguments: HiddenArguments = None,
     ) -> Module:
         """Loads a file (a code object, .s or .cl), a code object's bytes, or a `Code`."""
-        return Module(self, _to_code(code, self.target, wave_size, options))
+        return Module(self, _to_code(code, self.target, wave_size, options, hidden_arguments))
 
-    def assemble(self, source: str | bytes, *, wave_size: int | None = None) -> Module:
+    def assemble(
+        self,
+        source: str | bytes,
+        *,
+        wave_size: int | None = None,
+        hidden_arguments: HiddenArguments = None,
+    ) -> Module:
         """Assembles and loads kernels, each with its .amdhsa_kernel block."""
-        return Module(self, Code.assemble(source, self.target, wave_size=wave_size))
+        code = Code.assemble(
+            source, self.target, wave_size=wave_size, hidden_arguments=hidden_arguments
+        )
+        return Module(self, code)
 
     def compile(
-        self, source: str | bytes, *, wave_size: int | None = None, options: Sequence[str] = ()
+        self,
+        source: str | bytes,
+        *,
+        wave_size: int | None = None,
+        options: Sequence[str] = (),
+        hidden_arguments: HiddenArguments = None,
     ) -> Module:
         """Compiles and loads OpenCL C. `options`, such as "-DN=4", go to Clang."""
-        return Module(self, Code.compile(source, self.target, wave_size=wave_size, options=options))
+        code = Code.compile(
+            source,
+            self.target,
+            wave_size=wave_size,
+            options=options,
+            hidden_arguments=hidden_arguments,
+        )
+        return Module(self, code)
 
     def allocate(self, nbytes: int) -> Buffer:
         """Zeroed memory."""
@@ -67,13 +93,23 @@ class Device:
 
 
 def _to_code(
-    code: Loadable, target: str | None, wave_size: int | None, options: Sequence[str]
+    code: Loadable,
+    target: str | None,
+    wave_size: int | None,
+    options: Sequence[str],
+    hidden_arguments: HiddenArguments,
 ) -> Code:
     if not isinstance(code, Code | bytes | bytearray | memoryview):
-        return Code.from_file(code, target, wave_size=wave_size, options=options)
+        return Code.from_file(
+            code, target, wave_size=wave_size, options=options, hidden_arguments=hidden_arguments
+        )
     if wave_size is not None or options:
         raise InputError("wave_size and options are for source, and this code is already built")
-    return code if isinstance(code, Code) else Code.from_bytes(code, target)
+    if not isinstance(code, Code):
+        return Code.from_bytes(code, target, hidden_arguments=hidden_arguments)
+    if hidden_arguments is not None:
+        raise InputError("give hidden_arguments when the Code is made")
+    return code
 
 
 def load(
@@ -82,7 +118,8 @@ def load(
     *,
     wave_size: int | None = None,
     options: Sequence[str] = (),
+    hidden_arguments: HiddenArguments = None,
 ) -> Module:
     """Loads code on a new device, whose target is the code's own unless one is given."""
-    built = _to_code(code, target, wave_size, options)
+    built = _to_code(code, target, wave_size, options, hidden_arguments)
     return Device(target or built.target).load(built)

@@ -65,7 +65,7 @@ class Module:
         return Buffer(memory, self._handle, self.device._handle)
 
     def reset(self) -> None:
-        """Gives every global its first value again."""
+        """Gives every global the value that it had after loading."""
         with self.device._turns.lock:
             self.device._turns.check_idle()
             check(library.wavejit_module_reset(self._handle.pointer))

@@ -51,6 +51,8 @@ CodeOptions = _struct(
     wave_size=c_uint32,
     clang_option_count=c_size_t,
     clang_options=POINTER(c_char_p),
+    kernel=c_char_p,
+    hidden_arguments=c_int,
 )
 ParameterInfo = _struct(
     "wavejit_parameter_info",
@@ -74,6 +76,7 @@ KernelInfo = _struct(
     kernarg_bytes=c_uint32,
     max_block_size=c_uint32,
     required_block=c_uint32 * 3,
+    obstacle=c_char_p,
 )
 GlobalInfo = _struct("wavejit_global_info", name=c_char_p, size=c_uint64)
 CodeInfo = _struct(

@@ -42,6 +42,15 @@ TEST_CASE_METHOD(Loaded, "buffers are allocated or registered, and passed at an 
   CHECK(module.statistics()->launches == 3);
 }
 
+TEST_CASE_METHOD(Loaded, "arrays that overlap on the host overlap on the device") {
+  const Code code = Code::FromBytes("kernel void k(global int* a, global int* b) { *b = b - a; }",
+                                    WAVEJIT_LANGUAGE_OPENCL,
+                                    {.hidden_arguments = WAVEJIT_HIDDEN_ARGUMENTS_STANDARD});
+  const std::span all(data);
+  Kernel(Module(device, code)).Launch({}, {In(all.first(8)), InOut(all.subspan(5, 8))});
+  CHECK(data[5] == 5);
+}
+
 TEST_CASE_METHOD(Loaded, "a fault says where, and the device stays usable") {
   std::vector<uint32_t> too_short(37);
   const Error error = Thrown([&] { add.Launch({.block = {38}}, {InOut(too_short), Value(1U)}); });

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import wavejit
 
-from bench.harness.clang import CLANG, LIBCLC, compile_program
+from bench.harness.clang import CLANG, WITH_LIBCLC, compile_program
 from bench.harness.launch import In, InOut, Local
 from bench.harness.targets import TARGETS
 from bench.workloads import WORKLOADS, make_launch
@@ -35,7 +35,7 @@ def test_no_finding_in_a_correct_kernel(index, name):
 
 def assembly_of(launch, target):
     command = [CLANG, "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib", "-O3", "-w"]
-    command += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC, *launch.options]
+    command += [*WITH_LIBCLC, *launch.options]
     text = subprocess.check_output(
         [*command, "-S", "-xcl", "-", "-o-"], input=launch.source, text=True
     )

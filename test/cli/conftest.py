@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from bench.harness.clang import CLANG, LIBCLC
+from bench.harness.clang import CLANG, WITH_LIBCLC
 
 from .command import HERE
 
@@ -11,8 +11,7 @@ from .command import HERE
 def kernels(tmp_path_factory):
     path = tmp_path_factory.mktemp("code") / "kernels.hsaco"
     command = [CLANG, "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-O3", "-nogpulib"]
-    command += ["-cl-std=CL2.0", "-cl-kernel-arg-info"]
-    command += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
+    command += ["-cl-std=CL2.0", "-cl-kernel-arg-info", *WITH_LIBCLC]
     subprocess.run([*command, HERE / "kernels.cl", "-o", path], check=True)
     return path
 

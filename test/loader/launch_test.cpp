@@ -64,9 +64,9 @@ TEST_CASE("Hidden arguments describe the grid") {
   CHECK(Kernarg<uint16_t>(launch, 8 + 64) == 2);
 }
 
-TEST_CASE("Kernels linked with libclc get its layout of hidden arguments") {
+TEST_CASE("Kernels linked with libclc launch only once their layout is stated") {
   const std::string level = GENERATE("-O0", "-O1", "-O3");
-  const CodeObject code = ValueOf(LoadElf(Compile(R"(
+  const Bytes elf = Compile(R"(
     __attribute__((noinline)) size_t id(uint d) { return get_global_id(d); }
     __attribute__((noinline)) size_t row(void) { return get_global_id(1); }
     kernel void x(global int* p) { p[get_global_id(0)] = 1; }
@@ -75,24 +75,36 @@ TEST_CASE("Kernels linked with libclc get its layout of hidden arguments") {
       p[get_global_id(0) + get_global_id(1) * get_global_size(0)] = get_num_groups(1);
     }
     kernel void dimensions(global int* p) { p[get_global_id(0)] = get_work_dim(); }
+    kernel void only_dimensions(global int* p) { *p = get_work_dim(); }
     kernel void offset(global int* p) { p[get_global_id(0)] = get_global_offset(0); }
     kernel void call(global int* p) { p[row()] = 1; }
     kernel void call_with_dimension(global int* p) { p[id(0)] = id(1); }
     kernel void chosen(global int* p) { p[get_global_id(*p)] = 1; }
     kernel void chosen_by_lane(global int* p) { p[get_global_id(p[get_local_id(0)])] = 1; }
     )",
-                                                  PlainLibclc(level))));
-  for (const Kernel& kernel : code.kernels) {
+                            PlainLibclc(level));
+  const CodeObject unstated = ValueOf(LoadElf(elf));
+  const CodeObject libclc = ValueOf(LoadElf(elf, {.hidden_layout = HiddenLayout::kLibclc}));
+  const CodeObject standard = ValueOf(LoadElf(elf, {.hidden_layout = HiddenLayout::kStandard}));
+  using Words = std::array<uint32_t, 3>;
+  for (const Kernel& kernel : unstated.kernels) {
     CAPTURE(level, kernel.name);
-    const auto launch = ValueOf(Launch(code, kernel.name, {{5, 6, 7}, {8, 4, 2}}, {kPointer}));
-    CHECK(Kernarg<std::array<uint32_t, 4>>(launch, 8) == std::array<uint32_t, 4>{3, 0, 0, 0});
+    const auto launch = [&](const CodeObject& code) {
+      return Launch(code, kernel.name, {{5, 6, 7}, {8, 4, 2}}, {kPointer});
+    };
+    CHECK_THAT(ErrorOf(launch(unstated)), HasText("--hidden-arguments standard|libclc"));
+    CHECK(Kernarg<Words>(ValueOf(launch(standard)), 8) == Words{5, 6, 7});
+    CHECK(Kernarg<Words>(ValueOf(launch(libclc)), 8) == Words{3, 0, 0});
+    if (kernel.name == "z" || kernel.name.starts_with("chosen")) {
+      CHECK(Kernarg<uint32_t>(ValueOf(launch(libclc)), 8 + 12) == 0);
+    }
   }
 }
 
 TEST_CASE("libclc's global id and clang's workgroup size work in one kernel") {
-  const CodeObject code = ValueOf(LoadElf(Compile(
+  const CodeObject code = ValueOf(LoadOpenCl(
       "kernel void k(global int* p) { p[get_global_id(0)] = __builtin_amdgcn_workgroup_size_x(); }",
-      PlainLibclc("-O3"))));
+      {.clang_options = PlainLibclc("-O3")}));
   const PreparedLaunch launch = ValueOf(Launch(code, "k", {{5, 6, 7}, {8, 4, 2}}, {kPointer}));
   CHECK(Kernarg<uint32_t>(launch, 8 + 4) == 0);
   CHECK(Kernarg<uint16_t>(launch, 8 + 12) == 8);

@@ -19,12 +19,21 @@ std::vector<Option> WithClangFlags(std::vector<Option> own, std::vector<std::str
 }
 
 std::vector<Option> CodeFlags::Around(std::vector<Option> own, Occurs file_occurs) {
+  const Store store_layout = [this](const std::string& text) {
+    if (text != "standard" && text != "libclc")
+      return BadInput("'", text, "' is not standard or libclc");
+    options.hidden_arguments =
+        text == "libclc" ? WAVEJIT_HIDDEN_ARGUMENTS_LIBCLC : WAVEJIT_HIDDEN_ARGUMENTS_STANDARD;
+    return absl::OkStatus();
+  };
   own.insert(own.begin(),
              {{"FILE", "PATH", "A code object, a HIP program or library, or source (.s, .cl, .hip)",
                StoreText(path), file_occurs},
               {"--target", "T", "The GPU, such as gfx1100. Default: the one that FILE names",
                StoreText(options.target)},
-              {"--kernel", "NAME", "Which of FILE's kernels", StoreText(kernel)}});
+              {"--kernel", "NAME", "Which of FILE's kernels", StoreText(kernel)},
+              {"--hidden-arguments", "standard|libclc",
+               "The layout that compiled OpenCL kernels read", store_layout}});
   own.insert(own.end(), {{"--wave64", "", "Build source for waves of 64 lanes",
                           StoreWave64(options.wave_size)},
                          {"-O", "LEVEL", "Optimise source at this level. Default: 3",

@@ -19,24 +19,26 @@ void PrintRow(const char* label, const absl::AlphaNum& value) {
 }
 
 // Gives whether the kernel can run.
-bool PrintInstructions(const ReachableCode& code) {
+bool PrintInstructions(const Code& code, const wavejit_kernel_info& kernel) {
+  uint64_t reached = 0;
+  const ReachableCode inexact(code, kernel.name, reached);
   std::set<std::string> approximate;
-  std::set<std::string> blocking;
   std::string obstacles;
-  for (const wavejit_instruction* instruction : code.instructions()) {
-    if (instruction->fidelity == WAVEJIT_FIDELITY_EXACT) continue;
+  for (const wavejit_instruction* instruction : inexact.instructions()) {
     if (instruction->fidelity == WAVEJIT_FIDELITY_APPROXIMATE) {
       approximate.insert(instruction->mnemonic);
-    } else if (blocking.insert(instruction->mnemonic).second) {
+    } else {
       absl::StrAppendFormat(&obstacles, "\n    %s+0x%x: %s (%s)", instruction->function,
                             instruction->offset, instruction->text,
                             FidelityName(instruction->fidelity));
     }
   }
-  PrintRow("instructions", code.instructions().size());
+  PrintRow("instructions", reached);
   if (!approximate.empty()) PrintRow("approximate", absl::StrJoin(approximate, ", "));
-  PrintRow("can run", blocking.empty() ? "yes" : "no; a wave faults if it reaches" + obstacles);
-  return blocking.empty();
+  std::string why_not = kernel.obstacle;
+  if (why_not.empty() && !obstacles.empty()) why_not = "a wave faults if it reaches" + obstacles;
+  PrintRow("can run", why_not.empty() ? "yes" : "no; " + why_not);
+  return why_not.empty();
 }
 
 // Likewise.
@@ -52,7 +54,7 @@ bool PrintKernel(const Code& code, const wavejit_kernel_info& kernel) {
   PrintRow("LDS", absl::StrCat(kernel.lds_bytes, " bytes"));
   PrintRow("scratch", absl::StrCat(kernel.scratch_bytes, " bytes for each lane"));
   PrintRow("kernarg", absl::StrCat(kernel.kernarg_bytes, " bytes"));
-  const bool can_run = PrintInstructions(ReachableCode(code, kernel.name));
+  const bool can_run = PrintInstructions(code, kernel);
   PrintRow("arguments", kernel.declares_parameters == 0
                             ? "not declared; those given are packed in order"
                             : absl::StrCat(kernel.parameter_count, DescribeParameters(kernel)));

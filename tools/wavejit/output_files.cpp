@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <deque>
@@ -112,10 +111,9 @@ absl::Status OutputFiles::Plan(const std::string& path) {
       (fs::exists(place) && access(place.c_str(), W_OK) != 0)) {
     return CannotWrite(path, LastError());
   }
-  if (std::ranges::find(planned_, place) != planned_.end()) {
+  if (!planned_.insert(place).second) {
     return BadInput("'", path, "' is already the path of another output");
   }
-  planned_.push_back(place);
   return absl::OkStatus();
 }
 

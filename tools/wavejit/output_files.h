@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,7 +28,7 @@ class OutputFiles {
   static absl::Status Write(const std::vector<Content>& contents);
 
  private:
-  std::vector<std::filesystem::path> planned_;
+  std::set<std::filesystem::path> planned_;
 };
 
 }  // namespace wavejit::cli

@@ -61,6 +61,9 @@ class RunCommand : public Command {
     const Module module(device, code);
     const Kernel kernel(module, code_.kernel);
     const std::string name = kernel.info().name;
+    if (*kernel.info().obstacle != '\0') {
+      return BadInput("cannot launch kernel ", name, ": ", kernel.info().obstacle);
+    }
     WAVEJIT_RETURN_IF_ERROR(Within("kernel " + name, Prepare(device, kernel.info())));
 
     const CancelOnSignal cancel_on_signal(control_);
