@@ -19,6 +19,9 @@ typedef struct wavejit_driver_options {
   uint64_t max_instructions;
   uint32_t summarizes;  // Whether processes record the totals of each kernel in the folder.
   const wavejit_checker* checker;  // Processes take its options, and record their reports there.
+  // If set, it is made, and gets each kernel's first launch as a file for replay.h.
+  const char* capture_folder;
+  const char* capture_kernel;  // If set, only kernels with this in their name are captured.
 } wavejit_driver_options;
 
 // Fills an empty folder with the options, and with what the GPUs would show in /dev and /sys.

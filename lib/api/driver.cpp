@@ -8,6 +8,7 @@
 #include "lib/api/boundary.h"
 #include "lib/api/checker.h"
 #include "lib/api/tier.h"
+#include "lib/capture/whole_file.h"
 #include "lib/device/driver.h"
 #include "lib/device/topology.h"
 
@@ -33,7 +34,7 @@ absl::Status Prepare(const char* folder, const wavejit_driver_options& options) 
     return absl::InvalidArgumentError(absl::StrCat("the limit is ", device::kMaxGpus, " GPUs"));
   }
   WAVEJIT_ASSIGN_OR_RETURN(const Tier tier, ToTier(options.tier));
-  const device::Settings settings = {
+  device::Settings settings = {
       .target = options.target,
       .gpus = std::max(options.gpus, 1U),
       .threads = options.threads,
@@ -41,6 +42,11 @@ absl::Status Prepare(const char* folder, const wavejit_driver_options& options) 
       .max_instructions = options.max_instructions,
       .summarizes = options.summarizes != 0,
       .checking = options.checker == nullptr ? check::Options() : options.checker->options};
+  if (options.capture_folder != nullptr) {
+    WAVEJIT_ASSIGN_OR_RETURN(settings.capture_folder,
+                             capture::PrepareFolder(options.capture_folder));
+    if (options.capture_kernel != nullptr) settings.capture_kernel = options.capture_kernel;
+  }
   WAVEJIT_RETURN_IF_ERROR(settings.Write(folder));
   return device::WriteTopology(folder, *model, settings.gpus);
 }

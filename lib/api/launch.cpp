@@ -1,8 +1,9 @@
+#include "lib/api/launch.h"
+
 #include <spdlog/spdlog.h>
 
 #include <mutex>
 
-#include "lib/api/boundary.h"
 #include "lib/api/checker.h"
 #include "lib/api/control.h"
 #include "lib/api/poll.h"
@@ -10,44 +11,59 @@
 #include "lib/api/tier.h"
 
 namespace wavejit {
-namespace {
 
-absl::StatusOr<LaunchResult> Run(const StagedLaunch& staged, const wavejit_launch_options& given) {
-  LaunchOptions options = {.threads = given.threads, .private_memory = given.private_memory != 0};
+absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
+                                               const wavejit_launch_options& given,
+                                               wavejit_launch_result* result) {
+  if (result != nullptr) WAVEJIT_RETURN_IF_ERROR(CheckStructSize(result->struct_size));
+  LaunchOptions options = launch.defaults;
+  options.threads = given.threads;
+  options.private_memory = given.private_memory != 0;
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
   options.poll = WrapPoll(given.poll, given.poll_context);
   if (given.control != nullptr) {
     WAVEJIT_ASSIGN_OR_RETURN(options.control,
-                             given.control->Begin(staged.dispatch().kernel, given.groups));
+                             given.control->Begin(launch.wording.kernel, given.groups));
   }
-  LoadedModule& module = staged.module();
   check::Report report;
   const auto run_waves = [&] {
     const ForkAllowed running;
-    Executor& executor = module.device->executor;
     if (given.checker == nullptr)
-      return executor.Launch(module.program, staged.dispatch(), options);
-    const check::Wording wording = {staged.dispatch().kernel,
-                                    [&](uint64_t address) { return staged.Describe(address); },
-                                    [&](uint64_t pc) { return staged.SourceOf(pc); }};
-    return check::Inspect(executor, module.program, staged.dispatch(), options,
-                          given.checker->options, wording, report);
+      return launch.executor.Launch(launch.program, launch.dispatch, options);
+    return check::Inspect(launch.executor, launch.program, launch.dispatch, options,
+                          given.checker->options, launch.wording, report);
   };
-  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, run_waves());
+  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult ran, run_waves());
   if (!report.IsEmpty()) {
     const std::scoped_lock lock(given.checker->mutex);
     WAVEJIT_RETURN_IF_ERROR(given.checker->report.Merge(report.Json()));
   }
-  spdlog::info("kernel {}: {} wave instructions in {:.6f} s", staged.dispatch().kernel,
-               result.wave_instructions, result.run_seconds);
-  ++module.launches;
-  module.wave_instructions += result.wave_instructions;
-  module.run_seconds += result.run_seconds;
-  return result;
+  spdlog::info("kernel {}: {} wave instructions in {:.6f} s", launch.wording.kernel,
+               ran.wave_instructions, ran.run_seconds);
+  ++launch.totals.launches;
+  launch.totals.wave_instructions += ran.wave_instructions;
+  launch.totals.run_seconds += ran.run_seconds;
+  if (result != nullptr) {
+    WriteSized({.wave_instructions = ran.wave_instructions, .run_seconds = ran.run_seconds},
+               *result);
+  }
+  return std::move(ran.fault);
 }
 
-}  // namespace
+Statistics::Statistics(const Program& translated, const LaunchTotals& totals)
+    : wavejit_statistics{}, program(translated.statistics()) {
+  for (const std::string& name : program.approximate) names.push_back(name.c_str());
+  launches = totals.launches;
+  wave_instructions = totals.wave_instructions;
+  patterns = program.patterns;
+  decode_seconds = program.decode_seconds;
+  compile_seconds = program.compile_seconds;
+  run_seconds = totals.run_seconds;
+  approximate_count = names.size();
+  approximate = names.data();
+}
+
 }  // namespace wavejit
 
 wavejit_status wavejit_launch(const wavejit_kernel* kernel, const wavejit_launch_options* options,
@@ -57,17 +73,20 @@ wavejit_status wavejit_launch(const wavejit_kernel* kernel, const wavejit_launch
     WAVEJIT_REQUIRE(kernel);
     WAVEJIT_REQUIRE(options);
     WAVEJIT_ASSIGN_OR_RETURN(const auto known, wavejit::ReadSized(options));
-    if (result != nullptr) WAVEJIT_RETURN_IF_ERROR(wavejit::CheckStructSize(result->struct_size));
 
-    const std::scoped_lock lock(kernel->module->device->running);
+    wavejit::LoadedModule& module = *kernel->module;
+    const std::scoped_lock lock(module.device->running);
     wavejit::StagedLaunch staged(*kernel);
     WAVEJIT_RETURN_IF_ERROR(staged.Stage(known, arguments, argument_count));
-    WAVEJIT_ASSIGN_OR_RETURN(const wavejit::LaunchResult ran, wavejit::Run(staged, known));
-    if (result != nullptr) {
-      wavejit::WriteSized(
-          {.wave_instructions = ran.wave_instructions, .run_seconds = ran.run_seconds}, *result);
-    }
-    return ran.fault ? staged.ErrorOf(*ran.fault) : absl::OkStatus();
+    const wavejit::Runnable launch = {
+        module.device->executor,
+        module.program,
+        staged.dispatch(),
+        module.totals,
+        {staged.dispatch().kernel, [&](uint64_t address) { return staged.Describe(address); },
+         [&](uint64_t pc) { return staged.SourceOf(pc); }}};
+    WAVEJIT_ASSIGN_OR_RETURN(const auto fault, wavejit::RunLaunch(launch, known, result));
+    return fault ? staged.ErrorOf(*fault) : absl::OkStatus();
   });
 }
 

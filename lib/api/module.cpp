@@ -1,7 +1,6 @@
 #include "lib/api/module.h"
 
 #include <string>
-#include <vector>
 
 #include "lib/api/boundary.h"
 #include "lib/api/staged_launch.h"
@@ -61,24 +60,6 @@ absl::Status Reset(const std::shared_ptr<LoadedModule>& shared) {
   return Construct(shared);
 }
 
-struct Statistics : wavejit_statistics {
-  explicit Statistics(const LoadedModule& module)
-      : wavejit_statistics{}, program(module.program.statistics()) {
-    for (const std::string& name : program.approximate) names.push_back(name.c_str());
-    launches = module.launches;
-    wave_instructions = module.wave_instructions;
-    patterns = program.patterns;
-    decode_seconds = program.decode_seconds;
-    compile_seconds = program.compile_seconds;
-    run_seconds = module.run_seconds;
-    approximate_count = names.size();
-    approximate = names.data();
-  }
-
-  ProgramStatistics program;
-  std::vector<const char*> names;
-};
-
 }  // namespace
 }  // namespace wavejit
 
@@ -119,7 +100,7 @@ wavejit_status wavejit_module_get_statistics(const wavejit_module* module,
                                              const wavejit_statistics** statistics) {
   return wavejit::GuardNew(statistics, [&]() -> wavejit::New<wavejit::Statistics> {
     WAVEJIT_REQUIRE(module);
-    return std::make_unique<wavejit::Statistics>(*module->shared);
+    return std::make_unique<wavejit::Statistics>(module->shared->program, module->shared->totals);
   });
 }
 

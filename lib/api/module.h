@@ -1,12 +1,11 @@
 #pragma once
 
-#include <atomic>
-#include <cstdint>
 #include <memory>
 
 #include "jit/program.h"
 #include "lib/api/code.h"
 #include "lib/api/device.h"
+#include "lib/api/launch.h"
 #include "lib/loader/image.h"
 
 namespace wavejit {
@@ -25,10 +24,7 @@ struct LoadedModule {
   Image image;  // Before `range`, which unmaps it.
   AddressRange range;
   Program program;
-
-  std::atomic<uint64_t> launches = 0;
-  std::atomic<uint64_t> wave_instructions = 0;
-  std::atomic<double> run_seconds = 0;
+  LaunchTotals totals;
 };
 
 }  // namespace wavejit

@@ -139,7 +139,7 @@ class AqlQueue : public Queue {
     if (descriptor.kernarg_preload != 0) {
       context.kernarg = gpu.memory.Piece(packet.kernarg_address, kMaxKernargBytes, false);
     }
-    Run(MakeDispatch(*gpu.model.target, descriptor, packet, context), packet.kernel_object);
+    Run({descriptor, packet, context});
   }
 
   uint64_t index_ = 0;

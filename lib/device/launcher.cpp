@@ -1,8 +1,12 @@
 #include "lib/device/launcher.h"
 
+#include <sys/stat.h>
+
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "lib/check/inspector.h"
 #include "lib/isa/status_macros.h"
+#include "llvm/Demangle/Demangle.h"
 
 namespace wavejit::device {
 
@@ -18,7 +22,8 @@ std::shared_ptr<Launcher::Translation> Launcher::Translate(uint64_t entry, uint6
                   [](const auto& each) { return !each.second->program.IsCurrent(); });
     sweep_at_ = 2 * translations_.size() + 64;
   }
-  auto translation = std::make_shared<Translation>(target_, memory_);
+  auto translation =
+      std::make_shared<Translation>(target_, memory_, !settings_.capture_folder.empty());
   if (descriptor != 0) translation->place = loaded_.Find(descriptor);
   if (translation->place.kernel.empty()) translation->place.kernel = absl::StrFormat("%#x", entry);
   return translations_[entry] = translation;
@@ -35,9 +40,46 @@ void Launcher::Account(Translation& translation, const LaunchResult& result) {
   }
 }
 
+std::optional<std::string> Launcher::ClaimCapture(const capture::Subject& subject) const {
+  const std::string& wanted = settings_.capture_kernel;
+  if (!absl::StrContains(subject.name, wanted) &&
+      !absl::StrContains(llvm::demangle(subject.name), wanted)) {
+    return std::nullopt;
+  }
+  const std::string name = capture::FileNameFor(subject);
+  // The folder of the settings is shared by all the command's processes, and ends with it.
+  if (mkdir((settings_.folder + "/captured-" + name).c_str(), S_IRWXU) != 0 && errno == EEXIST)
+    return std::nullopt;
+  return settings_.capture_folder + "/" + name;
+}
+
+// A capture that fails does not disturb the program.
+absl::StatusOr<LaunchResult> Launcher::LaunchFirst(const capture::Subject& subject,
+                                                   Executor& executor, const Run& launch) {
+  const std::optional<std::string> path = ClaimCapture(subject);
+  if (!path) {
+    subject.fetches.Stop();
+    return launch(executor);
+  }
+  capture::Recorder recorder(subject);
+  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, launch(recorder.executor()));
+  // The program has given up on it, so the memory that it would reach is not known.
+  if (result.fault && result.fault->kind == FaultKind::kCancelled) return result;
+  if (const absl::Status status = recorder.Save(result, *path); status.ok()) {
+    ledger_.AddText("captured", subject.name);
+  } else {
+    Warn(absl::StrCat("cannot capture kernel ", subject.name, ": ", status.message()));
+    ledger_.AddText("not_captured", subject.name);
+  }
+  return result;
+}
+
 absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, LaunchControl& control,
-                                                      Dispatch dispatch, uint64_t descriptor) {
-  const std::shared_ptr<Translation> translation = Translate(dispatch.entry, descriptor);
+                                                      const Submission& submission) {
+  const auto& [descriptor, packet, context] = submission;
+  WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch, MakeDispatch(target_, descriptor, packet, context));
+  const std::shared_ptr<Translation> translation =
+      Translate(dispatch.entry, context.packet_address == 0 ? 0 : packet.kernel_object);
   // The code cache is keyed by the name, and an address differs from run to run.
   const bool is_named = translation->place.code != nullptr;
   dispatch.kernel = is_named ? translation->place.kernel : "unnamed";
@@ -53,9 +95,19 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
       .source = [&](uint64_t pc) { return is_named ? place.code->SourceOf(pc - place.base) : ""; },
       .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr")};
   check::Report report;
+  const auto launch = [&](Executor& on) {
+    return check::Inspect(on, translation->program, dispatch, options, settings_.checking, wording,
+                          report);
+  };
+  const bool may_capture =
+      !settings_.capture_folder.empty() && !translation->has_run.exchange(true);
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result,
-                           check::Inspect(executor, translation->program, dispatch, options,
-                                          settings_.checking, wording, report));
+                           may_capture
+                               ? LaunchFirst({target_, memory_, translation->fetches, submission,
+                                              dispatch, place.kernel, place.code.get(), place.base,
+                                              wording.allows_copies, settings_.max_instructions},
+                                             executor, launch)
+                               : launch(executor));
   if (!report.IsEmpty()) ledger_.AddText("report", report.Json());
   if (settings_.summarizes) Account(*translation, result);
   if (result.fault) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <set>
 
+#include "lib/capture/recorder.h"
 #include "lib/device/device_memory.h"
 #include "lib/device/events.h"
 #include "lib/device/ledger.h"
@@ -23,20 +25,29 @@ class Launcher {
            Events& events, Ledger& ledger)
       : target_(target), settings_(settings), memory_(memory), events_(events), ledger_(ledger) {}
 
-  // `descriptor` is 0 if the dispatch has none. An error is a dispatch that cannot start.
+  // An error is a dispatch that cannot start.
   absl::StatusOr<std::optional<Fault>> Launch(Executor& executor, LaunchControl& control,
-                                              Dispatch dispatch, uint64_t descriptor);
+                                              const Submission& submission);
 
  private:
-  struct Translation {
-    Translation(const Target& target, const AddressSpace& memory) : program(target, memory) {}
+  using Run = std::function<absl::StatusOr<LaunchResult>(Executor&)>;
 
+  struct Translation {
+    Translation(const Target& target, const AddressSpace& memory, bool captures)
+        : fetches(memory, captures), program(target, fetches) {}
+
+    capture::WatchedCode fetches;
+    std::atomic<bool> has_run = false;
     Program program;
     LoadedCode::Place place;
     double compile_seconds = 0;  // As far as the ledger has it.
   };
 
   std::shared_ptr<Translation> Translate(uint64_t entry, uint64_t descriptor);
+  // The path for a kernel's capture, if it is wanted and no process has begun it.
+  std::optional<std::string> ClaimCapture(const capture::Subject& subject) const;
+  absl::StatusOr<LaunchResult> LaunchFirst(const capture::Subject& subject, Executor& executor,
+                                           const Run& launch);
   void Account(Translation& translation, const LaunchResult& result);
 
   const Target& target_;

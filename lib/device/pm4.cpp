@@ -202,13 +202,11 @@ void Pm4::Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator) {
     const uint32_t wave_bytes = (registers_[kTmpringSize] >> 12 & 0x3ffff) * (is_cdna ? 1024 : 256);
     packet.private_segment_size = std::min(wave_bytes / descriptor.wave_size(), kMaxScratchBytes);
   }
-  absl::StatusOr<wavejit::Dispatch> dispatch = MakeDispatch(target, descriptor, packet, {});
-  if (dispatch.ok()) {
-    std::copy_n(&registers_[kUserData],
-                AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT),
-                dispatch->state.sgprs.begin());
-  }
-  queue_.Run(dispatch, 0);
+  const auto user_sgprs =
+      std::span(registers_)
+          .subspan(kUserData, AMDHSA_BITS_GET(descriptor.rsrc2,
+                                              COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT));
+  queue_.Run({descriptor, packet, {.user_sgprs = user_sgprs}});
 }
 
 bool Pm4::Wait(const CommandStream& packet) const {

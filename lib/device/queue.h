@@ -75,9 +75,8 @@ class Queue {
   // False if the queue has no way of its own to tell the program.
   virtual bool SignalError(QueueErrorCode /*code*/) { return false; }
 
-  void Run(const absl::StatusOr<Dispatch>& dispatch, uint64_t descriptor) {
-    auto fault = dispatch.ok() ? gpu.launcher.Launch(executor_, control, *dispatch, descriptor)
-                               : dispatch.status();
+  void Run(const Submission& submission) {
+    auto fault = gpu.launcher.Launch(executor_, control, submission);
     if (!fault.ok()) {
       throw BadPacket(std::string(fault.status().message()), QueueErrorCode::kBadDispatch);
     }

@@ -1,5 +1,6 @@
 #include "lib/device/settings.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -23,6 +24,8 @@ void VisitFields(Self& settings, Visit visit) {
   visit("profiles", settings.checking.profiles);
   visit("trace_path", settings.checking.trace_path);
   visit("trace_filter", settings.checking.trace_filter);
+  visit("capture_folder", settings.capture_folder);
+  visit("capture_kernel", settings.capture_kernel);
 }
 
 }  // namespace
@@ -37,10 +40,11 @@ absl::StatusOr<Settings> Settings::Read(const std::string& folder) {
   if (!value) return refuse(llvm::toString(value.takeError()));
   llvm::json::Path::Root root;
   llvm::json::ObjectMapper fields(*value, root);
-  Settings settings;
+  Settings settings = {.folder = folder};
   bool whole = fields;
   VisitFields(settings, [&](llvm::StringLiteral name, auto& field) {
     whole = whole && fields.map(name, field);
+    if constexpr (std::is_same_v<decltype(field), std::string&>) field = llvm::fromHex(field);
   });
   if (!whole) return refuse(llvm::toString(root.getError()));
   return settings;
@@ -48,7 +52,14 @@ absl::StatusOr<Settings> Settings::Read(const std::string& folder) {
 
 absl::Status Settings::Write(const std::string& folder) const {
   llvm::json::Object fields;
-  VisitFields(*this, [&](llvm::StringLiteral name, const auto& field) { fields[name] = field; });
+  VisitFields(*this, [&](llvm::StringLiteral name, const auto& field) {
+    // A path may be any bytes, but JSON holds only UTF-8.
+    if constexpr (std::is_same_v<decltype(field), const std::string&>) {
+      fields[name] = llvm::toHex(field);
+    } else {
+      fields[name] = field;
+    }
+  });
   return WriteFile(folder + kName, llvm::formatv("{0}", llvm::json::Value(std::move(fields))));
 }
 

@@ -20,6 +20,9 @@ struct Settings {
   uint64_t max_instructions = 0;  // For each dispatch. 0 is no limit.
   bool summarizes = false;        // Whether each kernel's totals are wanted.
   check::Options checking;
+  std::string capture_folder;  // Empty if nothing is captured.
+  std::string capture_kernel;  // A part of the name.
+  std::string folder;          // Where these were read from.
 };
 
 // Makes the folders above `path` too.

@@ -114,6 +114,8 @@ absl::Status SetUserSgprs(const Target& target, const KernelDescriptor& descript
       std::memcpy(&state.sgprs[*first], &value, sizeof(value));
     }
   };
+  std::copy_n(context.user_sgprs.begin(), std::min(context.user_sgprs.size(), state.sgprs.size()),
+              state.sgprs.begin());
   // Flat scratch starts at 0, as the registers do.
   set(UserSgpr::kPrivateSegmentBuffer, ScratchResource(state.wave_size));
   set(UserSgpr::kDispatchPointer, context.packet_address);

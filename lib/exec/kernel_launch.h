@@ -42,7 +42,15 @@ struct DispatchContext {
   uint64_t packet_address = 0;
   uint64_t queue_address = 0;
   uint64_t dispatch_id = 0;
-  std::span<const uint8_t> kernarg;  // The memory at kernarg_address, for preloading.
+  std::span<const uint8_t> kernarg;      // The memory at kernarg_address, for preloading.
+  std::span<const uint32_t> user_sgprs;  // A PM4 dispatch gives them, and has no packet_address.
+};
+
+// All that the command processor is told of one launch.
+struct Submission {
+  KernelDescriptor descriptor;
+  DispatchPacket packet;
+  DispatchContext context;
 };
 
 // Does the command processor's work, from the descriptor alone. Dispatch::kernel is left empty.

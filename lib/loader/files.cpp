@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "lib/loader/code_object.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
@@ -15,15 +14,16 @@ absl::Status About(const std::string& path, const std::string& message) {
   return absl::InvalidArgumentError(absl::StrCat(path, ": ", message));
 }
 
-absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(const std::string& path) {
+absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(const std::string& path,
+                                                             uint64_t max_bytes) {
   fs::file_status status;
   if (const std::error_code error = fs::status(path, status)) return About(path, error.message());
   // A device such as /dev/zero has no end.
   if (status.type() != fs::file_type::regular_file && status.type() != fs::file_type::fifo_file) {
     return About(path, "not a file");
   }
-  if (status.getSize() > kMaxFileBytes) {
-    return About(path, absl::StrCat("above the limit of ", kMaxFileBytes >> 30, " GiB"));
+  if (status.getSize() > max_bytes) {
+    return About(path, absl::StrCat("above the limit of ", max_bytes >> 30, " GiB"));
   }
   auto buffer =
       llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);

@@ -6,13 +6,15 @@
 #include <system_error>
 
 #include "absl/status/statusor.h"
+#include "lib/loader/code_object.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace wavejit {
 
 absl::Status About(const std::string& path, const std::string& message);
-absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(const std::string& path);
+absl::StatusOr<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(const std::string& path,
+                                                             uint64_t max_bytes = kMaxFileBytes);
 
 // A private folder that is removed with its files.
 class Workspace {

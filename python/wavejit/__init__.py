@@ -16,6 +16,7 @@ from ._kernel import Kernel, LaunchResult
 from ._lockstep import Difference
 from ._memory import Buffer
 from ._module import Module, Statistics
+from ._replay import Replay
 from ._wave import Step, Wave
 
 __version__ = engine().version
@@ -41,6 +42,7 @@ __all__ = [
     "Module",
     "OutOfMemory",
     "Parameter",
+    "Replay",
     "Statistics",
     "Step",
     "Wave",

@@ -28,7 +28,7 @@ Tier = Literal["auto", 1, 2]
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
 _OPTIONS = struct.Struct("N3I3IIIiIQPPPPQ")  # wavejit_launch_options
 _ResultWords = ctypes.c_uint64 * 3  # wavejit_launch_result
-_RESULT = struct.Struct("Qd")  # The same, after its size.
+RESULT = struct.Struct("Qd")  # The same, after its size.
 _launch = library.wavejit_launch
 
 
@@ -91,7 +91,7 @@ def _options(
     )
 
 
-class _Plan:
+class Plan:
     """A launch's options, packed. The next launch can use them if it gives the same objects."""
 
     def __init__(self, shape: tuple[Any, ...]) -> None:
@@ -113,7 +113,7 @@ def _is_constant(values: tuple[object, ...]) -> bool:
     )
 
 
-def _explained(error: Exception, timeout: float | None, control: Control | None) -> Exception:
+def explained(error: Exception, timeout: float | None, control: Control | None) -> Exception:
     if isinstance(error, Cancelled) and not (control and control.cancelled):
         error.args = (f"timed out after {timeout} s: {error}",)
     return error
@@ -135,7 +135,7 @@ class Kernel:
         )
         self.name = self.info.name
         self._signature = Signature(self.info, device._handle)
-        self._spare: dict[str, _Plan] = {}
+        self._spare: dict[str, Plan] = {}
 
     def launch(
         self,
@@ -161,7 +161,7 @@ class Kernel:
         # Taken out while in use, since another thread or a signal handler may launch meanwhile.
         plan = self._spare.pop("plan", None)
         if plan is None or not all(map(operator.is_, plan.shape, shape)):
-            plan = _Plan(shape)
+            plan = Plan(shape)
         keep: list[object] = []
         bound = self._signature.bind(arguments, keep)
         status = self._turns.run(
@@ -174,8 +174,8 @@ class Kernel:
             plan.result,
         )
         if status:
-            raise _explained(_native.last_error(status), timeout, control)
-        result = LaunchResult._make(_RESULT.unpack_from(plan.result, 8))
+            raise explained(_native.last_error(status), timeout, control)
+        result = LaunchResult._make(RESULT.unpack_from(plan.result, 8))
         if plan.is_reusable:
             self._spare["plan"] = plan
         return result

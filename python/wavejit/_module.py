@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._code import Code
@@ -29,6 +29,21 @@ class Statistics:
     compile_seconds: float
     run_seconds: float
     approximate: tuple[str, ...]  # The approximate instructions that were reached.
+
+
+def read_statistics(get: Any, owner: Handle) -> Statistics:
+    raw = _native.query(_native.Statistics, get, owner.pointer)
+    statistics = Statistics(
+        launches=raw.launches,
+        wave_instructions=raw.wave_instructions,
+        patterns=raw.patterns,
+        decode_seconds=raw.decode_seconds,
+        compile_seconds=raw.compile_seconds,
+        run_seconds=raw.run_seconds,
+        approximate=tuple(decode(raw.approximate[i]) for i in range(raw.approximate_count)),
+    )
+    library.wavejit_statistics_destroy(ctypes.byref(raw))
+    return statistics
 
 
 class Module:
@@ -72,19 +87,7 @@ class Module:
 
     @property
     def statistics(self) -> Statistics:
-        get = library.wavejit_module_get_statistics
-        raw = _native.query(_native.Statistics, get, self._handle.pointer)
-        statistics = Statistics(
-            launches=raw.launches,
-            wave_instructions=raw.wave_instructions,
-            patterns=raw.patterns,
-            decode_seconds=raw.decode_seconds,
-            compile_seconds=raw.compile_seconds,
-            run_seconds=raw.run_seconds,
-            approximate=tuple(decode(raw.approximate[i]) for i in range(raw.approximate_count)),
-        )
-        library.wavejit_statistics_destroy(ctypes.byref(raw))
-        return statistics
+        return read_statistics(library.wavejit_module_get_statistics, self._handle)
 
     def __repr__(self) -> str:
         return f"<wavejit.Module on {self.device.target}: {', '.join(self)}>"

@@ -169,6 +169,32 @@ Comparison = _struct(
     theirs=c_uint32,
     message=c_char_p,
 )
+ReplayArgument = _struct(
+    "wavejit_replay_argument",
+    name=c_char_p,
+    type=c_char_p,
+    is_buffer=c_uint32,
+    size=c_uint32,
+    value=c_uint64,
+)
+ReplayRange = _struct("wavejit_replay_range", address=c_uint64, size=c_uint64)
+ReplayInfo = _struct(
+    "wavejit_replay_info",
+    target=c_char_p,
+    kernel=c_char_p,
+    groups=c_uint32 * 3,
+    block=c_uint32 * 3,
+    lds_bytes=c_uint32,
+    wave_size=c_uint32,
+    argument_count=c_size_t,
+    arguments=_array_of(ReplayArgument),
+    saved_count=c_size_t,
+    saved=_array_of(ReplayRange),
+    written_count=c_size_t,
+    written=_array_of(ReplayRange),
+    wave_instructions=c_uint64,
+    fault=c_char_p,
+)
 
 _STATUSES = {1: _errors.InputError, 2: _errors.OutOfMemory}
 _CANCELLED = 4

@@ -6,7 +6,7 @@
 
 #include "test/api/loaded.h"
 #include "test/catch.h"
-#include "wavejit/wavejit.hpp"
+#include "wavejit/replay.hpp"
 
 extern "C" wavejit_status LaunchFromC(const char* path, uint32_t* out, uint32_t count);
 
@@ -49,6 +49,14 @@ TEST_CASE_METHOD(Loaded, "arrays that overlap on the host overlap on the device"
   const std::span all(data);
   Kernel(Module(device, code)).Launch({}, {In(all.first(8)), InOut(all.subspan(5, 8))});
   CHECK(data[5] == 5);
+}
+
+TEST_CASE("a captured launch gives the results that it had") {
+  const Replay replay("test/cli/version_1.launch");
+  CHECK(replay.Compare().pages == 1);
+  CHECK(replay.Run().wave_instructions == replay.info().wave_instructions);
+  CHECK(replay.Compare().pages == 0);
+  CHECK(Elements<uint32_t>(replay.Memory(replay.info().arguments[1]->value, 16))[3] == 0x3333);
 }
 
 TEST_CASE_METHOD(Loaded, "a fault says where, and the device stays usable") {

@@ -4,6 +4,7 @@ add_executable(wavejit_command
   argument.cpp code_flags.cpp disasm.cpp element_type.cpp info.cpp input_array.cpp interrupt.cpp
   lockstep.cpp main.cpp npy.cpp options.cpp output_files.cpp parameters.cpp progress_bar.cpp python_literal.cpp
   report.cpp run.cpp cache.cpp check_flags.cpp compile.cpp doctor.cpp extract.cpp isa.cpp
+  launch_file.cpp
   exec/child.cpp exec/exec.cpp exec/folder.cpp exec/summary.cpp
   bench/bench.cpp bench/chart.cpp bench/classes.cpp bench/kernels.cpp bench/matrix.cpp
   bench/measure.cpp bench/results.cpp bench/table.cpp bench/worker.cpp bench/workload.cpp)

@@ -32,6 +32,22 @@ absl::StatusOr<size_t> FindDivision(const std::string& paths) {
 
 }  // namespace
 
+absl::StatusOr<FlatOutput> FlatOutput::Parse(const char* form, const std::string& text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits(':', 2));
+  if (parts.size() != 3) return BadInput("expected ", form, ":TYPE:COUNT:PATH");
+  const ElementType* type = FindElementType(parts[0]);
+  if (type == nullptr) {
+    return BadInput("'", parts[0], "' is not one of the types ", ElementTypeNames());
+  }
+  WAVEJIT_ASSIGN_OR_RETURN(const uint64_t count, ParseNumber(parts[1], 0, SIZE_MAX / type->size));
+  return FlatOutput{count * type->size, ArrayFormat::Flat(type->numpy, count), parts[2]};
+}
+
+OutputFiles::Content ArrayContent(const std::string& path, const ArrayFormat& format,
+                                  const wavejit_memory& memory) {
+  return {path, IsNpyPath(path) ? NpyHeader(format) : "", Elements(memory)};
+}
+
 absl::StatusOr<Argument> Argument::Load(const Device& device, const std::string& spec) {
   const std::pair<std::string, std::string> parts = absl::StrSplit(spec, absl::MaxSplits(':', 1));
   Argument argument;
@@ -65,16 +81,10 @@ absl::Status Argument::LoadForm(const Device& device, const std::string& form,
 }
 
 absl::Status Argument::LoadOut(const Device& device, const std::string& rest) {
-  const std::vector<std::string> parts = absl::StrSplit(rest, absl::MaxSplits(':', 2));
-  if (parts.size() != 3) return BadInput("expected out:TYPE:COUNT:PATH");
-  const ElementType* type = FindElementType(parts[0]);
-  if (type == nullptr) {
-    return BadInput("'", parts[0], "' is not one of the types ", ElementTypeNames());
-  }
-  WAVEJIT_ASSIGN_OR_RETURN(const uint64_t count, ParseNumber(parts[1], 0, SIZE_MAX / type->size));
-  array_ = {Buffer(device, count * type->size), ArrayFormat::Flat(type->numpy, count)};
+  WAVEJIT_ASSIGN_OR_RETURN(const FlatOutput output, FlatOutput::Parse("out", rest));
+  array_ = {Buffer(device, output.bytes), output.format};
   starts_zeroed_ = true;
-  output_path_ = parts[2];
+  output_path_ = output.path;
   return absl::OkStatus();
 }
 
@@ -93,9 +103,7 @@ wavejit_argument Argument::ForLaunch() const {
 
 std::optional<OutputFiles::Content> Argument::Output() const {
   if (!array_ || !output_path_) return std::nullopt;
-  return OutputFiles::Content{*output_path_,
-                              IsNpyPath(*output_path_) ? NpyHeader(array_->format) : "",
-                              Elements(array_->buffer.memory())};
+  return ArrayContent(*output_path_, array_->format, array_->buffer.memory());
 }
 
 void Argument::Remember() {

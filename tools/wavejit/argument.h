@@ -12,6 +12,19 @@
 
 namespace wavejit::cli {
 
+// TYPE:COUNT:PATH, as in --arg out.
+struct FlatOutput {
+  // `form` is what came before the text, for errors.
+  static absl::StatusOr<FlatOutput> Parse(const char* form, const std::string& text);
+
+  uint64_t bytes;
+  ArrayFormat format;
+  std::string path;
+};
+
+OutputFiles::Content ArrayContent(const std::string& path, const ArrayFormat& format,
+                                  const wavejit_memory& memory);
+
 // One --arg, with its memory.
 class Argument {
  public:
@@ -21,8 +34,7 @@ class Argument {
   wavejit_argument ForLaunch() const;
   // The dtype of an array that was read from a file, or "".
   std::string input_dtype() const { return array_ && !starts_zeroed_ ? array_->format.dtype : ""; }
-  // Where its buffer is to be saved, if anywhere.
-  const std::optional<std::string>& output_path() const { return output_path_; }
+  // Where its buffer is to be saved, if anywhere, and a view of it.
   std::optional<OutputFiles::Content> Output() const;
 
   // Keeps what Restore needs to undo a run.

@@ -8,6 +8,7 @@
 #include "tools/wavejit/code_flags.h"
 #include "tools/wavejit/command.h"
 #include "tools/wavejit/fidelity.h"
+#include "tools/wavejit/launch_file.h"
 #include "tools/wavejit/parameters.h"
 #include "wavejit/inspect.hpp"
 
@@ -69,6 +70,11 @@ class InfoCommand : public Command {
   }
 
   absl::Status Execute() override {
+    if (IsLaunchPath(code_.path)) {
+      WAVEJIT_ASSIGN_OR_RETURN(const Replay replay, OpenReplay(code_));
+      std::cout << code_.path << ": " << DescribeLaunch(replay.info());
+      return absl::OkStatus();
+    }
     const char* gap = "";
     for (const Code& code : code_.LoadAll()) {
       std::cout << std::exchange(gap, "\n");

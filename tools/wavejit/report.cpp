@@ -35,16 +35,18 @@ std::string Report::Json(const CheckFlags& checks) const {
     json.attribute("compile_seconds", statistics->compile_seconds);
     json.attribute("run_seconds", llvm::json::Array(run_seconds));
     WriteEngineAndFidelity(json, {approximate.begin(), approximate.end()});
+    if (matches_capture) json.attribute("matches_capture", *matches_capture);
     checks.WriteFindings(json);
   });
 }
 
 std::string Report::Summary() const {
   const double best = std::ranges::min(run_seconds);
-  return absl::StrFormat("%s: %d wave instructions in %.3f ms%s; %d patterns compiled in %.0f ms",
+  return absl::StrFormat("%s: %d wave instructions in %.3f ms%s; %d patterns compiled in %.0f ms%s",
                          kernel, wave_instructions, best * 1e3,
                          run_seconds.size() > 1 ? " at best" : "", statistics->patterns,
-                         statistics->compile_seconds * 1e3);
+                         statistics->compile_seconds * 1e3,
+                         matches_capture == true ? "; the same results as were captured" : "");
 }
 
 }  // namespace wavejit::cli

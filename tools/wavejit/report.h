@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Report {
   uint64_t wave_instructions = 0;  // Of the last run.
   std::vector<double> run_seconds;
   Statistics statistics;
+  std::optional<bool> matches_capture;  // For a replay.
 };
 
 }  // namespace wavejit::cli

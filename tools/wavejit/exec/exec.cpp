@@ -19,9 +19,11 @@ constexpr uint32_t kMaxGpus = 16;
 constexpr const char* kNotes = R"(Examples:
   wavejit exec --target gfx1100 -- ./hip_program
   wavejit exec --target gfx942 --gpus 2 --json kernels.json -- pytest
+  wavejit exec --target gfx1100 --summary --capture launches --kernel gemm -- ./hip_program
 
 Exit status: the command's. It is 1 if a kernel faulted and the command gave no error status of its
-own, or if a kernel passed --max-instructions; 2 for bad usage; 3 if a check found something.)";
+own, or if a kernel passed --max-instructions; 2 for bad usage, or if only a capture failed; 3 if a
+check found something.)";
 
 // Past `ulimit -f`, a write then fails with an error.
 class FileSizeSignalIgnored {
@@ -37,22 +39,30 @@ class FileSizeSignalIgnored {
 class ExecCommand : public Command {
  public:
   Usage Declare() override {
-    return {"exec", "Run the command after -- with a fake GPU",
-            checks_.After(
-                {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
-                 {"--gpus", "N", "How many. Default: 1", StoreNumber(options_.gpus, 1, kMaxGpus)},
-                 {"--threads", "N", "Host threads for each dispatch. Default: one for each core",
-                  StoreNumber(options_.threads, 1, kMaxThreads)},
-                 {"--tier", "1|2|auto", "How code is compiled. Default: auto",
-                  StoreTier(options_.tier)},
-                 {"--json", "PATH", "Sum up the kernels that ran", StoreText(json_path_)},
-                 {"--max-instructions", "N", "Stop a dispatch after N wave instructions",
-                  StoreNumber(options_.max_instructions, 1)}}),
-            kNotes, &command_};
+    return {
+        "exec", "Run the command after -- with a fake GPU",
+        checks_.After(
+            {{"--target", "T", "The GPU, such as gfx1100", StoreText(target_), Occurs::kOnce},
+             {"--gpus", "N", "How many. Default: 1", StoreNumber(options_.gpus, 1, kMaxGpus)},
+             {"--threads", "N", "Host threads for each dispatch. Default: one for each core",
+              StoreNumber(options_.threads, 1, kMaxThreads)},
+             {"--tier", "1|2|auto", "How code is compiled. Default: auto",
+              StoreTier(options_.tier)},
+             {"--json", "PATH", "Sum up the kernels that ran", StoreText(json_path_)},
+             {"--summary", "", "Print a table of the kernels by time", StoreFlag(prints_table_)},
+             {"--capture", "FOLDER", "Save each kernel's first launch there, for 'wavejit run'",
+              StoreText(capture_folder_)},
+             {"--kernel", "TEXT", "Capture only kernels with this in their name",
+              StoreText(capture_kernel_)},
+             {"--max-instructions", "N", "Stop a dispatch after N wave instructions",
+              StoreNumber(options_.max_instructions, 1)}}),
+        kNotes, &command_};
   }
 
   absl::Status Execute() override {
     if (command_.empty()) return BadInput("a command is required, after --");
+    if (capture_folder_.empty() && !capture_kernel_.empty())
+      return BadInput("--kernel needs --capture");
     OutputFiles outputs;
     if (!json_path_.empty()) WAVEJIT_RETURN_IF_ERROR(Within("--json", outputs.Plan(json_path_)));
     WAVEJIT_ASSIGN_OR_RETURN(const Checker* checker, checks_.Start(outputs));
@@ -63,14 +73,20 @@ class ExecCommand : public Command {
 
     const ExecSummary summary = ExecSummary::Read(folder->path(), checker);
     checks_.PrintFindings();
+    if (prints_table_) std::cerr << summary.Table();
     if (summary.processes == 0) {
       std::cerr << "wavejit: warning: '" << command_[0]
                 << "' never opened the GPU; 'wavejit doctor' checks the set-up\n";
+    } else if (!capture_folder_.empty() && summary.captures + summary.failed_captures == 0) {
+      std::cerr << "wavejit: warning: nothing was captured, since no kernel"
+                << (capture_kernel_.empty() ? "" : " with '" + capture_kernel_ + "' in its name")
+                << " ran to its end\n";
     }
     const bool has_own_error = WIFEXITED(status_) && WEXITSTATUS(status_) != 0;
     if (summary.passed_limit || (!summary.faults.empty() && !has_own_error)) {
       status_ = W_EXITCODE(kFaulted, 0);
     }
+    if (summary.failed_captures != 0 && status_ == 0) status_ = W_EXITCODE(kBadInput, 0);
     std::vector<OutputFiles::Content> contents;
     if (!json_path_.empty())
       contents.push_back({json_path_, summary.Json(target_, options_.gpus, checks_)});
@@ -97,7 +113,9 @@ class ExecCommand : public Command {
   absl::Status Prepare(const ExecFolder& folder) {
     const FileSizeSignalIgnored ignored;
     options_.target = target_.c_str();
-    options_.summarizes = json_path_.empty() ? 0 : 1;
+    options_.summarizes = prints_table_ || !json_path_.empty() ? 1 : 0;
+    options_.capture_folder = detail::OrNull(capture_folder_);
+    options_.capture_kernel = detail::OrNull(capture_kernel_);
     if (wavejit_driver_prepare(folder.path().c_str(), &options_) == WAVEJIT_OK) {
       return folder.Export();
     }
@@ -110,6 +128,9 @@ class ExecCommand : public Command {
   std::string target_;
   wavejit_driver_options options_ = {.struct_size = sizeof options_, .gpus = 1};
   std::string json_path_;
+  bool prints_table_ = false;
+  std::string capture_folder_;
+  std::string capture_kernel_;
   std::vector<std::string> command_;
   int status_ = 0;
 };

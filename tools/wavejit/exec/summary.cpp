@@ -1,7 +1,11 @@
 #include "tools/wavejit/exec/summary.h"
 
+#include <algorithm>
 #include <fstream>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "llvm/Demangle/Demangle.h"
 #include "tools/wavejit/report.h"
 
 namespace wavejit::cli {
@@ -23,6 +27,8 @@ void AddEntry(const llvm::json::Object& entry, ExecSummary& summary) {
     if (const auto message = entry.getString(key)) summary.faults.push_back(message->str());
   }
   summary.passed_limit |= entry.get("limit") != nullptr;
+  if (entry.get("captured") != nullptr) ++summary.captures;
+  if (entry.get("not_captured") != nullptr) ++summary.failed_captures;
 }
 
 void WriteTotals(llvm::json::OStream& json, const ExecSummary::Totals& totals) {
@@ -30,6 +36,16 @@ void WriteTotals(llvm::json::OStream& json, const ExecSummary::Totals& totals) {
   json.attribute("wave_instructions", totals.wave_instructions);
   json.attribute("run_seconds", totals.run_seconds);
   json.attribute("compile_seconds", totals.compile_seconds);
+}
+
+std::string Row(std::string name, const ExecSummary::Totals& row, double all_seconds) {
+  std::ranges::replace_if(name, absl::ascii_iscntrl, '?');
+  const auto ratio = [](double part, double whole) { return whole > 0 ? part / whole : 0; };
+  return absl::StrFormat("%6.1f%% %11.3f %9d %15d %10.1f %11.1f  %s\n",
+                         100 * ratio(row.run_seconds, all_seconds), 1e3 * row.run_seconds,
+                         row.launches, row.wave_instructions,
+                         ratio(1e-6 * static_cast<double>(row.wave_instructions), row.run_seconds),
+                         1e3 * row.compile_seconds, name);
 }
 
 }  // namespace
@@ -72,6 +88,15 @@ std::string ExecSummary::Json(const std::string& target, uint32_t gpus,
     WriteEngineAndFidelity(json, {approximate.begin(), approximate.end()});
     checks.WriteFindings(json);
   });
+}
+
+std::string ExecSummary::Table() const {
+  std::vector<std::pair<std::string, Totals>> rows(kernels.begin(), kernels.end());
+  std::ranges::sort(rows, std::greater(), [](auto& row) { return row.second.run_seconds; });
+  std::string table = absl::StrFormat("%7s %11s %9s %15s %10s %11s  kernel\n", "time", "run ms",
+                                      "launches", "instructions", "M instr/s", "compile ms");
+  for (const auto& [name, row] : rows) table += Row(llvm::demangle(name), row, totals.run_seconds);
+  return table + Row("total", totals, totals.run_seconds);
 }
 
 }  // namespace wavejit::cli

@@ -23,6 +23,8 @@ struct ExecSummary {
   // Their reports go to `checker`.
   static ExecSummary Read(const std::filesystem::path& folder, const Checker* checker);
   std::string Json(const std::string& target, uint32_t gpus, const CheckFlags& checks) const;
+  // The kernels by time, for a person.
+  std::string Table() const;
 
   unsigned processes = 0;  // That opened the GPU.
   Totals totals;
@@ -30,6 +32,8 @@ struct ExecSummary {
   std::set<std::string> approximate;
   std::vector<std::string> faults;
   bool passed_limit = false;
+  unsigned captures = 0;
+  unsigned failed_captures = 0;
 };
 
 }  // namespace wavejit::cli
