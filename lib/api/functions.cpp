@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "jit/inspect.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace wavejit {
 namespace {
@@ -112,12 +113,18 @@ class Functions::Paths {
   }
 
  private:
+  // It leaves out the padding at the end, which would lead on through all the kernels that follow.
   void Sweep(const Function& function, std::vector<uint64_t>& pending) {
+    size_t kept = pending.size();
     for (size_t offset = 0; offset < function.code.size();) {
       const CodeWalker::Step& step = walker_.StepAt(function.code.subspan(offset));
-      if (!step.mnemonic.empty()) pending.push_back(function.start + offset);
+      if (!step.mnemonic.empty()) {
+        pending.push_back(function.start + offset);
+        if (!llvm::is_contained(step.successors, step.size)) kept = pending.size();
+      }
       offset += step.size;
     }
+    pending.resize(kept);
   }
 
   const Functions& functions_;

@@ -160,6 +160,8 @@ def test_a_bundle_gives_the_variant_that_runs(flags):
 
 
 def test_info_is_linear_in_the_kernels():
+    """Each has a call, and a long jump with padding after it, as Tensile's kernels do."""
+
     def seconds(count):
         text = '.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"\n'
         for i in range(count):
@@ -167,8 +169,10 @@ def test_info_is_linear_in_the_kernels():
                 .type f{i},@function
                 f{i}: v_rcp_f32 v0, v0
                 s_setpc_b64 s[30:31]
+                .text 1
                 .p2align 8
                 k{i}: s_swappc_b64 s[30:31], s[0:1]
+                s_setpc_b64 s[2:3]
                 s_endpgm
                 .rodata
                 .p2align 6
@@ -180,7 +184,7 @@ def test_info_is_linear_in_the_kernels():
         Path("many.s").write_text(text)
         start = time.perf_counter()
         output = wavejit("info", "many.s").stdout.decode()
-        assert output.count(f"instructions  {2 + 2 * count}\n  approximate   v_rcp_f32") == count
+        assert output.count(f"instructions  {3 + 2 * count}\n  approximate   v_rcp_f32") == count
         return time.perf_counter() - start
 
     assert seconds(4000) < 30 * seconds(400)
