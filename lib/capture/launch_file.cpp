@@ -32,7 +32,7 @@ std::string_view BytesOf(const T& value) {
 template <typename T>
 bool Take(llvm::StringRef& rest, T& value) {
   if (rest.size() < sizeof value) return false;
-  std::memcpy(&value, rest.data(), sizeof value);
+  std::memcpy(&value, rest.bytes_begin(), sizeof value);
   rest = rest.drop_front(sizeof value);
   return true;
 }
