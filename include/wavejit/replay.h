@@ -50,8 +50,8 @@ wavejit_status wavejit_replay_get_info(const wavejit_replay* replay,
                                        const wavejit_replay_info** info);
 
 // Restores the memory, and then acts as wavejit_launch. The options' `groups`, `block`, `lds_bytes`
-// and `dimensions` are ignored. A `max_instructions` of 0 is the limit that stopped the original,
-// or else one far above its count.
+// and `dimensions` are ignored. A `threads` of 0 is one, as the original had. A `max_instructions`
+// of 0 is the limit that stopped the original, or else one far above its count.
 wavejit_status wavejit_replay_run(wavejit_replay* replay, const wavejit_launch_options* options,
                                   wavejit_launch_result* result);
 // Counts the pages that the original wrote and that now hold other bits, and gives the first's

@@ -16,9 +16,9 @@ absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
                                                const wavejit_launch_options& given,
                                                wavejit_launch_result* result) {
   if (result != nullptr) WAVEJIT_RETURN_IF_ERROR(CheckStructSize(result->struct_size));
-  LaunchOptions options = launch.defaults;
-  options.threads = given.threads;
-  options.private_memory = given.private_memory != 0;
+  LaunchOptions options = {.threads = given.threads,
+                           .interrupt = launch.interrupt,
+                           .private_memory = given.private_memory != 0};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
   options.poll = WrapPoll(given.poll, given.poll_context);

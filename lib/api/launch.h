@@ -21,7 +21,7 @@ struct Runnable {
   const Dispatch& dispatch;
   LaunchTotals& totals;
   check::Wording wording;
-  LaunchOptions defaults;
+  std::function<void(uint32_t payload)> interrupt;
 };
 
 // Applies the caller's options, and fills in `result` unless it is null. Gives the kernel's fault.

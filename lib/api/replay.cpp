@@ -4,15 +4,49 @@
 #include "lib/api/info_array.h"
 #include "lib/api/launch.h"
 #include "lib/capture/replay.h"
+#include "lib/machine/stopwatch.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace {
+
+constexpr double kPatientSeconds = 2;
+constexpr double kSecondsPerInstruction = 1e-7;
+// Waves that wait for each other run a count that varies, so the limit is far above the original's.
+constexpr uint64_t kLimitFactor = 16;
+constexpr uint64_t kLimitMargin = 100'000'000;
+
+// Cancels a launch, some time after its first poll. The caller's own poll still runs.
+struct Deadline {
+  static int Poll(void* context) {
+    auto& self = *static_cast<Deadline*>(context);
+    if (self.given.poll != nullptr && self.given.poll(self.given.poll_context) != 0) return 1;
+    self.seconds_left -= self.stopwatch ? self.stopwatch->Lap() : 0;
+    if (!self.stopwatch) self.stopwatch.emplace();
+    self.has_passed = self.seconds_left < 0;
+    return self.has_passed ? 1 : 0;
+  }
+
+  wavejit_launch_options given;
+  double seconds_left;
+  std::optional<wavejit::Stopwatch> stopwatch;
+  bool has_passed = false;
+};
+
+}  // namespace
 
 struct wavejit_replay {
   explicit wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened);
   absl::Status Run(wavejit_launch_options options, wavejit_launch_result* result);
+  absl::StatusOr<std::optional<wavejit::Fault>> RunOnce(const wavejit_launch_options& options,
+                                                        wavejit_launch_result* result);
+  absl::StatusOr<std::optional<wavejit::Fault>> RunGuarded(wavejit_launch_options options,
+                                                           wavejit_launch_result* result);
 
   std::unique_ptr<wavejit::capture::Replay> launch;
   wavejit::Executor executor{launch->memory()};
   wavejit::LaunchTotals totals;
   bool has_run = false;
+  bool has_ended = false;
   wavejit::RunningMutex running;
   wavejit::InChild unlock{[this] {
     std::construct_at(&running);
@@ -53,10 +87,9 @@ wavejit_replay::wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened)
   }
 }
 
-absl::Status wavejit_replay::Run(wavejit_launch_options options, wavejit_launch_result* result) {
-  const std::scoped_lock lock(running);
+absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
+    const wavejit_launch_options& options, wavejit_launch_result* result) {
   if (std::exchange(has_run, true)) WAVEJIT_RETURN_IF_ERROR(launch->Restore());
-  std::ranges::copy(info.groups, options.groups);
   const wavejit::capture::Description& described = launch->description();
   const wavejit::Runnable runnable = {
       executor,
@@ -65,16 +98,48 @@ absl::Status wavejit_replay::Run(wavejit_launch_options options, wavejit_launch_
       totals,
       {described.kernel, [&](uint64_t address) { return launch->memory().Describe(address); },
        [&](uint64_t pc) { return launch->SourceOf(pc); }, described.allows_copies},
-      launch->Defaults()};
-  WAVEJIT_ASSIGN_OR_RETURN(auto fault, wavejit::RunLaunch(runnable, options, result));
-  if (!fault) return absl::OkStatus();
-  fault->kernel = described.kernel;
-  fault->source = launch->SourceOf(fault->pc);
-  if (fault->kind == wavejit::FaultKind::kInstructionLimit && options.max_instructions == 0 &&
-      described.max_instructions == 0) {
-    absl::StrAppend(&fault->cause, "; the original ran ", described.wave_instructions,
+      [&](uint32_t) { launch->AnswerInterrupt(); }};
+  return wavejit::RunLaunch(runnable, options, result);
+}
+
+// A launch that waited for its program, or for another queue, would wait for ever. But a limit
+// changes how fast code runs, so only a run that seems stuck starts again with one.
+absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunGuarded(
+    wavejit_launch_options options, wavejit_launch_result* result) {
+  const uint64_t original = info.wave_instructions;
+  if (options.checker == nullptr) {
+    Deadline deadline = {
+        options, kPatientSeconds + (kSecondsPerInstruction * static_cast<double>(original))};
+    wavejit_launch_options timed = options;
+    timed.poll = Deadline::Poll;
+    timed.poll_context = &deadline;
+    auto fault = RunOnce(timed, result);
+    if (!deadline.has_passed) return fault;
+  }
+  options.max_instructions = llvm::SaturatingMultiplyAdd(original, kLimitFactor, kLimitMargin);
+  WAVEJIT_ASSIGN_OR_RETURN(auto fault, RunOnce(options, result));
+  if (fault && fault->kind == wavejit::FaultKind::kInstructionLimit) {
+    absl::StrAppend(&fault->cause, "; the original ran ", original,
                     ", so it may have waited for its program or for another kernel");
   }
+  return fault;
+}
+
+absl::Status wavejit_replay::Run(wavejit_launch_options options, wavejit_launch_result* result) {
+  const std::scoped_lock lock(running);
+  std::ranges::copy(info.groups, options.groups);
+  options.threads = std::max(options.threads, 1U);
+  if (options.max_instructions == 0)
+    options.max_instructions = launch->description().max_instructions;
+  WAVEJIT_ASSIGN_OR_RETURN(auto fault, has_ended || options.max_instructions != 0
+                                           ? RunOnce(options, result)
+                                           : RunGuarded(options, result));
+  if (!fault) {
+    has_ended = true;
+    return absl::OkStatus();
+  }
+  fault->kernel = info.kernel;
+  fault->source = launch->SourceOf(fault->pc);
   return wavejit::FaultError(*std::move(fault), std::nullopt);
 }
 

@@ -9,17 +9,8 @@
 #include "lib/capture/hostcall.h"
 #include "lib/isa/status_macros.h"
 #include "lib/loader/files.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace wavejit::capture {
-namespace {
-
-// A launch that waited for its program, or for another queue, would wait for ever. Waves that wait
-// for each other run a count that varies, so the limit is far above the original's.
-constexpr uint64_t kLimitFactor = 16;
-constexpr uint64_t kLimitMargin = 1'000'000'000;
-
-}  // namespace
 
 void Replay::Unmapper::operator()(uint8_t* host) const { munmap(host, size); }
 
@@ -85,15 +76,7 @@ std::string Replay::SourceOf(uint64_t pc) const {
   return after == lines.begin() ? "" : std::prev(after)->source;
 }
 
-LaunchOptions Replay::Defaults() const {
-  const Description& launch = description();
-  return {
-      .max_instructions =
-          launch.max_instructions != 0
-              ? launch.max_instructions
-              : llvm::SaturatingMultiplyAdd(launch.wave_instructions, kLimitFactor, kLimitMargin),
-      .interrupt = [this](uint32_t) { AnswerHostcalls(memory_, description().hostcall_buffer); }};
-}
+void Replay::AnswerInterrupt() const { AnswerHostcalls(memory_, description().hostcall_buffer); }
 
 absl::StatusOr<std::span<uint8_t>> Replay::Saved(Range range) const {
   const std::vector<Range>& saved = description().saved;

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "jit/program.h"
 #include "lib/capture/launch_file.h"
-#include "lib/exec/executor.h"
 
 namespace wavejit::capture {
 
@@ -26,8 +26,8 @@ class Replay {
 
   // Gives the saved pages their first content again.
   absl::Status Restore();
-  // Options that stand in for the program that is not there.
-  LaunchOptions Defaults() const;
+  // Stands in for the program, when a wave asks for it. Thread-safe.
+  void AnswerInterrupt() const;
   // The bytes, if all were saved.
   absl::StatusOr<std::span<uint8_t>> Saved(Range range) const;
   // The pages that the original wrote, and that now hold something else.

@@ -59,10 +59,11 @@ absl::StatusOr<LaunchResult> Launcher::LaunchFirst(const capture::Subject& subje
   const std::optional<std::string> path = ClaimCapture(subject);
   if (!path) {
     subject.fetches.Stop();
-    return launch(executor);
+    return launch(executor, settings_.threads);
   }
   capture::Recorder recorder(subject);
-  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, launch(recorder.executor()));
+  // On one thread the workgroups keep an order, so a replay reaches the same pages and fault.
+  WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, launch(recorder.executor(), 1));
   // The program has given up on it, so the memory that it would reach is not known.
   if (result.fault && result.fault->kind == FaultKind::kCancelled) return result;
   if (const absl::Status status = recorder.Save(result, *path); status.ok()) {
@@ -83,8 +84,7 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   // The code cache is keyed by the name, and an address differs from run to run.
   const bool is_named = translation->place.code != nullptr;
   dispatch.kernel = is_named ? translation->place.kernel : "unnamed";
-  LaunchOptions options = {.threads = static_cast<unsigned>(settings_.threads),
-                           .tier = static_cast<Tier>(settings_.tier),
+  LaunchOptions options = {.tier = static_cast<Tier>(settings_.tier),
                            .control = &control,
                            .interrupt = [this](uint32_t payload) { events_.Interrupt(payload); }};
   if (settings_.max_instructions != 0) options.max_instructions = settings_.max_instructions;
@@ -95,7 +95,8 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
       .source = [&](uint64_t pc) { return is_named ? place.code->SourceOf(pc - place.base) : ""; },
       .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr")};
   check::Report report;
-  const auto launch = [&](Executor& on) {
+  const auto launch = [&](Executor& on, uint64_t threads) {
+    options.threads = threads;
     return check::Inspect(on, translation->program, dispatch, options, settings_.checking, wording,
                           report);
   };
@@ -107,7 +108,7 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
                                               dispatch, place.kernel, place.code.get(), place.base,
                                               wording.allows_copies, settings_.max_instructions},
                                              executor, launch)
-                               : launch(executor));
+                               : launch(executor, settings_.threads));
   if (!report.IsEmpty()) ledger_.AddText("report", report.Json());
   if (settings_.summarizes) Account(*translation, result);
   if (result.fault) {

@@ -30,7 +30,7 @@ class Launcher {
                                               const Submission& submission);
 
  private:
-  using Run = std::function<absl::StatusOr<LaunchResult>(Executor&)>;
+  using Run = std::function<absl::StatusOr<LaunchResult>(Executor&, uint64_t threads)>;
 
   struct Translation {
     Translation(const Target& target, const AddressSpace& memory, bool captures)

@@ -36,6 +36,12 @@ void LaunchLongNames(unsigned* out, std::integer_sequence<int, kNumbers...>) {
 __global__ void odd(unsigned* out) asm("../odd/%s.$(x)");
 __global__ void odd(unsigned* out) { *out = 2; }
 
+__global__ void greet_host(volatile int* flags) {
+  flags[0] = 1;
+  while (flags[1] == 0) {
+  }
+}
+
 __global__ void stray(char* bytes, size_t at) { bytes[at] = 1; }
 
 int main(int argc, char**) {
@@ -50,6 +56,12 @@ int main(int argc, char**) {
   tick<<<1, 1>>>(Allocate<unsigned long long>(1));
   LaunchLongNames(sums, std::make_integer_sequence<int, 100>());
   odd<<<1, 1>>>(sums);
+  int* flags = nullptr;
+  HIP(hipHostMalloc(&flags, 2 * sizeof(int)));
+  flags[0] = flags[1] = 0;
+  greet_host<<<1, 1>>>(flags);
+  while (__atomic_load_n(flags, __ATOMIC_ACQUIRE) == 0) std::ignore = hipStreamQuery(nullptr);
+  __atomic_store_n(flags + 1, 1, __ATOMIC_RELEASE);
   if (argc > 1) stray<<<1, 1>>>(reinterpret_cast<char*>(nodes), kBytes + 8);
   HIP(hipDeviceSynchronize());
 }

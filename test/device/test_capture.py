@@ -101,6 +101,11 @@ def test_printf_needs_no_host(tmp_path):
     assert replay(only(tmp_path))["matches_capture"]
 
 
+def test_a_wait_for_the_program_ends(tmp_path):
+    capture(tmp_path, hard(), flags=["--kernel", "greet_host"])
+    assert "may have waited" in wavejit("run", only(tmp_path), status=1).stderr
+
+
 def test_a_replay_finds_a_race(tmp_path):
     capture(tmp_path, features(), "racy", flags=["--kernel", "racy"])
     assert "features.hip:" in wavejit("run", only(tmp_path), "--check", "race", status=3).stderr

@@ -52,7 +52,7 @@ class RunCommand : public Command {
             {"--save", "WHERE:TYPE:COUNT:PATH",
              "Write out a replay's memory, from an argument's number or a 0x address",
              StoreEach(saves_), Occurs::kAnyNumber},
-            {"--threads", "N", "Host threads. Default: one for each core",
+            {"--threads", "N", "Host threads. Default: one for each core, or 1 for a replay",
              StoreNumber(launch_.threads, 1, kMaxThreads)},
             {"--tier", "1|2|auto", "How code is compiled. Default: auto", StoreTier(launch_.tier)},
             {"--repeat", "N", "Run N times, restoring memory before each run",
