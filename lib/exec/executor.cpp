@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
+#include <thread>
 
 #include "jit/host.h"
 #include "lib/exec/scheduler.h"
@@ -17,14 +18,30 @@ namespace {
 
 constexpr unsigned kMaxThreads = 1024;
 
+// A model's kernels follow each other within microseconds, and waking a thread takes longer.
+template <typename Condition>
+void Linger(std::unique_lock<std::mutex>& lock, Condition is_over) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  lock.unlock();
+  while (!is_over() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  while (!lock.try_lock()) std::this_thread::yield();
+}
+
 }  // namespace
 
 // The calling thread starts at once, and does not wait for a helper that wakes too late.
 struct Executor::Workers {
   void Help() {
     std::unique_lock lock(mutex);
+    for (uint64_t seen = 0; seen != shared_jobs;) {
+      seen = shared_jobs;
+      if (job != nullptr && joined + 1 < job->threads) Join(lock);
+      Linger(lock, [&] { return shared_jobs != seen; });
+    }
     --called;
-    if (job == nullptr || joined + 1 >= job->threads) return;
+  }
+
+  void Join(std::unique_lock<std::mutex>& lock) {
     Job& own_job = *job;
     Scheduler& scheduler = schedulers[++joined];
     ++working;
@@ -35,14 +52,17 @@ struct Executor::Workers {
   }
 
   void Run(Job& shared) {
+    if (shared.threads == 1) return schedulers.front().Work(shared);
     std::unique_lock lock(mutex);
     job = &shared;
     joined = 0;
     for (; called + 1 < shared.threads; ++called) pool.async([this] { Help(); });
+    ++shared_jobs;
     lock.unlock();
     schedulers.front().Work(shared);
     lock.lock();
     job = nullptr;
+    Linger(lock, [&] { return working == 0; });
     while (!idle.wait_for(lock, Job::kPollInterval, [&] { return working == 0; })) {
       lock.unlock();
       shared.Poll();
@@ -56,9 +76,10 @@ struct Executor::Workers {
   std::mutex mutex;
   std::condition_variable idle;
   Job* job = nullptr;
-  unsigned called = 0;
+  std::atomic<uint64_t> shared_jobs = 0;
+  unsigned called = 0;  // Helpers that are on their way, at work or lingering.
   unsigned joined = 0;
-  unsigned working = 0;
+  std::atomic<unsigned> working = 0;
   llvm::StdThreadPool pool{llvm::hardware_concurrency(kMaxThreads)};
 };
 
