@@ -80,9 +80,11 @@ def test_rocminfo(target, units):
     assert ("sramecc+" in text) == target.startswith("gfx9")
 
 
-def test_rocprim():
+# A checker keeps kernels in tier 1.
+@pytest.mark.parametrize("flags", ["--check race,wait", "--tier 2"])
+def test_rocprim(flags):
     program = build_program([HERE / "rocprim.hip"], ["gfx942"])
-    assert under_exec(program, target="gfx942", flags=["--check", "race,wait"]).stdout == "done\n"
+    assert under_exec(program, target="gfx942", flags=flags.split()).stdout == "done\n"
 
 
 @pytest.mark.parametrize("target", HIP_TARGETS)

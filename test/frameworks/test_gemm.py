@@ -37,6 +37,12 @@ def test_padded_batches_with_split_k(target, element, sparse):
     check(c, rows, columns)
     assert str(checker) == "" and (padded[:, M:] == 77).all() and (padded[:, :, N:] == 77).all()
 
+    # A checker keeps a launch in tier 1.
+    first = padded.tobytes()
+    c.fill(77)
+    gemm(rows, columns, c, splits=2, tier=2)
+    assert padded.tobytes() == first
+
 
 def test_both_tiers_give_the_same_bits():
     gemm, random = Gemm("gfx1201", "f16"), np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""Triton's kernels against NumPy, under the checkers."""
+"""Triton's kernels against NumPy, under the checkers and in tier 2."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ import triton.language as tl
 import wavejit
 from wavejit.triton import Kernel
 
-from examples.triton import kernels
+from examples.triton import kernels, reference
 
 on_targets = pytest.mark.parametrize("target", ["gfx1201", "gfx1250", "gfx942"])
 
@@ -20,14 +20,15 @@ def random(*shape, dtype="f4"):
 
 
 def launch(function, target, grid, *arguments, **options):
-    checker = wavejit.Checker("race,wait,uninit")
-    Kernel(function, target)[grid](*arguments, checker=checker, **options)
+    """The last array is the output. A checker keeps a launch in tier 1, so tier 2 has its own."""
+    *_, out = (each for each in arguments if isinstance(each, np.ndarray))
+    kernel, checker = Kernel(function, target)[grid], wavejit.Checker("race,wait,uninit")
+    kernel(*arguments, checker=checker, **options)
     assert str(checker) == ""
-
-
-def softmax(x):
-    weights = np.exp(x - x.max(-1, keepdims=True))
-    return weights / weights.sum(-1, keepdims=True)
+    first = out.tobytes()
+    out.fill(0)
+    kernel(*arguments, tier=2, **options)
+    assert out.tobytes() == first
 
 
 @pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx1250", "gfx950"])
@@ -41,7 +42,7 @@ def test_matmul(target):
 def test_softmax(target):
     x, y = random(5, 781), np.zeros((5, 781), "f4")
     launch(kernels.softmax, target, (5,), x, y, 781, WIDTH=1024)
-    np.testing.assert_allclose(y, softmax(x.astype("f8")), rtol=1e-5)
+    np.testing.assert_allclose(y, reference.softmax(x), rtol=1e-5)
 
 
 @on_targets
@@ -57,8 +58,7 @@ def test_layer_norm(target):
 def test_flash_attention(target):
     (q, k, v), out = random(3, 2, 90, 32, dtype="f2"), np.zeros((2, 90, 32), "f4")
     launch(kernels.attention, target, (3, 2), q, k, v, out, 90, 0.2, HEAD=32, TILE=32, num_warps=2)
-    scores = np.where(np.tri(90), q.astype("f8") @ k.astype("f8").swapaxes(1, 2) * 0.2, -np.inf)
-    np.testing.assert_allclose(out, softmax(scores) @ v, atol=2e-3)
+    np.testing.assert_allclose(out, reference.attention(q, k, v, 0.2), atol=2e-3)
 
 
 @triton.autotune([triton.Config({"COUNT": 4})], key=[])
