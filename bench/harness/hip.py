@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bench.harness.cache import cached_file
 from bench.harness.clang import CLANG
-from bench.harness.paths import BUILD, WAVEJIT
+from bench.harness.paths import BUILD, DOWNLOADS, WAVEJIT
 
-ROCM = Path(os.environ.get("ROCM_PATH", BUILD.parent / ".cache/rocm"))
+ROCM = Path(os.environ.get("ROCM_PATH", DOWNLOADS / "rocm"))
 COMPAT = BUILD.parent / "include/wavejit/hip_compat.h"
 # tinygrad then compiles with LLVM, and needs nothing from ROCm.
 TINYGRAD = {"DEV": "KFD+AMD:LLVM", "CC": CLANG, "CACHELEVEL": "0"}

@@ -1,0 +1,1 @@
+"""Runs real GPU software, from a Debian root, under `wavejit exec`."""

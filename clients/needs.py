@@ -1,0 +1,48 @@
+"""Says what installing the clients lacks. It runs before ./dev has installed any Python package."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from clients.root import DATA, ROOT
+
+PACKAGES = Path(__file__).with_name("packages.txt")
+INSTALLED = DATA / "packages.txt"
+DISK_GIB = 15
+
+
+def is_installed() -> bool:
+    return INSTALLED.exists() and INSTALLED.read_text() == PACKAGES.read_text()
+
+
+def _free_gib() -> float:
+    """Counts the part of the root that an earlier run has installed."""
+    existing = next(folder for folder in (DATA, *DATA.parents) if folder.exists())
+    used = subprocess.run(["du", "-sk", ROOT], capture_output=True, text=True).stdout or "0"
+    return shutil.disk_usage(existing).free / 2**30 + int(used.split()[0]) / 2**20
+
+
+def check() -> None:
+    """Raises RuntimeError, which names everything that is lacking."""
+    lacks = []
+    if os.geteuid() != 0:
+        lacks.append("root, to make and enter a Debian root: run this with sudo")
+    if not is_installed():
+        if (free := _free_gib()) < DISK_GIB:
+            lacks.append(
+                f"{DISK_GIB} GiB of disk for {DATA}, which has {free:.1f}: "
+                "make room, or set WAVEJIT_CLIENTS_DIR"
+            )
+        if not shutil.which("apt-get"):
+            lacks.append("a host with apt, to install mmdebstrap")
+    if lacks:
+        raise RuntimeError("\n  ".join(["the real clients need", *lacks]))
+
+
+if __name__ == "__main__":
+    try:
+        check()
+    except RuntimeError as error:
+        sys.exit(f"dev: {error}")

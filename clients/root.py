@@ -1,0 +1,67 @@
+"""Runs commands in the Debian root, with the build of wavejit visible there."""
+
+import functools
+import os
+import re
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from bench.harness.paths import DOWNLOADS, WAVEJIT
+
+DATA = Path(os.environ.get("WAVEJIT_CLIENTS_DIR", DOWNLOADS / "clients")).resolve()
+ROOT = DATA / "root"
+LIBRARIES = "/usr/lib/x86_64-linux-gnu"
+_PRODUCT = WAVEJIT.resolve().parents[1]
+_HOST_LIBRARIES = "/opt/host"
+
+
+def outside(path: str) -> Path:
+    """Where the host finds a file of the root."""
+    return ROOT / path.lstrip("/")
+
+
+@functools.cache
+def _libraries_that_the_root_lacks() -> dict[str, str]:
+    listing = subprocess.check_output(["ldd", WAVEJIT], text=True)
+    return {
+        name: path
+        for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing)
+        if not (outside(LIBRARIES) / name).exists() and not (_PRODUCT / "lib" / name).exists()
+    }
+
+
+def in_root(command: Sequence[object], variables: Mapping[str, object] | None = None) -> list[str]:
+    """Wraps a command. It sees DATA and wavejit at their host paths, and a /tmp of its own.
+
+    Every process that it starts ends with it, so a hung client leaves nothing behind.
+    """
+    words: list[object] = ["bwrap", "--bind", ROOT, "/", "--dev", "/dev", "--proc", "/proc"]
+    words += ["--ro-bind", "/sys", "/sys", "--tmpfs", "/tmp", "--tmpfs", _HOST_LIBRARIES]
+    words += ["--ro-bind", _PRODUCT, _PRODUCT, "--bind", DATA, DATA, "--chdir", DATA]
+    for name, path in _libraries_that_the_root_lacks().items():
+        words += ["--ro-bind", path, f"{_HOST_LIBRARIES}/{name}"]
+    words += ["--unshare-pid", "--die-with-parent", "--clearenv"]
+    # The host's other variables, such as ROCM_PATH, name files that the root lacks.
+    environment = {
+        **{name: value for name, value in os.environ.items() if name.startswith("WAVEJIT_")},
+        "PATH": "/usr/bin",
+        "HOME": "/tmp",
+        "LD_LIBRARY_PATH": f"{_PRODUCT}/lib:{_HOST_LIBRARIES}",
+        "WAVEJIT_CACHE_DIR": DATA / "code-cache",
+        **(variables or {}),
+    }
+    for name, value in environment.items():
+        words += ["--setenv", name, value]
+    return list(map(str, [*words, "--", *command]))
+
+
+def on_fake_gpu(
+    command: Sequence[object],
+    target: str,
+    options: Sequence[object] = (),
+    variables: Mapping[str, object] | None = None,
+) -> list[str]:
+    """Wraps a command of the root in `wavejit exec`, which takes `options`."""
+    exec_words = [WAVEJIT.resolve(), "exec", "--target", target, *options, "--"]
+    return in_root([*exec_words, *command], variables)

@@ -1,0 +1,60 @@
+"""MIOpenDriver, which compares a layer's forward and backward passes with its CPU code."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from clients.root import LIBRARIES, outside
+from clients.suite import ALL_TARGETS, PASSED, PREBUILT_TARGETS, Batch, Sample, Verdict
+
+TARGETS = ALL_TARGETS
+COUNT = 12
+_PROGRAM = "/usr/libexec/rocm/libmiopen1-tests/MIOpenDriver"
+_VARIABLES = {
+    # Debian's package lacks the assembly kernels.
+    "MIOPEN_DEBUG_GCN_ASM_KERNELS": 0,
+    "MIOPEN_DRIVER_USE_GPU_REFERENCE": 0,
+    # MIOpen passes `-isystem /usr/include`, which hides math.h from the C++ library's headers.
+    "CCC_OVERRIDE_OPTIONS": "#X-isystem",
+}
+_IMAGES = ("-n 2 -c 8 -H 14 -W 14", "-n 1 -c 3 -H 33 -W 20", "-n 4 -c 16 -H 8 -W 8")
+_LAYERS = {
+    "conv": ("-k 8 -y 3 -x 3 -p 1 -q 1", "-k 16 -y 1 -x 1", "-k 4 -y 5 -x 5 -u 2 -v 2"),
+    "pool": ("-m max", "-m avg"),
+    "activ": ("-m 1", "-m 2", "-m 3"),
+    "softmax": ("-a 1", "-a 2"),
+    "lrn": ("-m within", "-m cross"),
+    "bnorm": ("-m 0 -F 1", "-m 1 -F 1", "-m 1 -F 2"),
+}
+
+
+def repair() -> None:
+    """Debian's library looks for its OpenCL compiler in the folder that it was built in."""
+    library = outside(f"{LIBRARIES}/libMIOpen.so.1").read_bytes()
+    for name in set(re.findall(rb"/build/[\w/.+-]+/clang-\d+", library)):
+        link = outside(name.decode())
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(f"/usr/bin/{link.name}")
+
+
+def judge(output: str) -> Verdict | None:
+    # The status can be 0 after a wrong result, and each layer has its own words for one.
+    if wrong := re.findall(r".*(?:fail|MIOpen Error|too large|mismatch|not verif).*", output, re.I):
+        return Verdict("failed", wrong[0])
+    return PASSED if re.search("Verifies", output, re.I) else None
+
+
+def batches(sample: Sample) -> Iterator[Batch]:
+    cases = [
+        f"{layer}{precision} {image} {variant}"
+        for layer, variants in _LAYERS.items()
+        for precision, image, variant in itertools.product(("", "fp16"), _IMAGES, variants)
+    ]
+    # The driver holds LRN to 6e-5 in any type, which rounding to f16 alone can exceed.
+    cases = [case for case in cases if not case.startswith("lrnfp16")]
+    # Some convolutions call rocBLAS, which aborts on a target that it has no code for.
+    variables = {**_VARIABLES, "MIOPEN_DEBUG_CONV_GEMM": int(sample.target in PREBUILT_TARGETS)}
+    for case in sample.choose(cases, [case.split()[0] for case in cases]):
+        command = [_PROGRAM, *case.split(), "--verify", 1, "--iter", 1]
+        yield Batch.of_one(case, command, judge, variables)

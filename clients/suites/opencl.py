@@ -1,0 +1,37 @@
+"""piglit's OpenCL C programs, on AMD's OpenCL runtime and compiler."""
+
+import re
+from collections.abc import Iterator
+
+from clients.root import LIBRARIES, ROOT, outside
+from clients.suite import ALL_TARGETS, PASSED, Batch, Sample, Verdict
+
+TARGETS = ALL_TARGETS
+COUNT = 40
+_PIGLIT = f"{LIBRARIES}/piglit"
+_OUT_OF_DATE = {
+    "call-clobbers-amdgcn.cl",  # It expects calls to keep s40 and v32, as LLVM's once did.
+}
+
+
+def judge(output: str) -> Verdict | None:
+    found = re.search(r'^PIGLIT: \{"result": "(\w+)"', output, re.M)
+    if not found:
+        return None
+    if found[1] == "pass":
+        return PASSED
+    if found[1] == "skip":
+        return Verdict("skipped", output.split("# Result:")[0].strip().splitlines()[-1])
+    wrong = re.findall(r'"subtest": \{"(.*)" : "fail"', output)
+    return Verdict("failed", "; ".join(wrong or re.findall(r".*error.*", output, re.I)))
+
+
+def batches(sample: Sample) -> Iterator[Batch]:
+    folders = [
+        outside(_PIGLIT) / each for each in ("tests/cl/program/execute", "generated_tests/cl")
+    ]
+    paths = sorted(path for folder in folders for path in folder.rglob("*.cl"))
+    paths = [path for path in paths if path.name not in _OUT_OF_DATE]
+    for path in sample.choose(paths, [path.parent.name for path in paths]):
+        command = [f"{_PIGLIT}/bin/cl-program-tester", f"/{path.relative_to(ROOT)}"]
+        yield Batch.of_one(f"{path.parent.name}/{path.name}", command, judge)
