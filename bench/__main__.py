@@ -1,4 +1,4 @@
-"""Checks each benchmark kernel against PoCL, times both, and prints each figure by its goal."""
+"""Checks and times real work beside its peers, and prints each figure by its goal."""
 
 import argparse
 import dataclasses
@@ -7,17 +7,23 @@ import json
 import pkgutil
 import sys
 from pathlib import Path
+from types import ModuleType
 
-from bench import figures
+from bench import figures, peers
 from bench.figure import Figure, Settings, Table
 from bench.figures.tinygrad import TEST_TINY
 from bench.harness import pocl
 from bench.harness.paths import WAVEJIT
 from bench.harness.targets import TARGETS
 from bench.workloads import WORKLOADS
+from clients import needs
+from clients.install import install
 
 SCHEMA = 1
-MODULES = [module.name for module in pkgutil.iter_modules(figures.__path__)]
+FIRST = ["model", "libraries", "triton_kernels", "fake_device", "against_pocl"]
+MODULES = list(
+    dict.fromkeys(FIRST + [each.name for each in pkgutil.iter_modules(figures.__path__)])
+)
 TARGETS_BY_NAME = {target.name: target for target in TARGETS}
 
 
@@ -28,6 +34,7 @@ def _parse_arguments() -> argparse.Namespace:
         ("--target", list(TARGETS_BY_NAME), TARGETS[0].name),
         ("--kernel", list(WORKLOADS), "all; naming one leaves out the other figures"),
         ("--figure", MODULES, "all"),
+        ("--peer", list(peers.TITLES), " and ".join(peers.DEFAULT)),
     ):
         text = f"one of {', '.join(choices)}; repeatable (default: {default})"
         parser.add_argument(option, action="append", choices=choices, metavar="NAME", help=text)
@@ -52,6 +59,22 @@ def _summary_row(figure: Figure) -> list[str | float]:
     return [*row, f"{figure.goal.relation} {figure.goal.bound:g} {figure.unit}", verdict]
 
 
+def _prepare_figures(arguments: argparse.Namespace) -> dict[str, ModuleType]:
+    """Imports the chosen figures, and installs the real clients if any runs them."""
+    names = arguments.figure or (["against_pocl"] if arguments.kernel else MODULES)
+    modules = {name: importlib.import_module(f"bench.figures.{name}") for name in names}
+    if needy := [name for name in modules if getattr(modules[name], "NEEDS_CLIENTS", False)]:
+        try:
+            needs.check()
+        except RuntimeError as error:
+            if arguments.figure:
+                raise
+            print(f"not measured: {', '.join(needy)}; {error}", file=sys.stderr)
+            return {name: modules[name] for name in modules if name not in needy}
+        install()
+    return modules
+
+
 def main() -> None:
     arguments = _parse_arguments()
     settings = Settings(
@@ -60,13 +83,14 @@ def main() -> None:
         kernels=list(dict.fromkeys(arguments.kernel or WORKLOADS)),
         scale=1 / 8 if arguments.quick else 1,
         rounds=1 if arguments.quick else 3,
+        peers=list(dict.fromkeys(arguments.peer or peers.DEFAULT)),
         tinygrad=arguments.tinygrad,
     )
     tables: list[Table] = []
     measured: list[Figure] = []
-    for name in arguments.figure or (["against_pocl"] if arguments.kernel else MODULES):
+    for name, module in _prepare_figures(arguments).items():
         print(f"measuring {name}...", file=sys.stderr)
-        for item in importlib.import_module(f"bench.figures.{name}").measure(settings):
+        for item in module.measure(settings):
             if isinstance(item, Table):
                 print(item, end="\n\n", flush=True)
                 tables.append(item)
@@ -75,6 +99,7 @@ def main() -> None:
     print(Table("Figures", ["measure", "value", "goal", ""], list(map(_summary_row, measured))))
     if arguments.json:
         report = {"schema": SCHEMA, "pocl": pocl.version(), "settings": settings}
+        report |= {"peers": {peer: peers.version(peer) for peer in settings.peers}}
         report |= {"tables": tables, "figures": measured}
         arguments.json.write_text(json.dumps(report, default=dataclasses.asdict, indent=1) + "\n")
 

@@ -1,5 +1,6 @@
 """What a module in bench/figures is given, and what it gives back."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +14,17 @@ class Settings:
     kernels: list[str]
     scale: float
     rounds: int
+    peers: list[str]
     tinygrad: str | None = None
+
+    @property
+    def gemm_size(self) -> int:
+        return round(1024 * math.cbrt(self.scale))
+
+    @property
+    def some_kernels(self) -> list[str]:
+        """About ten of the kernels, for the figures that run each many times."""
+        return self.kernels[:: max(1, len(self.kernels) // 10)]
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Holds wavejit to PoCL's answer, so that no figure comes from a wrong run."""
 
+from collections.abc import Sequence
+
 from bench.harness.command import Result
 from bench.harness.compare import check_outputs
-from bench.harness.launch import Launch
+from bench.harness.launch import Array, Launch
 from bench.harness.pocl import PoclKernel
 from bench.workloads import TOLERANCE
 
@@ -12,13 +14,13 @@ class Reference:
 
     def __init__(self, launch: Launch) -> None:
         self._name = launch.kernel
-        self._kernel = PoclKernel(launch)
-        self._kernel.run()
-        self._outputs = self._kernel.outputs()
+        kernel = PoclKernel(launch)
+        kernel.run()
+        self._outputs = kernel.outputs()
 
-    def seconds(self, repeat: int) -> float:
-        return min(self._kernel.run() for _ in range(repeat))
+    def check(self, outputs: Sequence[Array], where: str = "") -> None:
+        check_outputs(self._name + where, outputs, self._outputs, TOLERANCE)
 
     def checked(self, result: Result) -> Result:
-        check_outputs(self._name, result.outputs, self._outputs, TOLERANCE)
+        self.check(result.outputs)
         return result

@@ -19,7 +19,7 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
     for tier in settings.tiers:
         rows: list[list[str | float]] = []
         ratios = []
-        for name in settings.kernels:
+        for name in settings.some_kernels:
             _, (base, *rest) = time_kernel(name, [(target, tier) for target in TARGETS], settings)
             ratios.append([seconds / base for seconds in rest])
             rows.append([name, base * 1e3, *ratios[-1]])

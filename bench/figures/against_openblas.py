@@ -1,7 +1,5 @@
 """GEMM rates beside OpenBLAS SGEMM's: one thread each, warm, best of rounds."""
 
-import ctypes
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +7,7 @@ import numpy as np
 import wavejit.triton
 
 from bench.figure import Figure, Goal, Settings, Table
+from bench.harness.openblas import Sgemm
 from examples.gemm.gemm import Gemm, Matrix, check
 from examples.triton import kernels
 
@@ -22,7 +21,6 @@ ELEMENTS = {
 }
 GOALS = {"f16": 25, "fp8": 15, "Triton f16": 15}
 REPEAT = 3
-ROW_MAJOR, AS_IS, TRANSPOSED = 101, 111, 112  # From cblas.h.
 
 
 class TritonGemm(Gemm):
@@ -47,41 +45,26 @@ def make_gemm(target: str, form: str) -> Gemm:
     )
 
 
-def _sgemm_seconds(blas: ctypes.CDLL, rows: Matrix, columns: Matrix, c: Matrix) -> float:
-    size = len(c)
-    a_b_c = [(matrix.ctypes.data_as(ctypes.c_void_p), size) for matrix in (rows, columns, c)]
-    shape = ROW_MAJOR, AS_IS, TRANSPOSED, size, size, size
-    start = time.perf_counter()
-    blas.cblas_sgemm(*shape, ctypes.c_float(1), *a_b_c[0], *a_b_c[1], ctypes.c_float(0), *a_b_c[2])
-    return time.perf_counter() - start
-
-
-def _best_seconds(blas: ctypes.CDLL, gemm: Gemm, size: int, settings: Settings) -> list[float]:
+def _best_seconds(gemm: Gemm, size: int, settings: Settings) -> list[float]:
     """Returns OpenBLAS's seconds, then wavejit's for each tier."""
     random = np.random.default_rng(0)
     rows, columns = (gemm.random_rows(random, size, size, is_a=is_a) for is_a in (True, False))
-    singles = rows.astype(np.float32), columns.astype(np.float32), np.zeros((size, size), "f4")
-    tiers = settings.tiers
-    _sgemm_seconds(blas, *singles)
-    check(singles[2], rows, columns)
+    sgemm, tiers = Sgemm(rows, columns), settings.tiers
     for tier in tiers:
         check(gemm(rows, columns, threads=1, tier=tier)[0], rows, columns)
     rounds = [
-        [_sgemm_seconds(blas, *singles)]
-        + [gemm(rows, columns, threads=1, tier=tier)[1] for tier in tiers]
+        [sgemm.seconds()] + [gemm(rows, columns, threads=1, tier=tier)[1] for tier in tiers]
         for _ in range(REPEAT * settings.rounds)
     ]
     return list(map(min, zip(*rounds, strict=True)))
 
 
 def measure(settings: Settings) -> Iterator[Figure | Table]:
-    blas = ctypes.CDLL("libopenblas.so.0")
-    blas.openblas_set_num_threads(1)
-    size = round(1024 * settings.scale ** (1 / 3))
+    size = settings.gemm_size
     rows: list[list[str | float]] = []
     for target, elements in ELEMENTS.items():
         for element in elements:
-            sgemm, *tiers = _best_seconds(blas, make_gemm(target, element), size, settings)
+            sgemm, *tiers = _best_seconds(make_gemm(target, element), size, settings)
             shares = [100 * sgemm / seconds for seconds in tiers]
             rows.append([f"{target} {element}", sgemm * 1e3, *shares])
             for tier, share in zip(settings.tiers, shares, strict=True):

@@ -15,7 +15,7 @@ CHECKS = ("race,wait", "uninit")
 def measure(settings: Settings) -> Iterator[Figure | Table]:
     rows: list[list[str | float]] = []
     ratios = []
-    for name in settings.kernels:
+    for name in settings.some_kernels:
         launch = make_launch(name, settings.scale / 8)
         reference, code = Reference(launch), compile_program(launch, settings.targets[0])
         rounds = [

@@ -48,7 +48,7 @@ def _seconds_for_length(length: int) -> float:
 def measure(settings: Settings) -> Iterator[Figure]:
     for tier in settings.tiers:
         cold = warm = 0.0
-        for name in settings.kernels:
+        for name in settings.some_kernels:
             launch = make_launch(name, 1 / 64)
             code = compile_program(launch, settings.targets[0])
             with tempfile.TemporaryDirectory(prefix="wavejit-") as cache:

@@ -16,7 +16,7 @@ from bench.workloads import make_launch
 
 def measure(settings: Settings) -> Iterator[Figure | Table]:
     ratios: dict[str, list[float]] = {}
-    for name in settings.kernels:
+    for name in settings.some_kernels:
         launch = make_launch(name, settings.scale / 8)
         if "cl_khr_fp64" in launch.source:  # Outside the compiler's subset.
             continue

@@ -32,7 +32,7 @@ def _run(gemm: Gemm, size: int) -> tuple[float, float]:
 
 
 def measure(settings: Settings) -> Iterator[Figure]:
-    size = round(1024 * settings.scale ** (1 / 3))
+    size = settings.gemm_size
     for target, form in FORMS:
         gemm = make_gemm(target, form)
         large, growth = _run(gemm, 4 * size)

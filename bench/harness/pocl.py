@@ -1,4 +1,4 @@
-"""Runs a launch on PoCL, the native OpenCL implementation, on one thread."""
+"""Runs a launch on one thread of a native OpenCL runtime: PoCL, unless a variable names another."""
 
 import functools
 import os
@@ -9,19 +9,26 @@ import pyopencl as cl
 
 from bench.harness.launch import Array, In, InOut, Launch, Local
 
+PLATFORM_VARIABLE = "WAVEJIT_OPENCL_PLATFORM"
+
+
+@functools.cache
+def _context() -> Any:
+    # PoCL renamed this variable in version 4; it reads it when devices are first listed.
+    os.environ["POCL_MAX_PTHREAD_COUNT"] = os.environ["POCL_CPU_MAX_CU_COUNT"] = "1"
+    name = os.environ.get(PLATFORM_VARIABLE, "Portable Computing Language")
+    platforms = [p for p in cl.get_platforms() if p.name == name]
+    if not platforms:
+        raise RuntimeError(f"the OpenCL platform '{name}' is not installed")
+    device = platforms[0].get_devices(cl.device_type.CPU)[0]
+    if device.max_compute_units != 1:
+        raise RuntimeError(f"{name} uses {device.max_compute_units} threads in place of one")
+    return cl.Context([device])
+
 
 @functools.cache
 def _queue() -> Any:
-    # PoCL renamed this variable in version 4; it reads it when devices are first listed.
-    os.environ["POCL_MAX_PTHREAD_COUNT"] = os.environ["POCL_CPU_MAX_CU_COUNT"] = "1"
-    platforms = [p for p in cl.get_platforms() if p.name == "Portable Computing Language"]
-    if not platforms:
-        raise RuntimeError("PoCL is not installed")
-    device = platforms[0].get_devices(cl.device_type.CPU)[0]
-    if device.max_compute_units != 1:
-        raise RuntimeError(f"PoCL uses {device.max_compute_units} threads in place of one")
-    profiling = cl.command_queue_properties.PROFILING_ENABLE
-    return cl.CommandQueue(cl.Context([device]), properties=profiling)
+    return cl.CommandQueue(_context(), properties=cl.command_queue_properties.PROFILING_ENABLE)
 
 
 def version() -> str:
@@ -30,7 +37,7 @@ def version() -> str:
 
 @functools.cache
 def _program(source: str, options: tuple[str, ...]) -> Any:
-    return cl.Program(_queue().context, source).build(["-w", *options])
+    return cl.Program(_context(), source).build(["-w", *options])
 
 
 class PoclKernel:
@@ -43,7 +50,7 @@ class PoclKernel:
         for index, argument in enumerate(launch.arguments):
             value: Any = argument
             if isinstance(argument, In | InOut):
-                value = cl.Buffer(_queue().context, cl.mem_flags.READ_WRITE, argument.data.nbytes)
+                value = cl.Buffer(_context(), cl.mem_flags.READ_WRITE, argument.data.nbytes)
                 self._buffers.append((argument, value))
             elif isinstance(argument, Local):
                 value = cl.LocalMemory(argument.size_bytes)

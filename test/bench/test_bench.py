@@ -13,6 +13,8 @@ from PIL import Image
 from bench.harness.compare import check_outputs
 from bench.harness.launch import Launch, Out
 from bench.harness.pocl import PoclKernel
+from bench.harness.worker import start_worker
+from bench.triton_runs import time_calls
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -26,11 +28,21 @@ def _python(*arguments):
 def test_flags_choose_what_is_measured(tmp_path):
     path = tmp_path / "the results.json"
     flags = ["--quick", "--kernel", "hash", "--target", "gfx1100-wave64", "--tier", "1"]
-    done = _python("-m", "bench", *flags, "--json", path)
+    done = _python("-m", "bench", *flags, "--peer", "system", "--json", path)
     assert done.returncode == 0, done.stderr
-    (table,) = json.loads(path.read_text())["tables"]
-    assert table["columns"] == ["kernel", "PoCL ms", "gfx1100-wave64 tier 1"]
+    report = json.loads(path.read_text())
+    assert report["schema"] == 1 and report.keys() >= {"pocl", "settings", "tables", "figures"}
+    (table,) = report["tables"]
+    assert table["columns"] == ["kernel", "system PoCL ms", "gfx1100-wave64 tier 1"]
     assert [row[0] for row in table["rows"]] == ["hash", "geometric mean"]
+
+
+def test_triton_is_checked_and_timed_on_both_engines(monkeypatch, tmp_path):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+    for interpret in "01":
+        with start_worker({"TRITON_INTERPRET": interpret}) as worker:
+            title, seconds = worker.submit(time_calls, "softmax", "gfx1100", 1 / 256, 2).result()
+        assert title == "softmax, 4 x 1000" and len(seconds) == 2
 
 
 def test_an_unknown_kernel_is_refused_with_the_choices():

@@ -95,17 +95,29 @@ install_tools() {
   [[ $source != conda ]] || use_conda
 }
 
+# Installs packages, from the second argument on, into the folder that the first names.
+install_from_conda() {
+  local prefix=$1 conda
+  shift
+  [[ $(cat "$prefix/installed" 2>/dev/null) != "$*" ]] || return 0
+  conda=$(find_conda "$1 comes from conda-forge")
+  echo "dev: installing $* into $prefix" >&2
+  rm -rf "$prefix"
+  "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 ||
+    fail "cannot install $*"
+  echo "$*" >"$prefix/installed"
+}
+
 # The real HIP runtime, which tests and benchmarks run under `wavejit exec`.
 install_rocm() {
   export ROCM_PATH=$root/.cache/rocm
-  [[ $(cat "$ROCM_PATH/installed" 2>/dev/null) != "${rocm_packages[*]}" ]] || return 0
-  local conda
-  conda=$(find_conda "the ROCm runtime comes from conda-forge")
-  echo "dev: installing ${rocm_packages[*]} into $ROCM_PATH" >&2
-  rm -rf "$ROCM_PATH"
-  "$conda" create --yes --quiet --prefix "$ROCM_PATH" --override-channels -c conda-forge \
-    "${rocm_packages[@]}" >&2
-  echo "${rocm_packages[*]}" >"$ROCM_PATH/installed"
+  install_from_conda "$ROCM_PATH" "${rocm_packages[@]}"
+}
+
+# They need different versions of hwloc, so each has a folder of its own.
+install_opencl_peers() {
+  install_from_conda "$root/.cache/opencl/pocl" pocl-cpu=7.1
+  install_from_conda "$root/.cache/opencl/intel" intel-opencl-rt=2026.2
 }
 
 install_python_packages() {
