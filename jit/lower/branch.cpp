@@ -70,18 +70,18 @@ bool IsWorthBranching(const pcode::Node& conditional) {
          (count >= kFewestNodesForBranch || conditional.operands[0]->op == Op::kInNoLane);
 }
 
-bool ChoosesScratch(const pcode::Node& conditional) {
-  bool reaches_scratch = false;
+bool ChoosesAccess(const pcode::Node& conditional) {
+  bool chooses = conditional.operands[0]->op == Op::kInNoLane;
   const auto keeps_registers = [&](const pcode::Node& node) {
     if (node.op == Op::kLoad || node.op == Op::kStore) {
-      reaches_scratch |= static_cast<Space>(node.operands[0]->value) == Space::kScratch;
+      chooses |= static_cast<Space>(node.operands[0]->value) == Space::kScratch;
       return true;
     }
     return pcode::OnlyComputes(node.op) ||
            llvm::is_contained({Op::kSgpr, Op::kVgpr, Op::kLane, Op::kPoll, Op::kUnsupported},
                               node.op);
   };
-  return InBothArms(conditional, keeps_registers) && reaches_scratch;
+  return InBothArms(conditional, keeps_registers) && chooses;
 }
 
 Branch::Branch(Builder& builder, const Value& condition, bool likely)

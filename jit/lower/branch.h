@@ -7,8 +7,9 @@ namespace wavejit::jit {
 
 // Whether an `if` only computes, and enough that skipping an arm repays a host branch.
 bool IsWorthBranching(const pcode::Node& conditional);
-// Whether an `if` chooses between scratch and other memory, and writes no register.
-bool ChoosesScratch(const pcode::Node& conditional);
+// Whether an `if` chooses between scratch and other memory, or skips a rare kind of access, and
+// writes no register.
+bool ChoosesAccess(const pcode::Node& conditional);
 
 // Ends each of the blocks with a jump to a new one, where code then goes.
 void JoinArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms);

@@ -122,10 +122,11 @@ class Lowering {
     if (condition.kind <= Value::kField) {
       return Evaluate(node.operands[builder_.Settle(condition) != 0 ? 1 : 2]);
     }
-    // A shortcut tests its accesses beforehand, so it needs them outside branches.
-    if (condition.kind == Value::kUniform &&
-        (IsWorthBranching(node) || (builder_.loop == nullptr && ChoosesScratch(node)))) {
-      return OneArm(node, condition);
+    if (condition.kind == Value::kUniform && IsWorthBranching(node)) return OneArm(node, condition);
+    if (condition.kind == Value::kUniform && ChoosesAccess(node)) {
+      state_.NeedWave();
+      // A shortcut tests its accesses beforehand, so it needs them outside branches.
+      if (builder_.loop == nullptr) return OneArm(node, condition);
     }
     Value& narrowed = condition.kind == Value::kVarying ? guard_.lanes : guard_.wave;
     const Value outer = narrowed;
