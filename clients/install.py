@@ -41,8 +41,9 @@ def _make_root() -> None:
     settings = output_of(["apt-config", "dump", *(f"Acquire::{name}" for name in _APT_SETTINGS)])
     partial = ROOT.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
-    # In a namespace of its own, a killed run leaves no mount for the line above to walk into.
-    command = ["unshare", "--mount", "mmdebstrap", "--variant=apt", "--quiet"]
+    # A killed run must leave no process to write there, and no mount for rmtree to walk into.
+    command = ["setpriv", "--pdeathsig=KILL", "unshare", "--pid", "--kill-child", "--mount-proc"]
+    command += ["mmdebstrap", "--variant=apt"]
     command += [f"--aptopt={line}" for line in settings.splitlines()]
     _run([*command, "--dpkgopt=force-unsafe-io", "sid", str(partial), mirror()])
     partial.rename(ROOT)

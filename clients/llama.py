@@ -31,11 +31,12 @@ def chat(question: str) -> str:
     return f"<|im_start|>user\n{question}<|im_end|>\n<|im_start|>assistant\n"
 
 
-def command(device: str, prompt: str, tokens: int) -> list[object]:
+def command(device: str, prompt: str, tokens: int, warm_up: bool = False) -> list[object]:
     """`device` is ROCm0, Vulkan0, or none for ggml's CPU code."""
     words: list[object] = ["llama-completion", "--model", MODEL, "--device", device]
     words += ["--gpu-layers", "all", "--fit", "off", "--threads", 1, "--ctx-size", 256]
-    words += ["--temp", 0, "--no-conversation", "--no-display-prompt", "--no-warmup", "--perf"]
+    words += ["--temp", 0, "--no-conversation", "--no-display-prompt", "--perf"]
+    words += ["--warmup" if warm_up else "--no-warmup"]
     words += ["--predict", tokens, "--prompt", prompt]
     return ["bash", "-c", _SCRIPT, "bash", *words]
 

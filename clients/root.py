@@ -37,7 +37,8 @@ def in_root(command: Sequence[object], variables: Mapping[str, object] | None = 
     Every process that it starts ends with it, so a hung client leaves nothing behind.
     """
     words: list[object] = ["bwrap", "--bind", ROOT, "/", "--dev", "/dev", "--proc", "/proc"]
-    words += ["--ro-bind", "/sys", "/sys", "--tmpfs", "/tmp", "--tmpfs", _HOST_LIBRARIES]
+    words += ["--ro-bind", "/sys", "/sys", "--tmpfs", _HOST_LIBRARIES]
+    words += ["--perms", "1777", "--tmpfs", "/tmp"]  # apt uses it as another user.
     words += ["--ro-bind", _PRODUCT, _PRODUCT, "--bind", DATA, DATA, "--chdir", DATA]
     for name, path in _libraries_that_the_root_lacks().items():
         words += ["--ro-bind", path, f"{_HOST_LIBRARIES}/{name}"]

@@ -21,10 +21,14 @@ class _Runs:
         self._prompt = "Count" + "".join(f" {number + 1}," for number in range(last))
         self._tokens = 1 + max(4, round(16 * settings.scale))
         self._caches, self._answer = caches, ""
+        self._devices_seen: set[str] = set()
         self._answer = self.on_cpu().text
 
     def _run(self, device: str, wrap: Callable[[list[object]], list[str]]) -> llama.Completion:
-        output = output_of(on_cores(2, wrap(llama.command(device, self._prompt, self._tokens))))
+        # A warm-up keeps the loading of kernels out of the rates, where a cold run must count it.
+        command = llama.command(device, self._prompt, self._tokens, device in self._devices_seen)
+        self._devices_seen.add(device)
+        output = output_of(on_cores(2, wrap(command)))
         done = llama.read(output)
         if done is None or done.decoded_tokens != self._tokens - 1:
             raise RuntimeError(f"{output}llama.cpp did not finish its answer on {device}")

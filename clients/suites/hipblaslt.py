@@ -31,7 +31,9 @@ def _cases(operand: str, result: str) -> Iterator[str]:
     types = f"--precision {result}_r --a_type {operand}_r --b_type {operand}_r"
     is_plain = result in ("f64", "i32")  # These have no epilogues, and sum in their own type.
     if is_plain:
-        types += f" --compute_type {result}_r" + " --initialization rand_int" * (result == "i32")
+        # While no dimension passes 600, the program's own reference has only f32's precision.
+        extra = "--lda 608" if result == "f64" else "--initialization rand_int"
+        types += f" --compute_type {result}_r {extra}"
     epilogues = _EPILOGUES[:1] if is_plain else _EPILOGUES
     for shape, a, b, beta, epilogue in itertools.product(_SHAPES, "NT", "NT", (0, 2), epilogues):
         yield f"{types} {shape} --transA {a} --transB {b} --beta {beta} {epilogue}".strip()

@@ -17,7 +17,7 @@ _VARIABLES = {
     # MIOpen passes `-isystem /usr/include`, which hides math.h from the C++ library's headers.
     "CCC_OVERRIDE_OPTIONS": "#X-isystem",
 }
-_IMAGES = ("-n 2 -c 8 -H 14 -W 14", "-n 1 -c 3 -H 33 -W 20", "-n 4 -c 16 -H 8 -W 8")
+_IMAGES = ((2, 8, 14, 14), (1, 3, 33, 20), (4, 16, 8, 8))
 _LAYERS = {
     "conv": ("-k 8 -y 3 -x 3 -p 1 -q 1", "-k 16 -y 1 -x 1", "-k 4 -y 5 -x 5 -u 2 -v 2"),
     "pool": ("-m max", "-m avg"),
@@ -45,14 +45,21 @@ def judge(output: str) -> Verdict | None:
     return PASSED if re.search("Verifies", output, re.I) else None
 
 
+def _cases(target: str) -> Iterator[str]:
+    for layer, variants in _LAYERS.items():
+        shape = "-W {}x{}x{}x{}" if layer == "pool" else "-n {} -c {} -H {} -W {}"
+        for precision, image, variant in itertools.product(("", "fp16"), _IMAGES, variants):
+            # The driver holds LRN to 6e-5 in any type, which rounding to f16 alone can exceed.
+            if (layer, precision) == ("lrn", "fp16"):
+                continue
+            # MIOpen does not know that gfx1151 is RDNA, and gives it GCN's inline assembly.
+            if (layer, target) == ("bnorm", "gfx1151") and "-m 1" in variant:
+                continue
+            yield f"{layer}{precision} {shape.format(*image)} {variant}"
+
+
 def batches(sample: Sample) -> Iterator[Batch]:
-    cases = [
-        f"{layer}{precision} {image} {variant}"
-        for layer, variants in _LAYERS.items()
-        for precision, image, variant in itertools.product(("", "fp16"), _IMAGES, variants)
-    ]
-    # The driver holds LRN to 6e-5 in any type, which rounding to f16 alone can exceed.
-    cases = [case for case in cases if not case.startswith("lrnfp16")]
+    cases = list(_cases(sample.target))
     # Some convolutions call rocBLAS, which aborts on a target that it has no code for.
     variables = {**_VARIABLES, "MIOPEN_DEBUG_CONV_GEMM": int(sample.target in PREBUILT_TARGETS)}
     for case in sample.choose(cases, [case.split()[0] for case in cases]):
