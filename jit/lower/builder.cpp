@@ -307,8 +307,9 @@ llvm::Value* Builder::StackBytes(const char* name, unsigned bytes) {
 
 Value Builder::LoadRow(llvm::Value* address, bool is_volatile) {
   Value::Parts parts;
-  for (uint64_t lane = 0; lane < geometry.wave_size; lane += geometry.chunk_lanes) {
-    parts.push_back(ir.CreateLoad(ChunkType(), At(address, 4 * lane), is_volatile));
+  for (uint64_t chunk = 0; chunk < geometry.chunks(); ++chunk) {
+    parts.push_back(
+        ir.CreateLoad(ChunkType(), At(address, 4 * chunk * geometry.chunk_lanes), is_volatile));
   }
   return Varying(pcode::kU32, std::move(parts));
 }

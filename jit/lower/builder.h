@@ -18,9 +18,10 @@ struct Geometry {
   unsigned wave_size;
   unsigned chunk_lanes;  // How many dwords a host vector holds.
   unsigned vector_registers;
-  bool uses_avx512 = false;  // Otherwise a chunk of 16 lanes is split in two after lowering.
+  bool uses_avx512 = false;   // Otherwise a chunk of 16 lanes is split in two after lowering.
+  bool is_one_chunk = false;  // Inside a loop over them, where nothing may ask which lane it is.
 
-  unsigned chunks() const { return wave_size / chunk_lanes; }
+  unsigned chunks() const { return is_one_chunk ? 1 : wave_size / chunk_lanes; }
 };
 
 // The operation of an `and`, `or` or `xor`.
@@ -95,8 +96,12 @@ class Builder {
   llvm::Value* StackBytes(const char* name, unsigned bytes);
   template <typename T>
   llvm::Value* ConstantCopy(const T& object) {
-    llvm::GlobalVariable* copy =
-        ir.CreateGlobalString({reinterpret_cast<const char*>(&object), sizeof(T)});
+    return ConstantCopy(llvm::ArrayRef(object));
+  }
+  template <typename T>
+  llvm::Value* ConstantCopy(llvm::ArrayRef<T> objects) {
+    llvm::GlobalVariable* copy = ir.CreateGlobalString(
+        {reinterpret_cast<const char*>(objects.data()), objects.size() * sizeof(T)});
     copy->setAlignment(llvm::Align(alignof(T)));
     return copy;
   }

@@ -376,6 +376,7 @@ class Lowering {
         return builder_.traces.Source(value, builder_.Settle(operand(1)));
       }
       case Op::kIsMadeAs:
+        state_.NoteIdiom();
         return Value::Bool(HasUsualMode() && builder_.traces.IsMadeAs(
                                                  operand(0), *node.operands[1], placement_.mode,
                                                  [&](const Node* leaf) { return Evaluate(leaf); }));

@@ -47,6 +47,8 @@ class WaveState {
   virtual void CrossLanes() {}
   // Likewise, for a value that is taken from another lane.
   virtual void ReadLane(const Value& /*lane*/) {}
+  // Says that the instruction looks at how its operands were made.
+  virtual void NoteIdiom() {}
   // `swaps` for an atomic with two operands.
   virtual void NoteStore(bool /*swaps*/) {}
   // Says that global memory may read differently after this instruction.

@@ -50,6 +50,7 @@ class Recorder : public WaveState {
     return WaveState::LaneBit(mask);
   }
   void NeedWave() override { effects_.needs_wave = true; }
+  void NoteIdiom() override { effects_.ends_idiom = true; }
   void NoteStore(bool swaps) override {
     effects_.stores = true;
     effects_.swaps = swaps;

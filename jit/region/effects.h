@@ -32,6 +32,7 @@ struct Effects {
   bool reads_first_lane = false;  // The first active one, which alone does not set `needs_wave`.
   bool uses_lane = false;         // Its number, or its bit of a mask.
   bool indexed = false;           // It computes a register's number, so it may reach any.
+  bool ends_idiom = false;
   bool stores = false;
   bool swaps = false;
   bool changes_global = false;  // It writes global memory, or expects another wave to.

@@ -6,6 +6,8 @@
 #include "jit/compiler.h"
 #include "jit/loop_passes.h"
 #include "jit/lower/lowering.h"
+#include "jit/region/chunk_loop.h"
+#include "jit/region/chunk_schedule.h"
 #include "jit/region/lone_loop.h"
 #include "jit/region/region_state.h"
 #include "jit/region/serial_loop.h"
@@ -154,25 +156,36 @@ class RegionCompiler::FunctionLowering {
     state_.NoteApproximations(node);
     if (straggler_forms_.contains(index)) OfferStragglerLoop(straggler_forms_.at(index));
     const std::optional<Serial> serial = OfferSerialLoop(index);
-    const std::vector<RegionState::Demand> demands = DemandsOf(node);
+    const Outcome outcome = LowerInstructions(node);
+    const auto count =
+        llvm::count_if(node.instructions, [](auto& each) { return !each.is_called; });
+    LeaveNode(index, outcome, state_.Burn(Value::U32(count)), serial);
+  }
+
+  // Gives the last one's outcome.
+  Outcome LowerInstructions(const Node& node) {
+    const auto [instructions, runs] = ScheduleChunks(node.instructions, builder_.geometry);
+    const std::vector<RegionState::Demand> demands = DemandsOf(instructions, node.live_out);
     Outcome outcome;
-    unsigned count = 0;
-    for (const auto& [instruction, demand] : llvm::zip(node.instructions, demands)) {
+    for (size_t i = 0; i < instructions.size(); i += std::max(runs[i], 1U)) {
+      const RegionGraph::Instruction& instruction = instructions[i];
       outcome = {};
-      if (!instruction.is_called) ++count;
+      if (runs[i] != 0) {
+        LowerChunkLoop(builder_, state_, llvm::ArrayRef(instructions).slice(i, runs[i]),
+                       demands[i + runs[i] - 1].live);
+        continue;
+      }
       if (instruction.releases) builder_.OrderStores();
       if (!instruction.effects.has_effect) continue;
-      state_.BeginInstruction(instruction.effects, demand);
+      state_.BeginInstruction(instruction.effects, demands[i]);
       if (instruction.is_called) {
-        CallPattern(instruction.effects, count);
+        CallPattern(instruction.effects, instruction.placement.count);
       } else {
-        Placement placement = instruction.placement;
-        placement.count = count;
-        outcome = LowerInstruction(builder_, state_, instruction.halves, placement);
+        outcome = LowerInstruction(builder_, state_, instruction.halves, instruction.placement);
       }
       state_.EndInstruction();
     }
-    LeaveNode(index, outcome, state_.Burn(Value::U32(count)), serial);
+    return outcome;
   }
 
   // Code then goes where the wave is still in the loop.

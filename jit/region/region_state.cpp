@@ -15,12 +15,12 @@ unsigned Patience(const Geometry& geometry) {
 
 }  // namespace
 
-std::vector<RegionState::Demand> DemandsOf(const RegionGraph::Node& node) {
-  std::vector<RegionState::Demand> demands(node.instructions.size());
-  RegionState::Demand demand = {node.live_out, node.live_out.scalars,
-                                node.live_out.active | node.live_out.inactive};
+std::vector<RegionState::Demand> DemandsOf(llvm::ArrayRef<RegionGraph::Instruction> instructions,
+                                           const Live& live_out) {
+  std::vector<RegionState::Demand> demands(instructions.size());
+  RegionState::Demand demand = {live_out, live_out.scalars, live_out.active | live_out.inactive};
   for (size_t i = demands.size(); i-- > 0;) {
-    const Effects& effects = node.instructions[i].effects;
+    const Effects& effects = instructions[i].effects;
     demand.live.UndoExecChange(effects.exec);
     demands[i] = demand;
     demand.live.UndoAccesses(effects);

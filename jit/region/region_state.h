@@ -104,6 +104,7 @@ class RegionState : public WaveState {
 };
 
 // One for each instruction.
-std::vector<RegionState::Demand> DemandsOf(const RegionGraph::Node& node);
+std::vector<RegionState::Demand> DemandsOf(llvm::ArrayRef<RegionGraph::Instruction> instructions,
+                                           const Live& live_out);
 
 }  // namespace wavejit::jit

@@ -151,7 +151,8 @@ class ShortcutLowering {
   Outcome LowerNode(const Node& node) {
     state_.NoteApproximations(node);
     Outcome outcome;
-    for (auto [instruction, demand] : llvm::zip(node.instructions, DemandsOf(node))) {
+    for (auto [instruction, demand] :
+         llvm::zip(node.instructions, DemandsOf(node.instructions, node.live_out))) {
       outcome = {};
       ++count_;
       if (instruction.releases) builder_.OrderStores();

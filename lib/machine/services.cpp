@@ -327,6 +327,26 @@ const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* si
   return port.line.data();
 }
 
+template <size_t kLanes>
+void SaveRows(Wave* wave, const uint16_t* rows, size_t count, uint32_t* copy, uint64_t /*exec*/) {
+  for (size_t i = 0; i < count; ++i) {
+    std::memcpy(copy + i * kLanes, wave->vgprs() + rows[i] * kLanes, 4 * kLanes);
+  }
+}
+
+template <size_t kLanes>
+// NOLINTNEXTLINE(readability-non-const-parameter): its type is that of SaveRows.
+void RestoreInactiveLanes(Wave* wave, const uint16_t* rows, size_t count, uint32_t* copy,
+                          uint64_t exec) {
+  for (size_t lane = 0; lane < kLanes; lane += 8) {
+    if ((exec >> lane & 0xff) == 0xff) continue;
+    for (size_t i = 0; i < count; ++i) {
+      uint32_t* eight = wave->vgprs() + rows[i] * kLanes + lane;
+      Write(eight, Blend(exec >> lane, Read<Eight>(eight), Read<Eight>(copy + i * kLanes + lane)));
+    }
+  }
+}
+
 thread_local uint64_t clock_reads = 0;
 
 uint64_t Clock() {
@@ -357,7 +377,9 @@ constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
                        .run_stragglers = RunStragglers,
                        .find_scalar = FindScalar,
                        .clock = Clock,
-                       .clear_lds = [](Wave* wave) { std::memset(wave->lds, 0, wave->lds_bytes); }};
+                       .clear_lds = [](Wave* wave) { std::memset(wave->lds, 0, wave->lds_bytes); },
+                       .save_rows = SaveRows<kLanes>,
+                       .restore_inactive_lanes = RestoreInactiveLanes<kLanes>};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);

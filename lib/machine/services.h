@@ -55,6 +55,11 @@ struct Services {
   const uint8_t* (*find_scalar)(Wave* wave, uint64_t address, uint64_t bytes, Site* site);
   uint64_t (*clock)();
   void (*clear_lds)(Wave* wave);
+  // These copy the vector registers in `rows`, and later put back their lanes outside `exec`.
+  using OnRows = void (*)(Wave* wave, const uint16_t* rows, size_t count, uint32_t* copy,
+                          uint64_t exec);
+  OnRows save_rows;
+  OnRows restore_inactive_lanes;
 };
 
 const Services& ServicesFor(unsigned wave_size);

@@ -19,11 +19,12 @@ from .phases import Phases
 from .rows import Rows
 from .searches import Searches
 from .sequence import HALF_BYTES, Sequence
+from .tiles import Tiles
 from .trips import Trips
 from .walks import Walks
 
 SEEDS = range(max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0"))))
-KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields, Loners]
+KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields, Loners, Tiles]
 GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 
 
