@@ -53,8 +53,9 @@ class SlotWriter {
   std::vector<size_t> starts_;
 };
 
-void Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned limit,
-               SlotWriter& writer) {
+// Gives the PC after the last instruction.
+uint64_t Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned limit,
+                   SlotWriter& writer) {
   std::vector<uint64_t> results;
   for (at.count = 1; at.count <= limit; ++at.count, at.pc = at.next_pc) {
     const std::span<const uint8_t> code = owner.CodeAt(at.pc);
@@ -64,7 +65,7 @@ void Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned limi
                        : decoded    ? Stop::kUnsupported
                                     : Stop::kUndecodable;
       writer.Add({.pc = at.pc, .count = at.count, .why = why});
-      return;
+      return at.pc;
     }
     ++owner.totals.instructions;
     at.words = decoded->words;
@@ -72,7 +73,7 @@ void Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned limi
     Pattern& pattern = owner.set().Match(*decoded, at, results);
     if (!pattern.KeepsTo(owner.registers(), results)) {
       writer.Add({.pc = at.pc, .count = at.count, .why = Stop::kUnsupported});
-      return;
+      return at.pc;
     }
     for (const pcode::Semantics* half : decoded->halves) {
       if (half->definition->decl->approximate)
@@ -80,9 +81,10 @@ void Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned limi
     }
     if (pattern.mode_step) at.mode = results[*pattern.mode_step];
     if (pattern.has_effect) writer.Add(pattern, results, table, at.mode);
-    if (pattern.ends_block) return;
+    if (pattern.ends_block) return at.next_pc;
   }
   writer.Add({.pc = at.pc, .count = limit});
+  return at.pc;
 }
 
 }  // namespace
@@ -91,6 +93,16 @@ Block& BlockTable::At(uint64_t pc, uint32_t mode) {
   const auto [entry, is_new] = blocks_.try_emplace({pc, mode});
   if (is_new) entry->second.untranslated.pc = pc;
   return entry->second;
+}
+
+llvm::AddressRanges BlockTable::TranslatedRanges() const {
+  std::map<uint64_t, uint64_t> ends;  // In order, each insertion is an append.
+  for (const auto& [place, block] : blocks_) {
+    if (block.end > place.first) ends[place.first] = std::max(ends[place.first], block.end);
+  }
+  llvm::AddressRanges ranges;
+  for (const auto& [start, end] : ends) ranges.insert({start, end});
+  return ranges;
 }
 
 std::span<const uint8_t> Predecoder::CodeAt(uint64_t pc, uint64_t bytes) {
@@ -125,7 +137,7 @@ absl::StatusOr<Block*> Predecoder::Translate(BlockTable& table, uint64_t pc, uin
   if (!block.slots.empty()) return &block;
   Stopwatch stopwatch;
   SlotWriter writer;
-  Predecode(*this, table, {.pc = pc, .mode = mode}, limit, writer);
+  block.end = Predecode(*this, table, {.pc = pc, .mode = mode}, limit, writer);
   totals.decode_seconds += stopwatch.Lap();
   for (Pattern* pattern : writer.patterns()) WAVEJIT_RETURN_IF_ERROR(set_.Compile(*pattern));
   totals.compile_seconds += stopwatch.Lap();

@@ -11,6 +11,7 @@
 #include "jit/instruction_set.h"
 #include "lib/machine/address_space.h"
 #include "lib/machine/declared_registers.h"
+#include "llvm/ADT/AddressRanges.h"
 
 namespace wavejit::jit {
 
@@ -19,6 +20,8 @@ class BlockTable {
  public:
   // A new block gives its waves back until it is translated.
   Block& At(uint64_t pc, uint32_t mode);
+  // The code of the blocks that have slots.
+  llvm::AddressRanges TranslatedRanges() const;
 
  private:
   absl::node_hash_map<std::pair<uint64_t, uint32_t>, Block> blocks_;

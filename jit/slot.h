@@ -78,6 +78,7 @@ struct Block {
   std::atomic<const Slot*> entry = &untranslated.slot;  // What branches jump through.
   std::atomic<const LiveIn*> live_in = nullptr;         // Known where a region starts.
   std::vector<uint64_t> slots;
+  uint64_t end = 0;  // The PC after the instructions that have slots.
   bool in_region = false;
   bool explored = false;  // Whether a region has been tried from here.
 

@@ -90,7 +90,7 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
           WAVEJIT_RETURN_IF_ERROR(regions.CompileIfQuickerThanPatterns(root, purpose.waves));
       }
     }
-    if (purpose.tier == Tier::kRegions && !block.in_region && !block.explored) {
+    if (purpose.tier == Tier::kRegions && !block.in_region) {
       WAVEJIT_RETURN_IF_ERROR(regions.CompileNow(root));
     }
     if (block.in_region) return &block;
@@ -126,21 +126,21 @@ absl::Status Translator::Heat(uint64_t pc, uint32_t mode, uint64_t instructions,
                               const Purpose& purpose) {
   return state_->Locked([&](Tiers& tiers) {
     jit::Regions& regions = tiers.RegionsFor(purpose);
-    if (regions.busy()) return regions.InstallIfCompiled();
+    const absl::StatusOr<bool> busy = regions.HeatIfBusy(instructions);
+    if (!busy.ok() || *busy) return busy.status();
     tiers.heat += instructions;
     const uint64_t decoded = tiers.predecoder.totals.instructions;
     if (tiers.heat < kHeatPerInstruction * (decoded - tiers.decoded_before))
       return absl::OkStatus();
+    tiers.heat = 0;
+    tiers.decoded_before = decoded;
     // The kernel comes first. What is still hot after that was reached by a call.
     for (const jit::Root& root :
          {jit::Root{purpose.entry, purpose.mode, purpose.kernel, purpose.shape},
           jit::Root{pc, mode, purpose.kernel, purpose.shape}}) {
-      const Block& block = regions.table().At(root.pc, root.mode);
-      if (block.in_region || block.explored) continue;
-      regions.StartCompiling(root);
-      tiers.heat = 0;
-      tiers.decoded_before = decoded;
-      break;
+      regions.Plan(root);
+      const absl::StatusOr<bool> started = regions.CompileInBackground();
+      if (!started.ok() || *started) return started.status();
     }
     return absl::OkStatus();
   });

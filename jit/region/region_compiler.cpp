@@ -14,7 +14,6 @@
 #include "jit/region/shortcut.h"
 #include "jit/region/shortcut_path.h"
 #include "jit/region/straggler_loop.h"
-#include "lib/isa/status_macros.h"
 #include "lib/machine/services.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -42,9 +41,10 @@ class RegionCompiler::FunctionLowering {
         ir_(builder_.ir),
         state_(builder_, function) {}
 
-  void Run() {
-    const unsigned first = owner_.next_node_;
-    unsigned& end = owner_.next_node_;
+  void Run(const Function& function) {
+    const unsigned first = function.first_node;
+    unsigned end = first;
+    next_call_ = function.first_call;
     bool reads_ahead = false;
     for (; end < nodes_.size() && nodes_[end].function == nodes_[first].function; ++end) {
       blocks_[end] = builder_.NewBlock("node");
@@ -99,7 +99,7 @@ class RegionCompiler::FunctionLowering {
   // The pattern counts itself, and reports its own faults.
   void CallPattern(const Effects& effects, unsigned count) {
     state_.HandOver(effects);
-    llvm::Value* stop = CallSlot(owner_.region_.entries.size() + owner_.next_call_++);
+    llvm::Value* stop = CallSlot(owner_.plan_.entries.size() + next_call_++);
     llvm::BasicBlock* faulted = builder_.NewBlock("faulted");
     llvm::BasicBlock* returned = builder_.NewBlock("returned");
     builder_.BranchUnlikely(ir_.CreateIsNotNull(stop), faulted, returned);
@@ -278,6 +278,7 @@ class RegionCompiler::FunctionLowering {
   Builder builder_;
   llvm::IRBuilder<>& ir_;
   RegionState state_;
+  unsigned next_call_ = 0;
   std::map<unsigned, llvm::BasicBlock*> blocks_;
   std::map<unsigned, RegionState::Knowledge> inherited_;
   llvm::DenseMap<unsigned, llvm::Function*> serial_forms_;
@@ -288,26 +289,32 @@ class RegionCompiler::FunctionLowering {
 
 RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
     : graph_(std::move(graph)), name_(std::move(name)), lone_loops_(FindLoneLoops(graph_)) {
-  for (const Node& node : graph_.nodes) {
-    entry_of_node_.push_back(region_.entries.size());
-    if (node.is_entry)
-      region_.entries.push_back({node.start().pc, node.start().mode, node.function});
+  std::vector<unsigned> loop_ends;  // Of the loops round the node.
+  for (const auto& [index, node] : llvm::enumerate(graph_.nodes)) {
+    if (node.function == functions_.size()) functions_.emplace_back(index, plan_.calls.size());
+    std::erase_if(loop_ends, [&](unsigned end) { return end < index; });
+    if (node.last_of_loop) loop_ends.push_back(*node.last_of_loop);
+    unsigned& depth = functions_.back().loop_depth;
+    depth = std::max<unsigned>(depth, loop_ends.size());
+    entry_of_node_.push_back(plan_.entries.size());
+    if (node.is_entry) plan_.entries.push_back({node.start().pc, node.start().mode, node.function});
     for (const RegionGraph::Instruction& instruction : node.instructions) {
       const Placement& at = instruction.placement;
-      if (instruction.is_called) region_.calls.push_back({at.pc, at.mode});
-      std::vector<NativeRegion::Range>& ranges = region_.ranges;
+      if (instruction.is_called) plan_.calls.push_back({at.pc, at.mode, node.function});
+      std::vector<RegionPlan::Range>& ranges = plan_.ranges;
       if (ranges.empty() || ranges.back().pc + ranges.back().bytes != at.pc)
         ranges.push_back({at.pc, 0});
       ranges.back().bytes += at.next_pc - at.pc;
       const auto* bytes = reinterpret_cast<const char*>(at.words.data());
-      region_.code.insert(region_.code.end(), bytes, bytes + (at.next_pc - at.pc));
+      plan_.code.insert(plan_.code.end(), bytes, bytes + (at.next_pc - at.pc));
     }
   }
   if (graph_.nodes.empty()) return;
-  if (!graph_.shortcut.empty()) region_.live_in.shortcut_needs = NeedsOfShortcut(graph_);
-  region_.root = entry_of_node_[graph_.root];
+  plan_.functions = graph_.functions;
+  if (!graph_.shortcut.empty()) plan_.live_in.shortcut_needs = NeedsOfShortcut(graph_);
+  plan_.root = entry_of_node_[graph_.root];
   const Live& live = graph_.nodes[graph_.root].live_in;
-  LiveIn& lists = region_.live_in;
+  LiveIn& lists = plan_.live_in;
   for (unsigned number = 0; number < kExecRegister; ++number) {
     if (!live.scalars[number]) continue;
     if (number >= LiveIn::kFirst) lists.scalars.push_back(number);
@@ -320,30 +327,25 @@ RegionCompiler::RegionCompiler(RegionGraph graph, std::string name)
   }
 }
 
-absl::Status RegionCompiler::CompileNext(Compiler& compiler) {
+absl::StatusOr<std::string> RegionCompiler::Compile(unsigned piece, Compiler& compiler) {
   llvm::LLVMContext context;
   context.setDiscardValueNames(true);
   const std::unique_ptr<llvm::Module> module = compiler.NewModule(context);
   // LLVM gives some names a meaning, and the kernel's may be any text.
   const std::string name =
       "kernel." + llvm::join(llvm::split(llvm::StringRef(name_).split('\0').first, '\n'), " ") +
-      "." + std::to_string(region_.objects.size());
+      "." + std::to_string(piece);
   llvm::Function& function = *NewSlotFunction(*module, name);
-  if (region_.objects.size() < graph_.functions) {
-    FunctionLowering(*this, compiler, function).Run();
+  if (piece < graph_.functions) {
+    FunctionLowering(*this, compiler, function).Run(functions_[piece]);
   } else {
     LowerShortcut(graph_, function);
-    if (IsTooLongForShortcut(graph_.geometry, function.getInstructionCount())) {
-      region_.live_in.shortcut_needs = {};
-      return absl::OkStatus();
-    }
+    if (IsTooLongForShortcut(graph_.geometry, function.getInstructionCount())) return "";
     if (!llvm::all_of(LoopsInShortcut(graph_), std::mem_fn(&llvm::ArrayRef<unsigned>::empty))) {
       TuneScalarLoops(function, compiler);
     }
   }
-  WAVEJIT_ASSIGN_OR_RETURN(std::string object, compiler.Compile(*module));
-  region_.objects.push_back(std::move(object));
-  return absl::OkStatus();
+  return compiler.Compile(*module);
 }
 
 }  // namespace wavejit::jit

@@ -1,6 +1,6 @@
 #include "jit/region/region_state.h"
 
-#include "jit/region/native_region.h"
+#include "jit/region/region_plan.h"
 #include "lib/machine/group_registers.h"
 #include "lib/machine/memory_port.h"
 

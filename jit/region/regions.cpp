@@ -1,7 +1,5 @@
 #include "jit/region/regions.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -11,6 +9,7 @@
 #include "jit/region/compile_cost.h"
 #include "lib/isa/status_macros.h"
 #include "lib/machine/stopwatch.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace wavejit::jit {
 namespace {
@@ -22,9 +21,9 @@ constexpr size_t kKeyedBytes = 16 << 10;
 constexpr size_t kMaxInstructions = 200'000;
 constexpr size_t kMaxQuickInstructions = 400;
 
-bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t base) {
+bool MatchesMemory(const RegionPlan& region, Predecoder& predecoder, uint64_t base) {
   const char* expected = region.code.data();
-  return std::ranges::all_of(region.ranges, [&](const NativeRegion::Range& range) {
+  return std::ranges::all_of(region.ranges, [&](const RegionPlan::Range& range) {
     const std::span<const uint8_t> code = predecoder.CodeAt(base + range.pc, range.bytes);
     return code.size() >= range.bytes &&
            std::memcmp(code.data(), std::exchange(expected, expected + range.bytes), range.bytes) ==
@@ -35,7 +34,9 @@ bool MatchesMemory(const NativeRegion& region, Predecoder& predecoder, uint64_t 
 }  // namespace
 
 Regions::~Regions() {
-  if (job_ != nullptr) job_->abandoned = true;
+  for (const Region& region : regions_) {
+    if (region.job != nullptr) region.job->wanted.clear();
+  }
 }
 
 std::string Regions::KeyOf(const Root& root) const {
@@ -50,57 +51,6 @@ std::string Regions::KeyOf(const Root& root) const {
           .append(reinterpret_cast<const char*>(code.data()), std::min(code.size(), kKeyedBytes)));
 }
 
-absl::Status Regions::Install(const NativeRegion& region, uint64_t base) {
-  Installed& installed = installed_.emplace_back(Installed{.live_in = region.live_in});
-  installed.table.resize(region.entries.size());
-  for (const NativeRegion::Place& call : region.calls) {
-    WAVEJIT_ASSIGN_OR_RETURN(const Block* block,
-                             predecoder_.CalledInstructionAt(base + call.pc, call.mode));
-    installed.table.push_back(block->first());
-  }
-  Stopwatch stopwatch;
-  if (linker_ == nullptr) linker_ = std::make_unique<Linker>();
-  std::vector<SlotFunction> functions;
-  for (const std::string& object : region.objects) {
-    WAVEJIT_ASSIGN_OR_RETURN(functions.emplace_back(), linker_->Load(object));
-  }
-  if (region.has_shortcut()) {
-    installed.shortcut = {{functions.back()}, base};
-    installed.live_in.shortcut = &installed.shortcut.slot;
-  }
-  installed.entries.resize(region.entries.size());
-  for (uint32_t i = 0; i < region.entries.size(); ++i) {
-    installed.entries[i] = {
-        {functions[region.entries[i].function]}, base, installed.table.data(), i};
-    installed.table[i] = &installed.entries[i].slot;
-  }
-  for (uint32_t i = 0; i < region.entries.size(); ++i) {
-    const NativeRegion::Place& place = region.entries[i];
-    Block& block = table_.At(base + place.pc, place.mode);
-    if (std::exchange(block.in_region, true)) continue;
-    if (i == region.root) block.live_in.store(&installed.live_in, std::memory_order_release);
-    block.entry.store(installed.table[i], std::memory_order_release);
-  }
-  predecoder_.totals.compile_seconds += stopwatch.Lap();
-  return absl::OkStatus();
-}
-
-absl::Status Regions::Install(RegionJob& job, uint64_t base) {
-  predecoder_.totals.compile_seconds += job.seconds;
-  WAVEJIT_RETURN_IF_ERROR(job.status);
-  return Install(job.compiler.region(), base);
-}
-
-absl::Status Regions::LoadFromCache(const Root& root) {
-  Stopwatch stopwatch;
-  const std::optional<std::string> bytes = ReadCache(KeyOf(root));
-  if (!bytes) return absl::OkStatus();
-  const NativeRegion region = NativeRegion::Parse(*bytes);
-  const bool current = MatchesMemory(region, predecoder_, root.pc);
-  predecoder_.totals.compile_seconds += stopwatch.Lap();
-  return current ? Install(region, root.pc) : absl::OkStatus();
-}
-
 RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   Stopwatch stopwatch;
   const auto read = [&](uint64_t offset) { return predecoder_.CodeAt(root.pc + offset); };
@@ -111,42 +61,181 @@ RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   return graph;
 }
 
-std::shared_ptr<RegionJob> Regions::NewJob(const Root& root, RegionGraph graph) {
+Regions::Region* Regions::Add(const Root& root, RegionPlan plan) {
   table_.At(root.pc, root.mode).explored = true;
-  return std::make_shared<RegionJob>(std::move(graph), std::string(root.kernel), KeyOf(root));
+  if (plan.entries.empty()) return nullptr;
+  const std::string key = CacheKey(KeyOf(root) + plan.Serialize());
+  Region& region =
+      regions_.emplace_back(std::move(plan), key, root.pc, std::string(root.kernel), root.shape);
+  region.installed.resize(region.plan.functions + (region.plan.has_shortcut() ? 1 : 0));
+  region.entries.resize(region.plan.entries.size());
+  for (const RegionPlan::Place& entry : region.plan.entries) {
+    const Block& block = table_.At(root.pc + entry.pc, entry.mode);
+    region.table.push_back(&block.untranslated.slot);
+    planned_.try_emplace(&block, Piece{&region, entry.function});
+  }
+  region.table.resize(region.table.size() + region.plan.calls.size());
+  return &region;
+}
+
+Regions::Region* Regions::Add(const Root& root, RegionGraph graph) {
+  RegionCompiler compiler(std::move(graph), std::string(root.kernel));
+  WriteCache(KeyOf(root), compiler.plan().Serialize());
+  Region* region = Add(root, compiler.plan());
+  if (region != nullptr) StartJob(*region, std::move(compiler));
+  return region;
+}
+
+void Regions::StartJob(Region& region, RegionCompiler compiler) {
+  region.job = std::make_shared<CompileJob>(std::move(compiler), region.key);
+  region.job->install = [this, &region](unsigned piece, const CompiledPiece& compiled) {
+    background_failure_.Update(Install(region, piece, compiled));
+  };
+}
+
+CompileJob& Regions::JobOf(Region& region) {
+  if (region.job == nullptr) {  // Its plan came from the cache.
+    const Root root = {region.base, region.root().mode, region.kernel, region.shape};
+    StartJob(region, RegionCompiler(Explore(root, kMaxInstructions), region.kernel));
+  }
+  return *region.job;
+}
+
+absl::Status Regions::TranslateCalls(Region& region, unsigned piece) {
+  for (const auto& [index, call] : llvm::enumerate(region.plan.calls)) {
+    if (call.function != piece) continue;
+    WAVEJIT_ASSIGN_OR_RETURN(const Block* block,
+                             predecoder_.CalledInstructionAt(region.base + call.pc, call.mode));
+    region.table[region.entries.size() + index] = block->first();
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Regions::Install(Region& region, unsigned piece, const CompiledPiece& compiled) {
+  predecoder_.totals.compile_seconds += compiled.seconds;
+  WAVEJIT_RETURN_IF_ERROR(compiled.object.status());
+  Stopwatch stopwatch;
+  SlotFunction function = nullptr;
+  if (!compiled.object->empty()) {
+    if (linker_ == nullptr) linker_ = std::make_unique<Linker>();
+    WAVEJIT_ASSIGN_OR_RETURN(function, linker_->Load(*compiled.object));
+  }
+  region.installed[piece] = true;
+  if (region.job != nullptr) std::erase(region.job->wanted, piece);
+  if (llvm::all_of(region.installed, std::identity())) region.job = nullptr;
+
+  Block& root = table_.At(region.base, region.root().mode);
+  if (piece == region.plan.functions && function != nullptr) {
+    region.shortcut = {{function}, region.base};
+    region.with_shortcut = region.plan.live_in;
+    region.with_shortcut.shortcut = &region.shortcut.slot;
+    root.live_in.store(&region.with_shortcut, std::memory_order_release);
+  } else if (piece == region.root().function && root.live_in == nullptr) {
+    root.live_in.store(&region.plan.live_in, std::memory_order_release);
+  }
+  for (const auto& [i, place] : llvm::enumerate(region.plan.entries)) {
+    if (place.function != piece) continue;
+    const Slot* slot =
+        &(region.entries[i] = {{function}, region.base, region.table.data(), uint32_t(i)}).slot;
+    std::atomic_ref(region.table[i]).store(slot, std::memory_order_release);
+    Block& block = table_.At(region.base + place.pc, place.mode);
+    if (!std::exchange(block.in_region, true)) block.entry.store(slot, std::memory_order_release);
+  }
+  predecoder_.totals.compile_seconds += stopwatch.Lap();
+  return absl::OkStatus();
+}
+
+absl::Status Regions::Provide(Region& region, unsigned piece, bool may_compile) {
+  if (piece >= region.pieces() || region.installed[piece]) return absl::OkStatus();
+  Stopwatch stopwatch;
+  const std::optional<std::string> cached = ReadCache(KeyOfPiece(region.key, piece));
+  const double seconds = stopwatch.Lap();
+  if (!cached && !may_compile) return absl::OkStatus();
+  WAVEJIT_RETURN_IF_ERROR(TranslateCalls(region, piece));
+  return Install(region, piece,
+                 cached ? CompiledPiece{*cached, seconds} : jit::CompileNow(JobOf(region), piece));
+}
+
+absl::Status Regions::ProvideAt(const Block& block, bool may_compile) {
+  const auto found = planned_.find(&block);
+  if (found == planned_.end()) return absl::OkStatus();
+  const auto [region, piece] = found->second;
+  WAVEJIT_RETURN_IF_ERROR(Provide(*region, piece, may_compile));
+  if (block.untranslated.pc != region->base || !block.in_region) return absl::OkStatus();
+  return Provide(*region, region->plan.functions, may_compile);
+}
+
+absl::Status Regions::LoadFromCache(const Root& root) {
+  const Block& block = table_.At(root.pc, root.mode);
+  if (!planned_.contains(&block)) {
+    Stopwatch stopwatch;
+    if (const std::optional<std::string> bytes = ReadCache(KeyOf(root))) {
+      RegionPlan plan = RegionPlan::Parse(*bytes);
+      if (MatchesMemory(plan, predecoder_, root.pc)) Add(root, std::move(plan));
+      predecoder_.totals.compile_seconds += stopwatch.Lap();
+    }
+  }
+  return ProvideAt(block, /*may_compile=*/false);
+}
+
+void Regions::Plan(const Root& root) {
+  const Block& block = table_.At(root.pc, root.mode);
+  if (!block.explored && !planned_.contains(&block)) Add(root, Explore(root, kMaxInstructions));
 }
 
 absl::Status Regions::CompileNow(const Root& root) {
-  const std::shared_ptr<RegionJob> job = NewJob(root, Explore(root, kMaxInstructions));
-  RunNow(*job);
-  return Install(*job, root.pc);
+  Plan(root);
+  return ProvideAt(table_.At(root.pc, root.mode), /*may_compile=*/true);
 }
 
 absl::Status Regions::CompileIfQuickerThanPatterns(const Root& root, double waves) {
+  if (planned_.contains(&table_.At(root.pc, root.mode))) return absl::OkStatus();
   RegionGraph graph = Explore(root, kMaxQuickInstructions);
   size_t instructions = 0;
   for (const RegionGraph::Node& node : graph.nodes) instructions += node.instructions.size();
   if (instructions >= kMaxQuickInstructions || !IsQuickerThanPatterns(graph, waves)) {
     return absl::OkStatus();
   }
-  const std::shared_ptr<RegionJob> job = NewJob(root, std::move(graph));
-  RunNow(*job);
-  return Install(*job, root.pc);
-}
-
-void Regions::StartCompiling(const Root& root) {
-  job_ = NewJob(root, Explore(root, kMaxInstructions));
-  job_base_ = root.pc;
-  RunInBackground(job_);
-}
-
-absl::Status Regions::InstallIfCompiled() {
-  if (job_ == nullptr) return absl::OkStatus();
-  if (!job_->finished) {
-    if (job_->process != getpid()) RunInBackground(job_);  // A fork does not copy threads.
-    return absl::OkStatus();
+  Region* region = Add(root, std::move(graph));
+  for (unsigned piece = 0; region != nullptr && piece < region->pieces(); ++piece) {
+    WAVEJIT_RETURN_IF_ERROR(Provide(*region, piece, /*may_compile=*/true));
   }
-  return Install(*std::exchange(job_, nullptr), job_base_);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Regions::HeatIfBusy(uint64_t instructions) {
+  WAVEJIT_RETURN_IF_ERROR(background_failure_);
+  bool busy = false;
+  for (const Region& region : regions_) {
+    if (region.job == nullptr || region.job->wanted.empty()) continue;
+    region.job->heat += instructions;
+    jit::CompileInBackground(region.job);  // A fork does not copy the queue's thread.
+    busy = true;
+  }
+  return busy;
+}
+
+absl::StatusOr<bool> Regions::CompileInBackground() {
+  const auto translated = table_.TranslatedRanges();
+  for (Region& region : regions_) {
+    llvm::SetVector<unsigned> pieces;
+    for (const RegionPlan::Place& entry : region.plan.entries) {
+      if (translated.contains(region.base + entry.pc)) pieces.insert(entry.function);
+    }
+    if (region.plan.has_shortcut()) pieces.insert(region.plan.functions);
+    for (const unsigned piece : pieces) {
+      WAVEJIT_RETURN_IF_ERROR(Provide(region, piece, /*may_compile=*/false));
+      if (region.installed[piece]) continue;
+      WAVEJIT_RETURN_IF_ERROR(TranslateCalls(region, piece));
+      JobOf(region).wanted.push_back(piece);
+    }
+    if (region.job == nullptr) continue;
+    std::ranges::sort(region.job->wanted, {}, [&](unsigned piece) {
+      const bool is_shortcut = piece == region.plan.functions;
+      return std::pair(is_shortcut ? 0 : -int64_t{region.job->compiler.LoopDepth(piece)}, piece);
+    });
+  }
+  return HeatIfBusy(0);
 }
 
 }  // namespace wavejit::jit

@@ -65,6 +65,10 @@ void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bo
 }
 
 const jit::Block* Runner::Find(uint64_t pc, uint32_t mode, Recent& recent) {
+  if (is_cancelled && is_cancelled()) {
+    failure_ = absl::CancelledError("the launch was cancelled");
+    return nullptr;
+  }
   const absl::StatusOr<const jit::Block*> block = translator_->BlockAt(pc, mode, purpose_);
   failure_ = block.status();
   if (block.ok()) recent = {pc, mode, *block};
@@ -138,7 +142,7 @@ Fault Runner::FaultOf(const Wave& wave, Stop stop, const Target& target, const D
       fault.cause = "the kernel executed a trap";
       break;
     default:
-      fault.kind = FaultKind::kUnsupported;
+      fault.kind = absl::IsCancelled(failure_) ? FaultKind::kCancelled : FaultKind::kUnsupported;
       fault.cause = WhyUnsupported(wave, target, dispatch.state);
   }
   return fault;

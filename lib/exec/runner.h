@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "absl/status/status.h"
 #include "jit/translator.h"
@@ -27,6 +28,8 @@ class Runner {
   // The dispatch must last until the next call. `waves` is about how many this thread will run.
   void Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed,
            double waves);
+  // Asked before code is made, which may take long. True stops the wave.
+  std::function<bool()> is_cancelled;
   // What the kernel needs at its start; null if that may be any register.
   const jit::LiveIn* LiveInAtEntry();
   // Passes on the approximate instructions that regions have run.

@@ -337,6 +337,7 @@ void Scheduler::Work(Job& job) {
   runner_.Use(job.program.translator(job.dispatch.state.Declared()), job.dispatch, job.options.tier,
               /*observed=*/false,
               static_cast<double>(job.total_groups) * group_waves / job.threads);
+  runner_.is_cancelled = [&job] { return job.Poll(), job.Cancelled(); };
   waves_.Begin(target, job.dispatch, port_);
 
   StallWatch watch(job, port_);

@@ -62,6 +62,30 @@ def test_code_that_differs_far_from_its_start_is_not_mistaken():
         check_run(code="far.s", first=100 + extra)
 
 
+def test_code_that_no_wave_reaches_is_compiled_once_one_does(cache):
+    """The second wave takes a detour, which is long enough to be several pieces."""
+    detour = """v_readfirstlane_b32 s2, v0
+    s_cmp_eq_u32 s2, 0
+    s_cbranch_scc0 detour
+    s_load_b64 s[0:1], s[0:1], 0
+    v_lshlrev_b32 v1, 2, v0
+    global_store_b32 v1, v0, s[0:1]
+    s_endpgm
+    detour: v_mov_b32 v2, v0
+    .rept 1500
+    v_mad_u32_u24 v2, v2, 3, 1
+    .endr
+    v_sub_nc_u32 v0, v0, v2
+    v_add_nc_u32 v0, v0, v2"""
+    counts = []
+    for block in (32, 64, 64):
+        done = run(store_with(detour), None, "out:u32:64:-", block=block, flags=["--tier", "2"])
+        expected = [*range(32), *(range(132, 164) if block == 64 else [0] * 32)]
+        assert np.frombuffer(done.stdout, "u4").tolist() == expected
+        counts.append(len(entries(cache)))
+    assert counts[0] + 1 < counts[1] == counts[2]
+
+
 def test_a_folder_that_cannot_be_used_only_costs_time(cache):
     cache.write_text("a file")
     check_run()

@@ -1,4 +1,4 @@
-#include "jit/region/native_region.h"
+#include "jit/region/region_plan.h"
 
 #include <array>
 #include <cstring>
@@ -20,7 +20,7 @@ void ForEachList(Region& region, Visit visit) {
 
 }  // namespace
 
-std::string NativeRegion::Serialize() const {
+std::string RegionPlan::Serialize() const {
   std::string bytes;
   const auto append = [&](const auto& list) {
     const size_t size = list.size() * sizeof list[0];
@@ -29,13 +29,12 @@ std::string NativeRegion::Serialize() const {
   };
   const auto [shape, barriers] = live_in.shortcut_needs;
   append(std::array{root, shape.run, shape.lanes, shape.pieces, shape.id_register, shape.axis,
-                    barriers});
+                    barriers, functions});
   ForEachList(*this, append);
-  for (const std::string& object : objects) append(object);
   return bytes;
 }
 
-NativeRegion NativeRegion::Parse(std::string_view bytes) {
+RegionPlan RegionPlan::Parse(std::string_view bytes) {
   const auto take = [&](auto& list) {
     size_t size = 0;
     std::memcpy(&size, bytes.data(), sizeof size);
@@ -43,14 +42,14 @@ NativeRegion NativeRegion::Parse(std::string_view bytes) {
     bytes.copy(reinterpret_cast<char*>(list.data()), size, sizeof size);
     bytes.remove_prefix(sizeof size + size);
   };
-  NativeRegion region;
+  RegionPlan region;
   std::vector<uint32_t> header;
   take(header);
   region.root = header[0];
   region.live_in.shortcut_needs = {{header[1], header[2], header[3], header[4], header[5]},
                                    header[6]};
+  region.functions = header[7];
   ForEachList(region, take);
-  while (!bytes.empty()) take(region.objects.emplace_back());
   return region;
 }
 

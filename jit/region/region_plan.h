@@ -18,12 +18,13 @@ struct RegionSlot {
   uint32_t entry;
 };
 
-// A compiled region, which holds wherever its code is loaded.
-struct NativeRegion {
+// All of a region but its native code, which comes in pieces: one for each function, and then any
+// shortcut. It holds wherever the code is loaded.
+struct RegionPlan {
   struct Place {
     uint64_t pc;
     uint32_t mode;
-    uint32_t function;  // For an entry.
+    uint32_t function;
   };
   struct Range {
     uint64_t pc;
@@ -36,12 +37,12 @@ struct NativeRegion {
   uint32_t root = 0;  // The entry that `live_in` is for.
   std::vector<Place> calls;
   LiveIn live_in;
-  std::vector<std::string> objects;  // One for each function, and then any shortcut.
+  uint32_t functions = 0;
 
   bool has_shortcut() const { return live_in.shortcut_needs.shape.run != 0; }
   std::string Serialize() const;
   // The bytes must be what Serialize gave.
-  static NativeRegion Parse(std::string_view bytes);
+  static RegionPlan Parse(std::string_view bytes);
 };
 
 }  // namespace wavejit::jit

@@ -1,0 +1,85 @@
+#include "jit/region/compile_queue.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "jit/code_cache.h"
+#include "jit/compiler.h"
+#include "lib/machine/stopwatch.h"
+
+namespace wavejit::jit {
+namespace {
+
+// A thread holds `inside` while it compiles. It passes through `turnstile` on its way there, so it
+// cannot get back in ahead of a thread that is waiting.
+std::mutex turnstile;
+std::mutex inside;
+
+void Enter() {
+  const std::scoped_lock lock(turnstile);
+  inside.lock();
+}
+
+// At load, because a fork that has begun ignores new handlers.
+[[gnu::constructor]] void GuardFork() {
+  const auto resume = [] { inside.unlock(), turnstile.unlock(); };
+  pthread_atfork([] { turnstile.lock(), inside.lock(); }, resume, resume);
+}
+
+std::vector<std::shared_ptr<CompileJob>>& Jobs() {
+  static auto& jobs = *new std::vector<std::shared_ptr<CompileJob>>;
+  return jobs;
+}
+
+pid_t serving_process = 0;  // The one whose thread is at work.
+
+void Serve() {
+  pthread_setname_np(pthread_self(), "wavejit compile");
+  std::unique_lock lock(TranslationMutex());
+  for (;;) {
+    std::erase_if(Jobs(), [](const auto& job) { return job->wanted.empty(); });
+    if (Jobs().empty()) break;
+    const std::shared_ptr<CompileJob> job = std::ranges::max(Jobs(), {}, &CompileJob::heat);
+    const unsigned piece = job->wanted.front();
+    lock.unlock();
+    const CompiledPiece compiled = CompileNow(*job, piece);
+    lock.lock();
+    if (std::erase(job->wanted, piece) != 0) job->install(piece, compiled);
+  }
+  serving_process = 0;
+}
+
+}  // namespace
+
+std::string KeyOfPiece(const std::string& plan_key, unsigned piece) {
+  return CacheKey("piece " + plan_key + std::to_string(piece));
+}
+
+CompiledPiece CompileNow(CompileJob& job, unsigned piece) {
+  Enter();
+  const std::scoped_lock lock(std::adopt_lock, inside);
+  Stopwatch stopwatch;
+  static Compiler& compiler = *new Compiler(TheHost());
+  absl::StatusOr<std::string> object = job.compiler.Compile(piece, compiler);
+  if (object.ok()) WriteCache(KeyOfPiece(job.plan_key, piece), *object);
+  return {std::move(object), stopwatch.Lap()};
+}
+
+void CompileInBackground(const std::shared_ptr<CompileJob>& job) {
+  if (!llvm::is_contained(Jobs(), job)) Jobs().push_back(job);
+  if (serving_process == getpid()) return;
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);  // The program's signals are for its own threads.
+  std::thread(Serve).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  serving_process = getpid();
+}
+
+}  // namespace wavejit::jit
