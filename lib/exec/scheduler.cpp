@@ -138,13 +138,24 @@ void Scheduler::NoteStandingWaves() {
   }
 }
 
+uint64_t Scheduler::InstructionsLeft() const {
+  const std::optional<uint64_t>& limit = job_->options.max_instructions;
+  if (!limit) return UINT64_MAX;
+  const uint64_t used = job_->instructions.load(std::memory_order_relaxed) + instructions_;
+  return *limit - std::min(*limit, used);
+}
+
+uint64_t Scheduler::CountAffordable(const Group& group, const jit::LiveIn& live_in) const {
+  if (!job_->options.max_instructions) return UINT64_MAX;
+  // A wave's loops stop within a turn, and the rest of a shortcut is shorter than one.
+  const uint64_t most = 2 * kTurnInstructions * (live_in.shortcut_needs.barriers + 1);
+  return InstructionsLeft() / (most * group.members.size());
+}
+
 Stop Scheduler::RunCarefulTurn(Group& group, unsigned index, int64_t& fuel) {
   const LaunchOptions& options = job_->options;
   Wave& wave = *group.members[index].wave;
-  if (const std::optional<uint64_t>& limit = options.max_instructions) {
-    const uint64_t left = *limit - std::min(*limit, job_->instructions.load());
-    wave.fuel = fuel = static_cast<int64_t>(std::min<uint64_t>(fuel, left));
-  }
+  wave.fuel = fuel = static_cast<int64_t>(std::min<uint64_t>(fuel, InstructionsLeft()));
   CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
   const Stop stop =
       options.observer != nullptr ? options.observer->Run(group, index) : runner_.Run(wave);
@@ -162,7 +173,7 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
         group, member, stop, FaultKind::kInstructionLimit,
         "it passed the limit of " + std::to_string(limit.value_or(0)) + " wave instructions");
   }
-  next_poll_ = limit ? 0 : instructions_ + kTurnInstructions;
+  next_poll_ = instructions_ + std::min<uint64_t>(kTurnInstructions, InstructionsLeft());
   ShowProgress();
   job.Poll();
   if (job.Cancelled()) {
@@ -200,7 +211,9 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const auto count = static_cast<unsigned>(group.members.size());
   if (barriers != 0) waves_.ReadyParking(count);
   const bool goes_on = index == 0 && waves_.FollowsRow(live_in.shortcut_needs.shape);
-  const uint32_t repeats = wave.later_groups = goes_on ? CountAlikeAfter(group) : 0;
+  const uint64_t affordable = std::max<uint64_t>(CountAffordable(group, live_in), 1);
+  const uint32_t repeats = wave.later_groups =
+      goes_on ? std::min(CountAlikeAfter(group), affordable - 1) : 0;
   const Stop stop = jit::RunSlots(wave, live_in.shortcut);
   const uint32_t ended = repeats - wave.later_groups;
   if (ended != 0) {  // The group now stands for the last one that began.
@@ -249,7 +262,8 @@ template <bool kCareful>
   uint32_t arrivals = Member::kEnded;
   bool ran = false;
   bool has_shortcut = live_in != nullptr && live_in->shortcut != nullptr &&
-                      waves_.SuitsShortcut(*live_in) && !job_->options.max_instructions;
+                      waves_.SuitsShortcut(*live_in) &&
+                      (!kCareful || CountAffordable(group, *live_in) != 0);
   if (has_shortcut && shortcut_credit_ < 0) ++shortcut_credit_, has_shortcut = false;
   for (unsigned i = 0; i < count; ++i) {
     Stop stop = Stop::kContinue;
@@ -273,8 +287,11 @@ template <bool kCareful>
       if (stop == Stop::kContinue) {
         stop = kCareful ? RunCarefulTurn(group, i, fuel) : runner_.Run(wave);
       }
-      if (kCareful && stop == Stop::kEnd)
+      if (kCareful && stop == Stop::kEnd) {
         ++group.registers[kEndedWavesRegister - kFirstGroupRegister];
+        // This may be the thread's last turn, so its count must be tested against the limit.
+        if (job_->options.max_instructions && next_claimed_ == claimed_end_) next_poll_ = 0;
+      }
       instructions_ += fuel - wave.fuel;
       member.arrivals = wave.sgprs[kBarrierArrivalsRegister];
       if (stop == Stop::kBarrier) ++member.waits;

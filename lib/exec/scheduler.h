@@ -41,6 +41,10 @@ class Scheduler {
   // does not end there. Gives the last one's stop, and points `group` and `index` at it.
   [[gnu::target("avx2,bmi2")]] Stop RunShortcuts(Group& group, unsigned& index,
                                                  const jit::LiveIn& live_in);
+  // Before the launch's limit, as far as this thread knows.
+  uint64_t InstructionsLeft() const;
+  // How many such workgroups can take the shortcut, and surely stay within the limit.
+  uint64_t CountAffordable(const Group& group, const jit::LiveIn& live_in) const;
   Stop RunCarefulTurn(Group& group, unsigned index, int64_t& fuel);
   bool AfterUnusualTurn(Group& group, Member& member, Stop stop);
   bool Report(const Group& group, const Member& member, Stop stop, FaultKind kind = {},

@@ -93,7 +93,7 @@ TEST_CASE("max_instructions stops an endless loop") {
 
 TEST_CASE("max_instructions allows exactly that many over the whole grid") {
   const unsigned threads = GENERATE(1, 3);
-  const uint64_t groups = GENERATE(1, 500);
+  const uint64_t groups = GENERATE(1, 500, 300'000);
   CAPTURE(threads, groups);
   TestMachine machine("s_nop 0\n v_mov_b32 v1, 1\n s_endpgm");
   machine.SetGroups(groups, 32);

@@ -56,6 +56,27 @@ def test_both_tiers_give_the_same_bits_counts_and_faults(kind, seed):
         np.testing.assert_array_equal(got, expected)
 
 
+@pytest.mark.parametrize("barrier", ["", "s_barrier"])
+@pytest.mark.parametrize("limit", [1_000_001, 2_399_999])
+def test_a_shortcut_stops_at_the_limit_where_tier_1_does(limit, barrier):
+    lines = f"""s_load_b64 s[0:1], s[0:1], 0
+    v_lshl_add_u32 v0, s2, 6, v0
+    v_lshlrev_b32 v0, 2, v0
+    {barrier or "s_nop 0"}
+    global_store_b32 v0, v0, s[0:1]
+    s_endpgm"""
+    device, groups = wavejit.Device("gfx1100"), 200_000
+    kernel = assemble(device, lines, vgprs=4, sgprs=4)
+    ends = []
+    for tier in (1, 2):
+        buffer = device.allocate(groups * 64 * 4)
+        with pytest.raises(wavejit.Fault, match="passed the limit") as fault:
+            kernel(buffer, groups=groups, block=64, threads=1, tier=tier, max_instructions=limit)
+        ends.append((str(fault.value), np.count_nonzero(buffer.numpy(np.uint32))))
+    assert ends[0] == ends[1]
+    assert abs(ends[0][1] - limit * 32 / 6) < 100
+
+
 def run_on_40_groups(lines, block, stride, processor="gfx1100"):
     """The kernel gets a buffer with `stride` dwords for each workgroup."""
     device = wavejit.Device(processor)
