@@ -10,11 +10,15 @@ TARGETS = ALL_TARGETS
 COUNT = 4
 # These compile a whole GEMM for each precision, which takes minutes.
 _LARGE = re.compile(r"mm|r2?k|trs")
+# Their tests treat the bits of an f16 as an integer, and so expect NaNs.
+_BROKEN = ("iHAMAX", "HAXPYBATCHED")
 
 
 def judge(output: str) -> Verdict | None:
     wrong = []
     for routine, text in re.findall(r"tests for the '(\w+)'(.*?test\(s\) failed)", output, re.S):
+        if routine in _BROKEN:
+            continue
         # A kernel that does not compile is marked with a backslash, and counted as skipped.
         if " 0 test(s) failed" not in text or re.search(r"^ +[:.o-]*\\[:.o\\-]*$", text, re.M):
             wrong.append(routine)

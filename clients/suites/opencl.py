@@ -9,8 +9,12 @@ from clients.suite import ALL_TARGETS, PASSED, Batch, Sample, Verdict
 TARGETS = ALL_TARGETS
 COUNT = 40
 _PIGLIT = f"{LIBRARIES}/piglit"
-_OUT_OF_DATE = {
-    "call-clobbers-amdgcn.cl",  # It expects calls to keep s40 and v32, as LLVM's once did.
+# Programs that cannot pass, and on which targets.
+_BROKEN = {
+    # It expects calls to keep s40 and v32, as LLVM's once did.
+    "call-clobbers-amdgcn.cl": ALL_TARGETS,
+    # clang 21 uses the wave's offset into scratch memory as a lane's.
+    "non-entry-block-alloca.cl": ("gfx90a",),
 }
 
 
@@ -31,7 +35,7 @@ def batches(sample: Sample) -> Iterator[Batch]:
         outside(_PIGLIT) / each for each in ("tests/cl/program/execute", "generated_tests/cl")
     ]
     paths = sorted(path for folder in folders for path in folder.rglob("*.cl"))
-    paths = [path for path in paths if path.name not in _OUT_OF_DATE]
+    paths = [path for path in paths if sample.target not in _BROKEN.get(path.name, ())]
     for path in sample.choose(paths, [path.parent.name for path in paths]):
         command = [f"{_PIGLIT}/bin/cl-program-tester", f"/{path.relative_to(ROOT)}"]
         yield Batch.of_one(f"{path.parent.name}/{path.name}", command, judge)
