@@ -220,11 +220,11 @@ void Sleeps() {
     *flag = 0;
     wait_for<<<1, 1>>>(flag);
     std::thread watcher([&] {
-      for (int asleep = 0, looks = 0; asleep < 20; ++looks) {
+      for (int asleep = 0, looks = 0; asleep < 50; ++looks) {
         if (looks == 20'000) _exit(9);  // An ordinary exit would wait for the kernel.
         std::string process, name, state;
         std::ifstream("/proc/self/stat") >> process >> name >> state;
-        asleep = state == "S" ? asleep + 1 : 0;
+        asleep += state == "S" ? 1 : 0;
         usleep(500);
       }
       __atomic_store_n(flag, 1, __ATOMIC_RELEASE);

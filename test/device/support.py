@@ -23,7 +23,7 @@ def under_exec(*command, target="gfx1100", flags=(), status=0, env=None, before=
         timeout=300,
         env={**os.environ, **(env or {})},
     )
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode == status, f"status {done.returncode}: {done.stdout}{done.stderr}"
     return done
 
 

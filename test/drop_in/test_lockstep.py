@@ -88,8 +88,12 @@ def test_what_stops_a_comparison():
     with pytest.raises(wavejit.InputError, match="has not run"):
         started.compare(REMU)
     both = np.zeros(32, np.int32)
+    device = wavejit.Device()
+    count = device.compile(COUNT)["count"]
+    assert count.wave(both, both, block=32).compare(REMU) is None
+    buffers = [device.register(both) for _ in range(2)]
     with pytest.raises(wavejit.InputError, match="overlap"):
-        wavejit.Device().compile(COUNT)["count"].wave(both, both, block=32).compare(REMU)
+        count.wave(*buffers, block=32).compare(REMU)
 
 
 @pytest.mark.parametrize(
