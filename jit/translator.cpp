@@ -24,18 +24,24 @@ struct Tiers {
       : predecoder(set, registers, memory) {}
 
   jit::Regions& RegionsFor(const Translator::Purpose& purpose) {
-    return purpose.observed ? observed_regions : regions;
+    if (purpose.observed) return observed_regions;
+    return purpose.full_waves ? full_wave_regions : regions;
   }
 
   jit::Predecoder predecoder;
   jit::BlockTable patterns_only;
   jit::BlockTable linked;
   jit::Regions regions{predecoder, false};
+  jit::Regions full_wave_regions{predecoder, false};
   jit::Regions observed_regions{predecoder, true};
   absl::node_hash_map<std::pair<uint64_t, uint32_t>, jit::Facts> facts;
   uint64_t heat = 0;  // Since the last region was started.
   uint64_t decoded_before = 0;
 };
+
+jit::Root RootAt(uint64_t pc, uint32_t mode, const Translator::Purpose& purpose) {
+  return {pc, mode, purpose.full_waves && pc == purpose.entry, purpose.kernel, purpose.shape};
+}
 
 }  // namespace
 
@@ -80,7 +86,7 @@ absl::StatusOr<const Block*> Translator::BlockAt(uint64_t pc, uint32_t mode,
     jit::BlockTable& table =
         purpose.tier == Tier::kPatterns ? tiers.patterns_only : regions.table();
     Block& block = table.At(pc, mode);
-    const jit::Root root = {pc, mode, purpose.kernel, purpose.shape};
+    const jit::Root root = RootAt(pc, mode, purpose);
     if (purpose.tier != Tier::kPatterns && !block.in_region && block.slots.empty()) {
       WAVEJIT_RETURN_IF_ERROR(regions.LoadFromCache(root));
       if (purpose.tier == Tier::kAuto && !block.in_region && pc == purpose.entry &&
@@ -136,8 +142,7 @@ absl::Status Translator::Heat(uint64_t pc, uint32_t mode, uint64_t instructions,
     tiers.decoded_before = decoded;
     // The kernel comes first. What is still hot after that was reached by a call.
     for (const jit::Root& root :
-         {jit::Root{purpose.entry, purpose.mode, purpose.kernel, purpose.shape},
-          jit::Root{pc, mode, purpose.kernel, purpose.shape}}) {
+         {RootAt(purpose.entry, purpose.mode, purpose), RootAt(pc, mode, purpose)}) {
       regions.Plan(root);
       const absl::StatusOr<bool> started = regions.CompileInBackground();
       if (!started.ok() || *started) return started.status();

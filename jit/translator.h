@@ -22,8 +22,9 @@ class Translator {
   // What code is wanted for.
   struct Purpose {
     Tier tier = Tier::kPatterns;
-    bool observed = false;  // Whether the registers are read after a wave ends.
-    uint64_t entry = 0;     // Of the kernel, and likewise the next two.
+    bool observed = false;    // Whether the registers are read after a wave ends.
+    bool full_waves = false;  // Whether every wave starts with all its lanes.
+    uint64_t entry = 0;       // Of the kernel, and likewise the next two.
     uint32_t mode = 0;
     std::string_view kernel;
     double waves = 1;  // That each host thread will run.

@@ -77,6 +77,9 @@ class Builder {
 
   // lanes.cpp
   Type MaskType() const { return Type::Unsigned(geometry.wave_size); }
+  Value AllLanes() const {
+    return Value::Known(MaskType(), UINT64_MAX >> (64 - geometry.wave_size));
+  }
   // A chunk of bools is a mask register with AVX-512, and dwords of all ones or zeros with AVX2.
   bool HasMaskRegisters() const { return geometry.chunk_lanes == 16; }
   llvm::Value* BoolChunk(llvm::Value* comparison);

@@ -125,7 +125,7 @@ void LowerChunkLoop(Builder& builder, RegionState& state, Run run, const Live& a
   for (unsigned number = 0; number < builder.geometry.vector_registers; ++number) {
     if (written[number] && after.inactive[number]) masked.push_back(number);
   }
-  const Effects none;
+  const Effects none = {.has_all_lanes = run.front().effects.has_all_lanes};
   state.BeginInstruction(none, before);
   state.HandOver(none);  // It stores every live vector register, and forgets them all.
   std::map<unsigned, Value> scalars;

@@ -21,6 +21,12 @@ struct Effects {
   };
   using Registers = llvm::SmallVector<uint16_t, 4>;
 
+  // Whether it jumps to a computed place, and saves the way back.
+  bool IsCall() const {
+    return !scalar_writes.empty() &&
+           llvm::any_of(exits, [](const Exit& each) { return each.why != Stop::kEnd && !each.pc; });
+  }
+
   Registers scalar_reads;
   Registers scalar_writes;
   Registers vector_reads;
@@ -37,6 +43,7 @@ struct Effects {
   bool swaps = false;
   bool changes_global = false;  // It writes global memory, or expects another wave to.
   bool reads_ahead = false;     // The region sets this in loops that leave global memory as it is.
+  bool has_all_lanes = false;   // And this where EXEC is full before it.
   bool has_effect = false;
   bool unsupported = false;
   bool faults = false;  // Always, as a trap does.

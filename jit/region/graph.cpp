@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "jit/region/full_exec.h"
 #include "jit/region/read_ahead_choice.h"
 #include "jit/region/shared_values.h"
 #include "jit/region/shortcut_path.h"
@@ -78,9 +79,8 @@ class Explorer {
         const std::optional<Place> target = After(effects, exit.pc);
         Reach(target, true, loops || exit.why != Stop::kContinue);
         if (loops && target) loop_heads_.insert(*target);
-        const bool is_call = !exit.pc && !effects.scalar_writes.empty();
-        if (is_call) Reach(next, true, true);
       }
+      if (effects.IsCall()) Reach(next, true, true);
       if (FallsThrough(effects)) Reach(next, !effects.exits.empty(), false);
       found_.emplace(place, *std::move(instruction));
     }
@@ -231,6 +231,7 @@ void FindLiveness(RegionGraph& graph, bool observed) {
   const auto live_at = [&](const RegionGraph::Edge& edge) {
     return edge ? graph.nodes[*edge].live_in : Live::Everything();
   };
+  for (Node& node : graph.nodes) node.live_in = node.live_out = {};
   for (bool changed = true; changed;) {
     changed = false;
     for (Node& node : llvm::reverse(graph.nodes)) {
@@ -275,15 +276,17 @@ llvm::SmallVector<unsigned, 2> RegionGraph::Node::Successors() const {
 }
 
 RegionGraph ExploreRegion(InstructionSet& set, const DeclaredRegisters& registers,
-                          const CodeReader& read, uint32_t mode, bool observed,
+                          const CodeReader& read, const RegionWaves& waves,
                           size_t max_instructions) {
   Explorer explorer(set, registers, read);
-  explorer.Explore({0, mode}, max_instructions);
+  explorer.Explore({0, waves.mode}, max_instructions);
   RegionGraph graph = {set.geometry(), registers};
-  explorer.MakeNodes({0, mode}, graph);
-  FindLiveness(graph, observed);
+  explorer.MakeNodes({0, waves.mode}, graph);
+  FindLiveness(graph, waves.are_observed);
+  FindFullExec(graph, waves.start_full);
+  FindLiveness(graph, waves.are_observed);
   graph.named = NamedRegisters(graph);
-  if (!observed) graph.shortcut = FindShortcut(graph);
+  if (!waves.are_observed) graph.shortcut = FindShortcut(graph);
   // A wave may leave the shortcut by a branch, or before an access that is not as assumed.
   for (const unsigned index : graph.shortcut) {
     for (const Instruction& instruction : graph.nodes[index].instructions) {

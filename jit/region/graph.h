@@ -34,6 +34,9 @@ struct RegionGraph {
   // The index of a node, or nothing for code outside the region.
   using Edge = std::optional<unsigned>;
 
+  // Masks that together have every lane, by their first registers.
+  using Cover = std::bitset<kScalarRegisters>;
+
   // A basic block.
   struct Node {
     std::vector<Instruction> instructions;
@@ -48,6 +51,7 @@ struct RegionGraph {
     unsigned function = 0;
     Live live_in;
     Live live_out;
+    std::vector<Cover> covers;  // On every path from the root.
 
     llvm::SmallVector<unsigned, 2> Successors() const;
     // A wave that is out of fuel stops at such a branch.
@@ -74,9 +78,15 @@ struct RegionGraph {
 // Gives the code from an offset to the end of its mapping.
 using CodeReader = std::function<std::span<const uint8_t>(uint64_t offset)>;
 
-// With `observed`, every register is live when the wave ends.
+// What is known of the waves that a region serves.
+struct RegionWaves {
+  uint32_t mode;
+  bool start_full;    // Every lane is active at the root.
+  bool are_observed;  // Every register is live when one ends.
+};
+
 RegionGraph ExploreRegion(InstructionSet& set, const DeclaredRegisters& registers,
-                          const CodeReader& read, uint32_t mode, bool observed,
+                          const CodeReader& read, const RegionWaves& waves,
                           size_t max_instructions);
 
 }  // namespace wavejit::jit

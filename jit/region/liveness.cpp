@@ -38,6 +38,7 @@ void Live::UndoAccesses(const Effects& effects) {
     active.set(number);
     if (effects.crosses_lanes) inactive.set(number);
   }
+  if (effects.has_all_lanes) inactive.reset();
 }
 
 Live& Live::operator|=(const Live& other) {

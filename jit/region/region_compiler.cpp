@@ -61,7 +61,7 @@ class RegionCompiler::FunctionLowering {
     ir_.SetInsertPoint(nowhere);
     ir_.CreateUnreachable();
     for (unsigned i = first; i < end; ++i) {
-      if (nodes_[i].is_entry) entries->addCase(ir_.getInt32(owner_.entry_of_node_[i]), blocks_[i]);
+      if (nodes_[i].is_entry) entries->addCase(ir_.getInt32(owner_.entry_of_node_[i]), EntryTo(i));
       LowerNode(i);
     }
     if (!lone_entries_.empty()) TuneScalarLoops(function_, compiler_);
@@ -94,6 +94,30 @@ class RegionCompiler::FunctionLowering {
     llvm::CallInst* call = CallSlot(owner_.entry_of_node_[index]);
     call->setTailCallKind(llvm::CallInst::TCK_MustTail);
     ir_.CreateRet(call);
+  }
+
+  // A wave that comes by a computed jump need not have the masks that the graph's paths give.
+  llvm::BasicBlock* EntryTo(unsigned index) {
+    const Node& node = nodes_[index];
+    if (node.covers.empty()) return blocks_[index];
+    llvm::BasicBlock* guard = builder_.NewBlock("guard");
+    llvm::BasicBlock* failed = builder_.NewBlock("failed");
+    ir_.SetInsertPoint(guard);
+    state_.BeginNode(RegionState::Knowledge());
+    Value covered = builder_.AllLanes();
+    for (const RegionGraph::Cover& cover : node.covers) {
+      Value lanes = Value::Known(builder_.MaskType(), 0);
+      for (unsigned number = 0; number <= kExecRegister; ++number) {
+        if (cover[number]) lanes = builder_.Apply(Op::kOr, lanes, state_.ReadMask(number));
+      }
+      covered = builder_.Apply(Op::kAnd, covered, lanes);
+    }
+    const Value misses = builder_.Apply(Op::kNotEqual, covered, builder_.AllLanes());
+    builder_.BranchUnlikely(builder_.Scalar(misses), failed, blocks_[index]);
+    ir_.SetInsertPoint(failed);
+    state_.Leave(Stop::kRefused, state_.Locate(Value::Known(pcode::kU64, node.start().pc)),
+                 Value::U32(0));
+    return guard;
   }
 
   // The pattern counts itself, and reports its own faults.

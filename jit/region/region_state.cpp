@@ -119,7 +119,7 @@ void RegionState::BeginInstruction(const Effects& effects, const Demand& demand)
   demand_ = &demand;
   NoteChangesOf(effects);
   now_ += (effects.vector_writes.size() + 1) / 2;
-  exec_ = ReadMask(kExecRegister);
+  exec_ = effects.has_all_lanes ? builder_.AllLanes() : ReadMask(kExecRegister);
   // As halves of one value, they join to that same value each time.
   const std::vector<Value> halves = builder_.Dwords(exec_);
   for (unsigned i = 0; i < halves.size(); ++i) {

@@ -43,19 +43,19 @@ std::string Regions::KeyOf(const Root& root) const {
   const std::span<const uint8_t> code = predecoder_.CodeAt(root.pc);
   const DeclaredRegisters& registers = predecoder_.registers();
   return CacheKey(
-      absl::StrFormat("region %s %d %d %d %d %d %d %d %d %d %d %d %s ", predecoder_.set().name(),
+      absl::StrFormat("region %s %d %d %d %d %d %d %d %d %d %d %d %d %s ", predecoder_.set().name(),
                       registers.vectors, registers.accumulators, registers.constant_pointers,
-                      observed_, root.mode, root.shape.run, root.shape.lanes, root.shape.pieces,
-                      root.shape.id_register, root.shape.axis, root.shape.has_one_item,
-                      std::string(root.kernel))
+                      observed_, root.starts_full, root.mode, root.shape.run, root.shape.lanes,
+                      root.shape.pieces, root.shape.id_register, root.shape.axis,
+                      root.shape.has_one_item, std::string(root.kernel))
           .append(reinterpret_cast<const char*>(code.data()), std::min(code.size(), kKeyedBytes)));
 }
 
 RegionGraph Regions::Explore(const Root& root, size_t max_instructions) {
   Stopwatch stopwatch;
   const auto read = [&](uint64_t offset) { return predecoder_.CodeAt(root.pc + offset); };
-  RegionGraph graph = ExploreRegion(predecoder_.set(), predecoder_.registers(), read, root.mode,
-                                    observed_, max_instructions);
+  RegionGraph graph = ExploreRegion(predecoder_.set(), predecoder_.registers(), read,
+                                    {root.mode, root.starts_full, observed_}, max_instructions);
   graph.shortcut_shape = root.shape;
   predecoder_.totals.decode_seconds += stopwatch.Lap();
   return graph;
@@ -65,8 +65,8 @@ Regions::Region* Regions::Add(const Root& root, RegionPlan plan) {
   table_.At(root.pc, root.mode).explored = true;
   if (plan.entries.empty()) return nullptr;
   const std::string key = CacheKey(KeyOf(root) + plan.Serialize());
-  Region& region =
-      regions_.emplace_back(std::move(plan), key, root.pc, std::string(root.kernel), root.shape);
+  Region& region = regions_.emplace_back(std::move(plan), key, root.pc, root.starts_full,
+                                         std::string(root.kernel), root.shape);
   region.installed.resize(region.plan.functions + (region.plan.has_shortcut() ? 1 : 0));
   region.entries.resize(region.plan.entries.size());
   for (const RegionPlan::Place& entry : region.plan.entries) {
@@ -95,7 +95,8 @@ void Regions::StartJob(Region& region, RegionCompiler compiler) {
 
 CompileJob& Regions::JobOf(Region& region) {
   if (region.job == nullptr) {  // Its plan came from the cache.
-    const Root root = {region.base, region.root().mode, region.kernel, region.shape};
+    const Root root = {region.base, region.root().mode, region.starts_full, region.kernel,
+                       region.shape};
     StartJob(region, RegionCompiler(Explore(root, kMaxInstructions), region.kernel));
   }
   return *region.job;

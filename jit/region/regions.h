@@ -15,6 +15,7 @@ namespace wavejit::jit {
 struct Root {
   uint64_t pc;
   uint32_t mode;
+  bool starts_full;  // Every wave that starts there has all its lanes.
   std::string_view kernel;
   GroupShape shape;
 };
@@ -49,6 +50,7 @@ class Regions {
     RegionPlan plan;
     std::string key;  // Of the plan, as a whole.
     uint64_t base;
+    bool starts_full;
     std::string kernel;
     GroupShape shape;
     std::vector<bool> installed;

@@ -40,6 +40,12 @@ jit::GroupShape ChooseShape(const Dispatch& dispatch, double waves) {
   return may_be_ragged ? jit::GroupShape{pieces == 1 ? chunk : 1, lanes, pieces} : usual;
 }
 
+bool HasOnlyFullWaves(const Dispatch& dispatch) {
+  const auto [x, y, z] = dispatch.block;
+  return x * y * z % dispatch.state.wave_size == 0 && dispatch.grid[0] % x == 0 &&
+         dispatch.grid[1] % y == 0 && dispatch.grid[2] % z == 0;
+}
+
 }  // namespace
 
 DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
@@ -47,11 +53,16 @@ DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }
 
 void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed,
                  double waves) {
-  if (translator.id() != translator_id_ || tier != purpose_.tier) recent_.fill({});
+  const bool full_waves = !observed && HasOnlyFullWaves(dispatch);
+  if (translator.id() != translator_id_ || tier != purpose_.tier ||
+      full_waves != purpose_.full_waves) {
+    recent_.fill({});
+  }
   translator_ = &translator;
   translator_id_ = translator.id();
   purpose_ = {tier,
               observed,
+              full_waves,
               dispatch.entry,
               dispatch.state.mode,
               dispatch.kernel,

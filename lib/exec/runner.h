@@ -44,7 +44,8 @@ class Runner {
       if (block == nullptr) return Stop::kUnsupported;
       const jit::Slot* slot = block->entry.load(std::memory_order_acquire);
       const int64_t fuel = wave.fuel;
-      const Stop stop = jit::RunSlots(wave, slot);
+      Stop stop = jit::RunSlots(wave, slot);
+      if (stop == Stop::kRefused) stop = Step(wave);
       if (purpose_.tier == Tier::kAuto && slot == block->first() &&
           (heat_ += fuel - wave.fuel) > kHeatStep && !PassOnHeat(pc, mode)) {
         return Stop::kUnsupported;

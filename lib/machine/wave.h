@@ -46,6 +46,7 @@ enum class Stop : uint8_t {
   kUndecodable,
   kUnsupported,
   kTrap,
+  kRefused,  // A region's guard did not let the wave in, so tier 1 must run its next instruction.
 };
 
 // The state that native code works on. The vector registers follow it, as [register][lane].
