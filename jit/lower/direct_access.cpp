@@ -75,6 +75,8 @@ AddressShape DirectAccess::Measure(const Value& address) {
     shape.highest = extend(llvm::Intrinsic::smax, shape.highest);
   }
   shape.uniform = IsZero(builder_, not_uniform);
+  const uint32_t outside = ~(2 * 4 * lanes - 4);
+  shape.in_window = IsZero(builder_, ir_.CreateAnd(not_uniform, outside));
   shape.consecutive = IsZero(builder_, not_consecutive);
   if (!span_.is_lds()) {  // A low word that wraps within a chunk does not carry.
     shape.consecutive = ir_.CreateAnd(
@@ -97,6 +99,10 @@ llvm::Value* DirectAccess::IsConsecutive() {
 }
 
 llvm::Value* DirectAccess::IsUniform() { return ir_.CreateAnd(shape_.uniform, Fits(bytes_)); }
+
+llvm::Value* DirectAccess::IsInWindow() {
+  return ir_.CreateAnd(shape_.in_window, Fits(uint64_t{2} * 4 * builder_.geometry.chunk_lanes));
+}
 
 llvm::Value* DirectAccess::Start(unsigned chunk) {
   return ir_.CreatePtrAdd(ir_.CreatePtrAdd(span_.host, shift_), shape_.firsts[chunk]);
@@ -131,6 +137,24 @@ std::vector<Value> DirectAccess::LoadUniform() {
     }
   }
   return dwords;
+}
+
+Value DirectAccess::LoadFromWindow(const Value& address) {
+  const unsigned lanes = builder_.geometry.chunk_lanes;
+  Value loaded = {.type = pcode::kU32, .kind = Value::kVarying};
+  for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk) {
+    llvm::Value* addresses = address.parts[chunk];
+    llvm::Value* places =
+        ir_.CreateLShr(ir_.CreateSub(addresses, SpreadFirst(builder_, addresses)), 2);
+    const auto from = [&](uint64_t half) {
+      llvm::Value* start = builder_.At(Start(chunk), half * 4 * lanes);
+      return builder_.PermuteChunk(
+          ir_.CreateAlignedLoad(builder_.ChunkType(), start, llvm::Align()), places);
+    };
+    llvm::Value* is_high = ir_.CreateIsNeg(ir_.CreateShl(places, 31 - llvm::Log2_32(lanes)));
+    loaded.parts.push_back(ir_.CreateSelect(is_high, from(1), from(0)));
+  }
+  return builder_.Apply(Op::kAnd, loaded, LowBits(8 * bytes_));
 }
 
 void DirectAccess::StoreConsecutive(llvm::ArrayRef<Value> dwords, const Value& active) {

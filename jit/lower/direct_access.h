@@ -5,8 +5,8 @@
 
 namespace wavejit::jit {
 
-// Plain host loads and stores, for when each chunk's lanes name consecutive addresses or a single
-// one. The tests cover inactive lanes too, which usually follow the same rule.
+// Plain host loads and stores, for when each chunk's lanes name consecutive addresses, a single
+// one or near ones. The tests cover inactive lanes too, which usually follow the same rule.
 class DirectAccess {
  public:
   static bool Suits(unsigned bytes) { return bytes != 12; }
@@ -19,9 +19,13 @@ class DirectAccess {
   // Whether the addresses are so, and in bounds.
   llvm::Value* IsConsecutive();
   llvm::Value* IsUniform();
+  // Whether each lane is at one of the dwords in two host vectors from its chunk's first lane.
+  llvm::Value* IsInWindow();
 
   std::vector<Value> LoadConsecutive();
   std::vector<Value> LoadUniform();
+  // For a dword or less. It reads all of the window.
+  Value LoadFromWindow(const Value& address);
   // Stores whole dwords only in the lanes of `active`; narrower data needs every lane.
   void StoreConsecutive(llvm::ArrayRef<Value> dwords, const Value& active);
 

@@ -106,6 +106,10 @@ void MemoryLowering::OfferDirect(Choice& choice, const LaneAddresses& where, uns
       builder_.Uniform(pcode::kBool, direct.IsUniform()),
       [&] { return Value::Array(direct.LoadUniform()); },
       /*likely=*/!Scatters(bytes));
+  // A tile's lanes often skip or swap elements. In global memory the gaps may not be readable.
+  if (where.space != Space::kLds || !Scatters(bytes)) return;
+  choice.If(builder_.Uniform(pcode::kBool, direct.IsInWindow()),
+            [&] { return Value::Array({direct.LoadFromWindow(where.address)}); });
 }
 
 void MemoryLowering::OfferReadAhead(Choice& choice, ReadAheadBuffers& buffers,

@@ -12,8 +12,9 @@ class ReadAheadBuffers;
 
 // What has been found out about the addresses in a register.
 struct AddressShape {
-  llvm::Value* consecutive = nullptr;  // Within each chunk, and likewise `uniform`.
+  llvm::Value* consecutive = nullptr;  // Within each chunk, and likewise the next two.
   llvm::Value* uniform = nullptr;
+  llvm::Value* in_window = nullptr;
   llvm::Value* high = nullptr;  // The high word of every lane, in place.
   Value::Parts firsts;          // The low word of each chunk's first lane.
   llvm::Value* lowest = nullptr;

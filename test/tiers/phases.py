@@ -38,7 +38,9 @@ class Phases(Sequence):
 
     def share(self, _depth):
         """Reaches LDS at addresses that follow the ids, and may wrap before their offset."""
-        size, step = self.random.choice([(32, 4), (32, -4), (32, 68), (64, 8), (128, 16), (32, 0)])
+        size, step = self.random.choice(
+            [(32, 4), (32, -4), (32, 68), (64, 8), (128, 16), (32, 0), (32, 8)]
+        )
         shift = self.random.choice([0, 0, 64])
         lines = [f"v_mul_i32_i24 v42, {step}, v40", f"{self.add} v42, {2048 - shift}, v42"]
         lines.append(f"v_sub_{self.add[6:]} v42, v42, v45")
