@@ -6,6 +6,6 @@ endif()
 if(NOT commit)
   set(commit unknown)
 endif()
-file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "#include \"lib/api/commit.h\"
+file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "#include \"runtime/api/commit.h\"
 const char* wavejit::BuiltCommit() { return \"${commit}\"; }
 ")

@@ -6,7 +6,7 @@
 #include "compiler/machine/control_flow.h"
 #include "compiler/machine/registers.h"
 #include "compiler/machine/waits.h"
-#include "lib/isa/status_macros.h"
+#include "lib/support/status_macros.h"
 
 namespace wavejit::compiler {
 namespace {

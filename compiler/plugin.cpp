@@ -2,7 +2,7 @@
 
 #include "compiler/compiler.h"
 #include "lib/isa/assembler.h"
-#include "lib/isa/status_macros.h"
+#include "lib/support/status_macros.h"
 
 namespace wavejit::compiler {
 namespace {

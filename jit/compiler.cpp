@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "jit/halve_vectors.h"
-#include "lib/isa/status_macros.h"
+#include "lib/support/status_macros.h"
 #include "llvm-c/Target.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/PostDominators.h"

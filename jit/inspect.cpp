@@ -7,7 +7,7 @@
 #include "jit/lower/builder.h"
 #include "jit/region/effects.h"
 #include "lib/isa/catalog.h"
-#include "lib/isa/status_macros.h"
+#include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace wavejit {

@@ -8,8 +8,8 @@
 #include "jit/compiler.h"
 #include "jit/linker.h"
 #include "jit/lower/builder.h"
-#include "lib/isa/status_macros.h"
 #include "lib/machine/memory_port.h"
+#include "lib/support/status_macros.h"
 
 namespace wavejit::jit {
 namespace {

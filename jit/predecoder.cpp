@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "lib/isa/status_macros.h"
-#include "lib/machine/stopwatch.h"
+#include "lib/support/status_macros.h"
+#include "lib/support/stopwatch.h"
 
 namespace wavejit::jit {
 namespace {

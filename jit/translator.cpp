@@ -6,8 +6,8 @@
 #include "absl/strings/str_format.h"
 #include "jit/facts.h"
 #include "jit/region/regions.h"
-#include "lib/isa/status_macros.h"
-#include "lib/machine/stopwatch.h"
+#include "lib/support/status_macros.h"
+#include "lib/support/stopwatch.h"
 
 namespace wavejit {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "jit/code_cache.h"
 #include "jit/compiler.h"
-#include "lib/machine/stopwatch.h"
+#include "lib/support/stopwatch.h"
 
 namespace wavejit::jit {
 namespace {

@@ -7,8 +7,8 @@
 #include "jit/code_cache.h"
 #include "jit/host.h"
 #include "jit/region/compile_cost.h"
-#include "lib/isa/status_macros.h"
-#include "lib/machine/stopwatch.h"
+#include "lib/support/status_macros.h"
+#include "lib/support/stopwatch.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace wavejit::jit {

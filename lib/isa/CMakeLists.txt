@@ -1,4 +1,4 @@
 wavejit_layer(isa
   PRECOMPILED llvm
   SOURCES assembler.cpp catalog.cpp disassembler.cpp target.cpp
-  DEPENDS wavejit_specs wavejit_llvm_headers absl::statusor absl::strings)
+  DEPENDS wavejit_specs wavejit_support wavejit_llvm_headers absl::statusor absl::strings)

@@ -1,7 +1,7 @@
 #include "lib/loader/bundle.h"
 
-#include "lib/isa/status_macros.h"
 #include "lib/loader/code_object.h"
+#include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/OffloadBundle.h"
 #include "llvm/Support/DataExtractor.h"

@@ -2,9 +2,9 @@
 #include <cstdlib>
 
 #include "absl/strings/str_cat.h"
-#include "lib/isa/status_macros.h"
 #include "lib/loader/files.h"
 #include "lib/loader/source.h"
+#include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"

@@ -5,12 +5,12 @@
 #include <map>
 
 #include "absl/strings/str_join.h"
-#include "lib/isa/status_macros.h"
 #include "lib/loader/elf_target.h"
 #include "lib/loader/libclc_arguments.h"
 #include "lib/loader/linker.h"
 #include "lib/loader/metadata.h"
 #include "lib/loader/source_lines.h"
+#include "lib/support/status_macros.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
 

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "lib/isa/status_macros.h"
+#include "lib/support/status_macros.h"
 #include "llvm/BinaryFormat/ELF.h"
 
 namespace wavejit {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
-#include "lib/isa/status_macros.h"
 #include "lib/loader/image.h"
+#include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELF.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "lib/isa/status_macros.h"
 #include "lib/loader/linker.h"
+#include "lib/support/status_macros.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/MsgPackReader.h"
 #include "llvm/Support/JSON.h"

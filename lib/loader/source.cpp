@@ -6,9 +6,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "lib/isa/assembler.h"
-#include "lib/isa/status_macros.h"
 #include "lib/loader/elf_target.h"
 #include "lib/loader/files.h"
+#include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

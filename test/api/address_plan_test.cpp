@@ -1,4 +1,4 @@
-#include "lib/api/address_plan.h"
+#include "runtime/api/address_plan.h"
 
 #include <algorithm>
 #include <vector>

@@ -3,7 +3,7 @@
 #include <xmmintrin.h>
 
 #include "absl/cleanup/cleanup.h"
-#include "lib/exec/stepper.h"
+#include "runtime/exec/stepper.h"
 #include "test/exec/machine.h"
 
 namespace wavejit {

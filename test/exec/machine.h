@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lib/exec/executor.h"
 #include "lib/isa/assembler.h"
+#include "runtime/exec/executor.h"
 #include "test/catch.h"
 
 namespace wavejit {

@@ -3,8 +3,8 @@
 
 #include "absl/strings/str_format.h"
 #include "jit/inspect.h"
-#include "lib/exec/stepper.h"
 #include "lib/isa/disassembler.h"
+#include "runtime/exec/stepper.h"
 #include "test/exec/machine.h"
 
 namespace wavejit {

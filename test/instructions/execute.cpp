@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "lib/exec/stepper.h"
 #include "lib/isa/assembler.h"
+#include "runtime/exec/stepper.h"
 #include "test/catch.h"
 
 namespace wavejit {

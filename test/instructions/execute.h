@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "lib/exec/executor.h"
+#include "runtime/exec/executor.h"
 #include "test/instructions/case.h"
 #include "test/instructions/state.h"
 

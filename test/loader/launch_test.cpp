@@ -1,6 +1,6 @@
 // Expected layouts are those of AMDGPUUsage and of hsa_kernel_dispatch_packet_t.
 
-#include "lib/exec/kernel_launch.h"
+#include "runtime/exec/kernel_launch.h"
 #include "test/loader/fixtures.h"
 
 namespace wavejit {

@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "lib/isa/status_macros.h"
+#include "lib/support/status_macros.h"
 
 namespace wavejit::cli {
 

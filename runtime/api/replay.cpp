@@ -1,0 +1,208 @@
+#include "wavejit/replay.h"
+
+#include "lib/support/stopwatch.h"
+#include "llvm/Support/MathExtras.h"
+#include "runtime/api/device.h"
+#include "runtime/api/info_array.h"
+#include "runtime/api/launch.h"
+#include "runtime/capture/replay.h"
+
+namespace {
+
+constexpr double kPatientSeconds = 2;
+constexpr double kSecondsPerInstruction = 1e-7;
+// Waves that wait for each other run a count that varies, so the limit is far above the original's.
+constexpr uint64_t kLimitFactor = 16;
+constexpr uint64_t kLimitMargin = 100'000'000;
+
+// Cancels a launch, some time after its first poll. The caller's own poll still runs.
+struct Deadline {
+  static int Poll(void* context) {
+    auto& self = *static_cast<Deadline*>(context);
+    if (self.given.poll != nullptr && self.given.poll(self.given.poll_context) != 0) return 1;
+    self.seconds_left -= self.stopwatch ? self.stopwatch->Lap() : 0;
+    if (!self.stopwatch) self.stopwatch.emplace();
+    self.has_passed = self.seconds_left < 0;
+    return self.has_passed ? 1 : 0;
+  }
+
+  wavejit_launch_options given;
+  double seconds_left;
+  std::optional<wavejit::Stopwatch> stopwatch;
+  bool has_passed = false;
+};
+
+}  // namespace
+
+struct wavejit_replay {
+  explicit wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened);
+  absl::Status Run(wavejit_launch_options options, wavejit_launch_result* result);
+  absl::StatusOr<std::optional<wavejit::Fault>> RunOnce(const wavejit_launch_options& options,
+                                                        wavejit_launch_result* result);
+  absl::StatusOr<std::optional<wavejit::Fault>> RunGuarded(wavejit_launch_options options,
+                                                           wavejit_launch_result* result);
+
+  std::unique_ptr<wavejit::capture::Replay> launch;
+  wavejit::Executor executor{launch->memory()};
+  wavejit::LaunchTotals totals;
+  bool has_run = false;
+  bool has_ended = false;
+  wavejit::RunningMutex running;
+  wavejit::InChild unlock{[this] {
+    std::construct_at(&running);
+    launch->memory().UnlockAfterFork();
+  }};
+
+  wavejit::InfoArray<wavejit_replay_argument> arguments;
+  wavejit::InfoArray<wavejit_replay_range> saved;
+  wavejit::InfoArray<wavejit_replay_range> written;
+  wavejit_replay_info info = {};
+};
+
+wavejit_replay::wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened)
+    : launch(std::move(opened)) {
+  const wavejit::capture::Description& described = launch->description();
+  for (const auto& each : described.arguments) {
+    arguments.Add({each.name.c_str(), each.type.c_str(), each.is_buffer ? 1U : 0U,
+                   static_cast<uint32_t>(each.size), each.value});
+  }
+  for (const auto& [address, size] : described.saved) saved.Add({address, size});
+  for (const auto& [address, size] : described.written) written.Add({address, size});
+  const wavejit::Dispatch& dispatch = launch->dispatch();
+  info = {.target = described.target.c_str(),
+          .kernel = described.kernel.c_str(),
+          .lds_bytes = dispatch.lds_bytes,
+          .wave_size = dispatch.state.wave_size,
+          .argument_count = arguments.size(),
+          .arguments = arguments.data(),
+          .saved_count = saved.size(),
+          .saved = saved.data(),
+          .written_count = written.size(),
+          .written = written.data(),
+          .wave_instructions = described.wave_instructions,
+          .fault = described.fault.c_str()};
+  for (size_t i = 0; i < 3; ++i) {
+    info.block[i] = dispatch.block[i];
+    info.groups[i] = (dispatch.grid[i] + dispatch.block[i] - 1) / dispatch.block[i];
+  }
+}
+
+absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
+    const wavejit_launch_options& options, wavejit_launch_result* result) {
+  if (std::exchange(has_run, true)) WAVEJIT_RETURN_IF_ERROR(launch->Restore());
+  const wavejit::capture::Description& described = launch->description();
+  const wavejit::Runnable runnable = {
+      executor,
+      launch->program(),
+      launch->dispatch(),
+      totals,
+      {described.kernel, [&](uint64_t address) { return launch->memory().Describe(address); },
+       [&](uint64_t pc) { return launch->SourceOf(pc); }, described.allows_copies},
+      [&](uint32_t) { launch->AnswerInterrupt(); }};
+  return wavejit::RunLaunch(runnable, options, result);
+}
+
+// A launch that waited for its program, or for another queue, would wait for ever. But a limit
+// changes how fast code runs, so only a run that seems stuck starts again with one.
+absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunGuarded(
+    wavejit_launch_options options, wavejit_launch_result* result) {
+  const uint64_t original = info.wave_instructions;
+  if (options.checker == nullptr) {
+    Deadline deadline = {
+        options, kPatientSeconds + (kSecondsPerInstruction * static_cast<double>(original))};
+    wavejit_launch_options timed = options;
+    timed.poll = Deadline::Poll;
+    timed.poll_context = &deadline;
+    auto fault = RunOnce(timed, result);
+    if (!deadline.has_passed) return fault;
+  }
+  options.max_instructions = llvm::SaturatingMultiplyAdd(original, kLimitFactor, kLimitMargin);
+  WAVEJIT_ASSIGN_OR_RETURN(auto fault, RunOnce(options, result));
+  if (fault && fault->kind == wavejit::FaultKind::kInstructionLimit) {
+    absl::StrAppend(&fault->cause, "; the original ran ", original,
+                    ", so it may have waited for its program or for another kernel");
+  }
+  return fault;
+}
+
+absl::Status wavejit_replay::Run(wavejit_launch_options options, wavejit_launch_result* result) {
+  const std::scoped_lock lock(running);
+  std::ranges::copy(info.groups, options.groups);
+  options.threads = std::max(options.threads, 1U);
+  if (options.max_instructions == 0)
+    options.max_instructions = launch->description().max_instructions;
+  WAVEJIT_ASSIGN_OR_RETURN(auto fault, has_ended || options.max_instructions != 0
+                                           ? RunOnce(options, result)
+                                           : RunGuarded(options, result));
+  if (!fault) {
+    has_ended = true;
+    return absl::OkStatus();
+  }
+  fault->kernel = info.kernel;
+  fault->source = launch->SourceOf(fault->pc);
+  return wavejit::FaultError(*std::move(fault), std::nullopt);
+}
+
+wavejit_status wavejit_replay_from_file(const char* path, wavejit_replay** replay) {
+  return wavejit::GuardNew(replay, [&]() -> wavejit::New<wavejit_replay> {
+    WAVEJIT_REQUIRE(path);
+    WAVEJIT_ASSIGN_OR_RETURN(auto opened, wavejit::capture::Replay::Open(path));
+    return std::make_unique<wavejit_replay>(std::move(opened));
+  });
+}
+
+void wavejit_replay_destroy(wavejit_replay* replay) {
+  const wavejit::ForkFence fence;
+  delete replay;
+}
+
+wavejit_status wavejit_replay_get_info(const wavejit_replay* replay,
+                                       const wavejit_replay_info** info) {
+  return wavejit::Guard([&] {
+    WAVEJIT_REQUIRE(replay);
+    WAVEJIT_REQUIRE(info);
+    *info = &replay->info;
+    return absl::OkStatus();
+  });
+}
+
+wavejit_status wavejit_replay_run(wavejit_replay* replay, const wavejit_launch_options* options,
+                                  wavejit_launch_result* result) {
+  return wavejit::Guard([&]() -> absl::Status {
+    WAVEJIT_REQUIRE(replay);
+    WAVEJIT_ASSIGN_OR_RETURN(const auto known, wavejit::ReadSized(options));
+    return replay->Run(known, result);
+  });
+}
+
+wavejit_status wavejit_replay_compare(wavejit_replay* replay, uint64_t* pages, uint64_t* first) {
+  return wavejit::Guard([&] {
+    WAVEJIT_REQUIRE(replay);
+    WAVEJIT_REQUIRE(pages);
+    WAVEJIT_REQUIRE(first);
+    const std::scoped_lock lock(replay->running);
+    const std::vector<uint64_t> differing = replay->launch->DifferingPages();
+    *pages = differing.size();
+    *first = differing.empty() ? 0 : differing[0];
+    return absl::OkStatus();
+  });
+}
+
+wavejit_status wavejit_replay_get_memory(const wavejit_replay* replay, uint64_t address,
+                                         uint64_t size, wavejit_memory* memory) {
+  return wavejit::Guard([&]() -> absl::Status {
+    WAVEJIT_REQUIRE(replay);
+    WAVEJIT_REQUIRE(memory);
+    WAVEJIT_ASSIGN_OR_RETURN(const auto bytes, replay->launch->Saved({address, size}));
+    *memory = {bytes.data(), address, size};
+    return absl::OkStatus();
+  });
+}
+
+wavejit_status wavejit_replay_get_statistics(const wavejit_replay* replay,
+                                             const wavejit_statistics** statistics) {
+  return wavejit::GuardNew(statistics, [&]() -> wavejit::New<wavejit::Statistics> {
+    WAVEJIT_REQUIRE(replay);
+    return std::make_unique<wavejit::Statistics>(replay->launch->program(), replay->totals);
+  });
+}

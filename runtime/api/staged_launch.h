@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "runtime/api/arrays.h"
+#include "runtime/api/module.h"
+#include "runtime/exec/kernel_launch.h"
+
+namespace wavejit {
+
+// A launch whose arguments are checked and in GPU memory, where they stay while it lives.
+class StagedLaunch {
+ public:
+  explicit StagedLaunch(const wavejit_kernel& kernel)
+      : kernel_(kernel), range_(kernel.module->device) {}
+
+  absl::Status Stage(const wavejit_launch_options& options, const wavejit_argument* arguments,
+                     size_t argument_count);
+
+  LoadedModule& module() const { return *kernel_.module; }
+  const Dispatch& dispatch() const { return prepared_.dispatch; }
+  // The fault as an error that names the argument.
+  absl::Status ErrorOf(Fault fault) const;
+  // As in "at offset 4 of argument 1 (64 bytes)".
+  std::string Describe(uint64_t address) const;
+  std::string SourceOf(uint64_t pc) const;
+
+ private:
+  struct Bound {
+    MappedBuffer::Shared given;  // It may own the memory, even if another buffer maps the array.
+    std::optional<Array> array;
+    uint64_t word = 0;  // The size of __local memory, or an offset that becomes an address.
+  };
+
+  absl::StatusOr<ArgumentBytes> Bind(const wavejit_argument& argument, Bound& bound) const;
+  absl::Status CheckKind(size_t index, const wavejit_argument& argument) const;
+  absl::Status PlaceArguments();
+  std::string ArgumentName(size_t index) const;
+  // The argument whose array holds the address, or that it most likely strayed from.
+  std::optional<size_t> ArgumentNear(uint64_t address) const;
+
+  wavejit_kernel kernel_;
+  std::vector<Bound> bound_;
+  PreparedLaunch prepared_;  // Before `range_`, which unmaps it.
+  AddressRange range_;
+};
+
+}  // namespace wavejit

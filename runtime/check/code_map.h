@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+
+#include "absl/container/flat_hash_map.h"
+#include "jit/translator.h"
+#include "runtime/check/step.h"
+
+namespace wavejit::check {
+
+// The instructions of one launch, found as its waves reach them. After an error it gives null.
+class CodeMap {
+ public:
+  explicit CodeMap(Translator& translator) : translator_(translator) {}
+
+  // The instruction at which the wave stands. `last` is the one that it ran before, if any.
+  Instruction* Next(Instruction* last, const Wave& wave) {
+    if (last == nullptr) last = &before_turns_;
+    for (Instruction* known : last->successors) {
+      if (known != nullptr && known->pc == wave.pc && known->mode == wave.mode) return known;
+    }
+    last->successors = {Find(wave.pc, wave.mode), last->successors[0]};
+    return last->successors[0];
+  }
+  const jit::Slot* SlotOf(Instruction& instruction) {
+    return instruction.slot != nullptr ? instruction.slot : Compile(instruction);
+  }
+  const Stretch* StretchFrom(Instruction& first) {
+    return first.stretch ? &*first.stretch : MakeStretch(first);
+  }
+  // Whether it is a plain load with which a wave waits for another's store.
+  bool Spins(Instruction& load) {
+    if (!load.spins) load.spins = FindSpin(load);
+    return *load.spins;
+  }
+
+  std::deque<Instruction>& instructions() { return instructions_; }
+  const absl::Status& status() const { return status_; }
+
+ private:
+  Instruction* Find(uint64_t pc, uint32_t mode);
+  Instruction* After(const Instruction& instruction);
+  const jit::Slot* Compile(Instruction& instruction);
+  const Stretch* MakeStretch(Instruction& first);
+  bool BranchesBeforeMemory(const Instruction& first);
+  bool FindSpin(const Instruction& load);
+  bool RereadsInLoop(const Instruction& load);
+
+  Translator& translator_;
+  absl::Status status_;
+  Instruction before_turns_ = {};  // Its successors are where the last turns began.
+  std::deque<Instruction> instructions_;
+  absl::flat_hash_map<std::pair<uint64_t, uint32_t>, Instruction*> by_place_;
+};
+
+}  // namespace wavejit::check

@@ -1,0 +1,146 @@
+#include "runtime/check/report.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+namespace wavejit::check {
+namespace {
+
+namespace json = llvm::json;
+
+constexpr int kSchema = 1;
+
+template <typename Record, typename Visit>
+void VisitFields(Record& x, Visit visit) {
+  if constexpr (requires { x.role; }) {
+    visit("role", x.role), visit("offset", x.offset), visit("instruction", x.instruction);
+    visit("source", x.source), visit("workgroup", x.workgroup), visit("wave", x.wave);
+    visit("lane", x.lane);
+  } else if constexpr (requires { x.check; }) {
+    visit("check", x.check), visit("kernel", x.kernel), visit("cause", x.cause);
+    visit("location", x.location), visit("accesses", x.accesses), visit("count", x.count);
+  } else {
+    visit("kernel", x.kernel), visit("offset", x.offset), visit("instruction", x.instruction);
+    visit("source", x.source), visit("unit", x.unit), visit("count", x.count);
+    visit("lanes", x.lanes), visit("active_lanes", x.active_lanes);
+    visit("bank_conflicts", x.bank_conflicts);
+  }
+}
+
+template <typename T>
+json::Value Encode(const T& value) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return json::isUTF8(value) ? value : json::fixUTF8(value);
+  } else if constexpr (requires { value.begin(); }) {
+    json::Array array;
+    for (const auto& element : value) array.push_back(Encode(element));
+    return array;
+  } else if constexpr (std::is_aggregate_v<T>) {
+    json::Object object;
+    VisitFields(value, [&](const char* name, const auto& field) { object[name] = Encode(field); });
+    return object;
+  } else {
+    return value;
+  }
+}
+
+template <typename T>
+bool Decode(const json::Value* from, T& value) {
+  if (from == nullptr) return false;
+  if constexpr (requires { value.emplace_back(); }) {
+    return from->getAsArray() != nullptr && llvm::all_of(*from->getAsArray(), [&](auto& element) {
+             return Decode(&element, value.emplace_back());
+           });
+  } else if constexpr (std::is_aggregate_v<T>) {
+    const json::Object* object = from->getAsObject();
+    bool whole = object != nullptr;
+    VisitFields(value, [&](const char* name, auto& field) {
+      whole = whole && Decode(object->get(name), field);
+    });
+    return whole;
+  } else {
+    json::Path::Root root;
+    return json::fromJSON(*from, value, root);
+  }
+}
+
+}  // namespace
+
+std::string Quoted(const std::string& text) { return llvm::formatv("{0}", Encode(text)); }
+
+void Report::Add(Finding finding) {
+  std::vector<int64_t> offsets(finding.accesses.size());
+  std::ranges::transform(finding.accesses, offsets.begin(), &Occurrence::offset);
+  std::ranges::sort(offsets);
+  const auto [place, is_new] =
+      places_.try_emplace({finding.check, finding.kernel, offsets}, findings_.size());
+  if (is_new) {
+    findings_.push_back(std::move(finding));
+  } else {
+    findings_[place->second].count += finding.count;
+  }
+}
+
+void Report::Add(const ProfileRow& row) {
+  const auto [entry, is_new] = profile_.try_emplace({row.kernel, row.offset}, row);
+  if (is_new) return;
+  entry->second.count += row.count;
+  entry->second.lanes += row.lanes;
+  entry->second.active_lanes += row.active_lanes;
+  entry->second.bank_conflicts += row.bank_conflicts;
+}
+
+absl::Status Report::Merge(const std::string& text) {
+  const std::optional<json::Value> value = llvm::expectedToOptional(json::parse(text));
+  const json::Object* object = value ? value->getAsObject() : nullptr;
+  std::vector<Finding> findings;
+  std::vector<ProfileRow> rows;
+  if (object == nullptr || object->getInteger("schema") != kSchema ||
+      !Decode(object->get("findings"), findings) || !Decode(object->get("profile"), rows)) {
+    return absl::InvalidArgumentError("the text is not a checker's report of schema 1");
+  }
+  for (Finding& finding : findings) Add(std::move(finding));
+  for (const ProfileRow& row : rows) Add(row);
+  return absl::OkStatus();
+}
+
+std::string Report::Json() const {
+  json::Array rows;
+  for (const auto& entry : profile_) rows.push_back(Encode(entry.second));
+  return llvm::formatv("{0}", json::Value(json::Object{{"schema", kSchema},
+                                                       {"findings", Encode(findings_)},
+                                                       {"profile", std::move(rows)}}));
+}
+
+std::string Report::FindingsText() const {
+  std::string text;
+  for (const Finding& finding : findings_) {
+    absl::StrAppendFormat(&text, "%s in kernel %s: %s\n", finding.check, finding.kernel,
+                          finding.cause);
+    if (!finding.location.empty()) absl::StrAppendFormat(&text, "  %s\n", finding.location);
+    for (const Occurrence& access : finding.accesses) {
+      absl::StrAppendFormat(&text, "  %s by workgroup (%s), wave %d", access.role,
+                            absl::StrJoin(access.workgroup, ", "), access.wave);
+      if (access.lane) absl::StrAppendFormat(&text, ", lane %d", *access.lane);
+      absl::StrAppendFormat(&text, "\n    at entry%s%#x: %s\n", access.offset < 0 ? "-" : "+",
+                            std::abs(access.offset), access.instruction);
+      if (!access.source.empty()) absl::StrAppendFormat(&text, "    from %s\n", access.source);
+    }
+    if (finding.count > 1) absl::StrAppendFormat(&text, "  seen %d times\n", finding.count);
+  }
+  return text;
+}
+
+std::string Report::ProfileText() const {
+  std::map<std::string, std::vector<ProfileRow>> by_kernel;
+  for (const auto& entry : profile_) by_kernel[entry.second.kernel].push_back(entry.second);
+  std::string text;
+  for (auto& entry : by_kernel) text += DescribeProfile(std::move(entry.second));
+  return text;
+}
+
+}  // namespace wavejit::check

@@ -1,0 +1,112 @@
+// What the checkers are shown, and how they answer.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jit/facts.h"
+#include "lib/machine/services.h"
+#include "runtime/check/report.h"
+#include "runtime/exec/group.h"
+
+namespace wavejit::check {
+
+struct Instruction;
+
+// Registers as bits: the scalar ones, then the vector ones.
+struct RegisterWord {
+  unsigned index;
+  uint64_t bits = 0;
+};
+using RegisterSet = std::vector<RegisterWord>;
+
+// Instructions that can run unwatched: any waits come first, and only the last may reach memory or
+// branch.
+struct Stretch {
+  const jit::Slot* slot = nullptr;
+  unsigned count = 0;
+  Instruction* last = nullptr;
+  std::vector<jit::Facts::Wait> waits;
+  RegisterSet registers;
+  // If the code up to the next branch reaches no memory, this runs it and any more of its kind.
+  const jit::Slot* onward = nullptr;
+};
+
+// An instruction of the launch's code.
+struct Instruction {
+  const jit::Facts* facts;
+  uint32_t number;  // Among those found so far.
+  uint64_t pc;
+  uint32_t mode;
+  std::array<Instruction*, 2> successors = {};  // The latest two.
+  const jit::Slot* slot = nullptr;              // Runs it alone.
+  std::optional<Stretch> stretch;               // The one that starts here.
+  std::optional<bool> spins;
+  std::optional<bool> is_traced;
+  bool starts_swap_loop = false;  // A compare-and-swap checks what it loaded.
+  ProfileRow counts;
+};
+
+inline bool UsesMemory(const jit::Facts& facts) {
+  using pcode::Unit;
+  return facts.unit == Unit::kSmem || facts.unit == Unit::kVmem || facts.unit == Unit::kLds;
+}
+
+// The instruction that a wave is executing.
+struct Step {
+  const Group* group = nullptr;
+  unsigned index = 0;
+  Wave* wave = nullptr;
+  Instruction* instruction = nullptr;
+  uint64_t exec = 0;  // Before it.
+  const Target* target = nullptr;
+
+  const jit::Facts& facts() const { return *instruction->facts; }
+};
+
+// An access of some lanes to global memory or LDS. A scalar load has only lane 0.
+struct Touch {
+  bool is_lds;
+  Access access;
+  unsigned bytes;
+  uint64_t lanes;
+  bool repeats_value;  // A store that left memory as it was.
+  const Transfer* transfer;
+  uint64_t offset;
+
+  uint64_t AddressOf(unsigned lane) const {
+    const uint64_t low = transfer->low[lane] + offset;
+    return is_lds ? low & UINT32_MAX : (uint64_t{transfer->high[lane]} << 32) + low;
+  }
+};
+
+template <typename Visit>
+void ForEachLane(uint64_t lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
+}
+
+// Collects one launch's findings. Only the first at each place is put into words.
+class Findings {
+ public:
+  struct Party {
+    const char* role;
+    const Instruction* instruction;
+    GroupId group;
+    unsigned wave;
+    std::optional<unsigned> lane;
+  };
+
+  virtual ~Findings() = default;
+  virtual void Note(const char* check, const char* cause, std::initializer_list<Party> parties,
+                    const std::function<std::string()>& location) = 0;
+  virtual std::string Locate(bool is_lds, uint64_t address) const = 0;
+};
+
+}  // namespace wavejit::check

@@ -1,0 +1,97 @@
+#include "runtime/check/tap.h"
+
+#include <utility>
+
+#include "runtime/check/step.h"
+
+namespace wavejit::check {
+namespace {
+
+// What the wave holds in place of the decoys.
+struct Hidden {
+  Site* RealSite(const Site* decoy) const { return &port->sites[decoy - decoy_port->sites.data()]; }
+  void Reveal(Wave& wave) const {
+    wave.services = services;
+    wave.port = port;
+    wave.lds_bytes = lds_bytes;
+    wave.scratch_bytes = scratch_bytes;
+  }
+  void Hide(Wave& wave) const;
+
+  Tap* tap;
+  const Services* services;
+  MemoryPort* port;
+  MemoryPort* decoy_port;
+  uint32_t lds_bytes;
+  uint32_t scratch_bytes;
+};
+
+thread_local const Hidden* current = nullptr;
+
+template <size_t kAccess, size_t kSpace, size_t kSize>
+bool Move(Wave* wave, Transfer* transfer, uint64_t lanes, uint64_t offset, Site* site) {
+  const Hidden& hidden = *current;
+  hidden.Reveal(*wave);
+  const bool fine = hidden.tap->Move(
+      *wave,
+      {static_cast<Space>(kSpace), static_cast<Access>(kAccess), kAccessSizes[kSize], transfer,
+       lanes, offset, wave->services->move[kAccess][kSpace][kSize], hidden.RealSite(site)});
+  hidden.Hide(*wave);
+  return fine;
+}
+
+const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* site) {
+  const Hidden& hidden = *current;
+  hidden.Reveal(*wave);
+  const uint8_t* found = hidden.tap->FindScalar(*wave, address, bytes, hidden.RealSite(site));
+  hidden.Hide(*wave);
+  return found;
+}
+
+uint64_t Clock() { return current->tap->Clock(*current->services); }
+
+template <size_t... kIndices>
+constexpr Services MakeServices(std::index_sequence<kIndices...> /*unused*/) {
+  constexpr size_t kSizes = kAccessSizes.size();
+  Services services = {.move = {}, .find_scalar = FindScalar, .clock = Clock};
+  ((services.move[kIndices / kSizes / 4][kIndices / kSizes % 4][kIndices % kSizes] =
+        Move<kIndices / kSizes / 4, kIndices / kSizes % 4, kIndices % kSizes>),
+   ...);
+  return services;
+}
+
+constexpr Services kTapped = MakeServices(std::make_index_sequence<kAccessSizes.size() * 4 * 3>());
+
+void Hidden::Hide(Wave& wave) const {
+  wave.services = &kTapped;
+  wave.port = decoy_port;
+  wave.lds_bytes = wave.scratch_bytes = 0;
+}
+
+}  // namespace
+
+uint64_t LaneMove::FlatLanesIn(Space wanted) const {
+  uint64_t found = 0;
+  ForEachLane(lanes, [&](unsigned lane) {
+    const uint64_t high = transfer->high[lane];
+    const Space reached = high == kLdsAperture >> 32       ? Space::kLds
+                          : high == kScratchAperture >> 32 ? Space::kScratch
+                                                           : Space::kGlobal;
+    if (reached == wanted) found |= uint64_t{1} << lane;
+  });
+  return found;
+}
+
+Stop Tap::Run(Wave& wave, const jit::Slot* slot) {
+  // Patterns only read a port, so all threads can share the empty one.
+  static MemoryPort& decoy = *new MemoryPort(*new AddressSpace);
+  const Hidden hidden = {this,   wave.services,  wave.port,
+                         &decoy, wave.lds_bytes, wave.scratch_bytes};
+  current = &hidden;
+  hidden.Hide(wave);
+  const Stop stop = jit::RunSlots(wave, slot);
+  hidden.Reveal(wave);
+  return stop;
+}
+
+}  // namespace wavejit::check

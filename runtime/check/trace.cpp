@@ -1,0 +1,155 @@
+#include "runtime/check/trace.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+
+namespace wavejit::check {
+namespace {
+
+constexpr size_t kFlushBytes = 1 << 20;
+constexpr std::string_view kTextHead =
+    "# wavejit trace 1: workgroup wave offset exec instruction\n";
+// Chrome's trace event format, which Perfetto opens.
+constexpr std::string_view kTimelineHead =
+    R"({"schema":1,"traceEvents":[{"ph":"M","name":"wavejit","pid":0})";
+constexpr std::string_view kTimelineTail = "]}\n";
+// Each host thread has a track for its dispatches, and one for each wave of a workgroup.
+constexpr uint64_t kTracksPerThread = 64;
+
+bool IsTimeline(const std::string& path) { return path.ends_with(".json"); }
+
+double Microseconds() {
+  using Duration = std::chrono::duration<double, std::micro>;
+  return Duration(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// The text replaces the file's last `overlap` bytes. The file may be a pipe or a terminal.
+absl::Status Append(const std::string& path, int flags, std::string_view text, size_t overlap) {
+  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  flock(file, LOCK_EX);
+  const off_t start = lseek(file, -static_cast<off_t>(overlap), SEEK_END);
+  rlimit limit = {};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  int error = start >= 0 && start + text.size() > limit.rlim_cur ? EFBIG : 0;
+  if (file < 0) error = access(path.c_str(), F_OK) == 0 ? EACCES : errno;
+  while (error == 0 && !text.empty()) {
+    const ssize_t written = write(file, text.data(), text.size());
+    if (written < 0) error = errno;
+    text.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  close(file);
+  return error == 0 ? absl::OkStatus()
+                    : absl::InvalidArgumentError("cannot write the trace " + path + ": " +
+                                                 std::strerror(error));
+}
+
+}  // namespace
+
+absl::Status Trace::Start(const std::string& path) {
+  const std::string head =
+      IsTimeline(path) ? std::string(kTimelineHead).append(kTimelineTail) : std::string(kTextHead);
+  return Append(path, O_CREAT | O_TRUNC, head, 0);
+}
+
+Trace::Trace(std::string path, TraceFilter filter, const Dispatch& dispatch)
+    : path_(std::move(path)),
+      filter_(std::move(filter)),
+      dispatch_(dispatch),
+      is_timeline_(IsTimeline(path_)),
+      launch_start_(Microseconds()) {
+  if (!is_timeline_) pending_ = "# kernel " + Quoted(dispatch.kernel) + "\n";
+}
+
+bool Trace::Wants(const jit::Facts& facts) const {
+  return !is_timeline_ &&
+         facts.text.substr(0, facts.text.find(' ')).find(filter_.op) != std::string::npos;
+}
+
+void Trace::BeginTurn(const Step& step) {
+  wants_wave_ = filter_.group.value_or(step.group->id) == step.group->id &&
+                filter_.wave.value_or(step.index) == step.index;
+  turn_start_ = Microseconds();
+  turn_fuel_ = step.wave->fuel;
+}
+
+void Trace::Add(const Step& step) {
+  if (!wants_wave_) return;
+  const unsigned lanes = dispatch_.state.wave_size;
+  absl::StrAppendFormat(&pending_, "%s %d %06x %0*x %s", absl::StrJoin(step.group->id, ","),
+                        step.index, step.instruction->pc - dispatch_.entry, lanes / 4, step.exec,
+                        step.facts().text);
+  const char* gap = "  //";
+  for (const unsigned number : step.facts().scalar_writes) {
+    if (number > kSccRegister) continue;
+    absl::StrAppendFormat(&pending_, "%s %s=%x", std::exchange(gap, ""),
+                          number == kSccRegister ? "scc" : "s" + std::to_string(number),
+                          step.wave->sgprs[number]);
+  }
+  for (const unsigned number : step.facts().vector_writes) {
+    const uint32_t* row = step.wave->vgprs() + size_t{number} * lanes;
+    absl::StrAppendFormat(&pending_, "%s %s=", std::exchange(gap, ""),
+                          step.target->VectorName(number));
+    const bool is_uniform = std::count(row, row + lanes, row[0]) == lanes;
+    for (unsigned lane = 0; lane < (is_uniform ? 1 : lanes); ++lane) {
+      absl::StrAppendFormat(&pending_, "%s%x", lane == 0 ? "" : ",", row[lane]);
+    }
+  }
+  pending_ += '\n';
+  if (pending_.size() > kFlushBytes) Flush();
+}
+
+void Trace::AddSlice(const std::string& name, uint64_t track, double start,
+                     const std::string& details) {
+  const uint64_t first_track = gettid() * kTracksPerThread;
+  for (; named_tracks_ <= track; ++named_tracks_) {
+    absl::StrAppendFormat(
+        &pending_,
+        ",\n"
+        R"({"ph":"M","name":"thread_name","pid":%d,"tid":%d,"args":{"name":"%s"}})",
+        getpid(), first_track + named_tracks_,
+        named_tracks_ == 0 ? "dispatches" : "wave " + std::to_string(named_tracks_ - 1));
+  }
+  absl::StrAppendFormat(
+      &pending_,
+      ",\n"
+      R"({"ph":"X","name":%s,"cat":"%s","pid":%d,"tid":%d,"ts":%.3f,"dur":%.3f,"args":{%s}})",
+      Quoted(name), track == 0 ? "dispatch" : "wave", getpid(), first_track + track, start,
+      Microseconds() - start, details);
+  if (pending_.size() > kFlushBytes) Flush();
+}
+
+void Trace::EndTurn(const Step& step, Stop stop) {
+  if (!is_timeline_ || !wants_wave_) return;
+  AddSlice("workgroup " + absl::StrJoin(step.group->id, ","), step.index + 1, turn_start_,
+           absl::StrFormat(R"("instructions":%d,"until":"%s")", turn_fuel_ - step.wave->fuel,
+                           stop == Stop::kEnd       ? "end"
+                           : stop == Stop::kBarrier ? "barrier"
+                           : stop < Stop::kEnd      ? "yield"
+                                                    : "fault"));
+}
+
+void Trace::Flush() {
+  if (is_timeline_) pending_ += kTimelineTail;
+  if (status_.ok()) status_ = Append(path_, 0, pending_, is_timeline_ ? kTimelineTail.size() : 0);
+  pending_.clear();
+}
+
+absl::Status Trace::Finish() {
+  if (is_timeline_) {
+    AddSlice(dispatch_.kernel, 0, launch_start_,
+             absl::StrFormat(R"("grid":[%s],"block":[%s])", absl::StrJoin(dispatch_.grid, ","),
+                             absl::StrJoin(dispatch_.block, ",")));
+  }
+  Flush();
+  return status_;
+}
+
+}  // namespace wavejit::check

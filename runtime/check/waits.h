@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/check/step.h"
+
+namespace wavejit::check {
+
+// Finds, in one workgroup, uses of what a load has not been waited for. Here loads complete at
+// once; this tracks when hardware would guarantee it.
+class Waits {
+ public:
+  using Range = std::pair<uint64_t, uint64_t>;
+
+  // What an instruction did to memory.
+  struct Traffic {
+    void Clear() {
+      any = is_flat = global = writes = signals = false;
+      lds.clear();
+    }
+    void AddLds(const Touch& touch);
+
+    bool any = false;
+    bool is_flat = false;
+    bool global = false;
+    bool writes = false;
+    bool signals = false;  // With an atomic on LDS.
+    // The bytes that a copy between global memory and LDS reached in LDS.
+    std::vector<Range> lds;
+    bool fills_lds = false;
+  };
+
+  explicit Waits(Findings& findings) : findings_(findings) {}
+
+  // The last workgroup's waves must have ended.
+  void BeginGroup(size_t waves) { waves_.resize(std::max(waves_.size(), waves)); }
+  // Whether no load into these registers is outstanding, in any lane.
+  bool AreReady(unsigned wave, const RegisterSet& registers) {
+    Counters& counters = waves_[wave];
+    return std::ranges::all_of(registers, [&](const RegisterWord& word) {
+      return (counters.loaded[word.index] & word.bits) == 0 || HaveLanded(counters, word);
+    });
+  }
+  bool AreAllReady(unsigned wave) const {
+    const Counters& counters = waves_[wave];
+    return counters.done[kLds] == counters.issued[kLds] &&
+           counters.done[kAsync] == counters.issued[kAsync] &&
+           counters.done[kTensor] == counters.issued[kTensor] &&
+           counters.done[kScalar] == counters.issued[kScalar] &&
+           !counters.IsPending(counters.latest);
+  }
+  void Before(const Step& step);
+  void CheckLds(const Step& step, const Touch& touch) {
+    if (!copies_.empty()) CheckCopies(step, touch);
+  }
+  void Issue(const Step& step, const Traffic& traffic);
+  void Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits);
+  void End(const Step& step);
+
+ private:
+  // As the specs number them. The last is loads and stores together.
+  enum Kind : uint8_t { kLoad, kStore, kLds, kScalar, kAsync, kTensor, kVector, kKinds };
+
+  struct Load {
+    const Instruction* instruction = nullptr;
+    uint64_t lanes = 0;
+    Kind kind = kLoad;
+    uint64_t number = 0;  // Among its kind, and among kVector.
+    uint64_t vector_number = 0;
+  };
+
+  struct Counters {
+    bool IsPending(const Load& load) const {
+      return load.number > done[load.kind] &&
+             (load.kind != kLoad || load.vector_number > done[kVector]);
+    }
+
+    Load latest;  // Of kLoad.
+    std::array<uint64_t, kKinds> issued = {};
+    std::array<uint64_t, kKinds> done = {};
+    std::vector<Load> scalars;
+    std::vector<Load> vectors;
+    // Those whose load was pending when last looked at, as in a RegisterSet.
+    std::array<uint64_t, (kScalarRegisters + kMaxVectorRegisters) / 64 + 1> loaded = {};
+  };
+
+  struct LdsCopy {
+    Load load;
+    unsigned wave;
+    bool fills;
+    std::vector<Range> ranges;  // In order, and apart.
+  };
+
+  void NoteCopy(const Step& step, const Traffic& traffic, const Load& load);
+  void CheckCopies(const Step& step, const Touch& touch);
+  static bool HaveLanded(Counters& wave, const RegisterWord& word);
+
+  Findings& findings_;
+  std::vector<Counters> waves_;
+  std::vector<LdsCopy> copies_;
+};
+
+}  // namespace wavejit::check

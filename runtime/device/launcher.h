@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "runtime/capture/recorder.h"
+#include "runtime/device/device_memory.h"
+#include "runtime/device/events.h"
+#include "runtime/device/ledger.h"
+#include "runtime/device/runtime.h"
+#include "runtime/device/settings.h"
+#include "runtime/exec/executor.h"
+
+namespace wavejit::device {
+
+// Runs the dispatches of all queues, and keeps each kernel's translation for as long as its code
+// stays the same. Thread-safe.
+class Launcher {
+ public:
+  Launcher(const Target& target, const Settings& settings, const AddressSpace& memory,
+           Events& events, Ledger& ledger)
+      : target_(target), settings_(settings), memory_(memory), events_(events), ledger_(ledger) {}
+
+  // An error is a dispatch that cannot start.
+  absl::StatusOr<std::optional<Fault>> Launch(Executor& executor, LaunchControl& control,
+                                              const Submission& submission);
+
+ private:
+  using Run = std::function<absl::StatusOr<LaunchResult>(Executor&, uint64_t threads)>;
+
+  struct Translation {
+    Translation(const Target& target, const AddressSpace& memory, bool captures)
+        : fetches(memory, captures), program(target, fetches) {}
+
+    capture::WatchedCode fetches;
+    std::atomic<bool> has_run = false;
+    Program program;
+    LoadedCode::Place place;
+    double compile_seconds = 0;  // As far as the ledger has it.
+  };
+
+  std::shared_ptr<Translation> Translate(uint64_t entry, uint64_t descriptor);
+  // The path for a kernel's capture, if it is wanted and no process has begun it.
+  std::optional<std::string> ClaimCapture(const capture::Subject& subject) const;
+  absl::StatusOr<LaunchResult> LaunchFirst(const capture::Subject& subject, Executor& executor,
+                                           const Run& launch);
+  void Account(Translation& translation, const LaunchResult& result);
+
+  const Target& target_;
+  const Settings& settings_;
+  const AddressSpace& memory_;
+  Events& events_;
+  Ledger& ledger_;
+
+  std::mutex mutex_;
+  LoadedCode loaded_;
+  std::map<uint64_t, std::shared_ptr<Translation>> translations_;  // By entry.
+  size_t sweep_at_ = 64;
+  std::set<std::string> approximate_;
+};
+
+}  // namespace wavejit::device

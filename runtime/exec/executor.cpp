@@ -1,0 +1,125 @@
+#include "runtime/exec/executor.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "jit/host.h"
+#include "lib/support/status_macros.h"
+#include "lib/support/stopwatch.h"
+#include "llvm/Support/ThreadPool.h"
+#include "runtime/exec/scheduler.h"
+
+namespace wavejit {
+namespace {
+
+constexpr unsigned kMaxThreads = 1024;
+
+// A model's kernels follow each other within microseconds, and waking a thread takes longer.
+template <typename Condition>
+void Linger(std::unique_lock<std::mutex>& lock, Condition is_over) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  lock.unlock();
+  while (!is_over() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  while (!lock.try_lock()) std::this_thread::yield();
+}
+
+}  // namespace
+
+// The calling thread starts at once, and does not wait for a helper that wakes too late.
+struct Executor::Workers {
+  void Help() {
+    std::unique_lock lock(mutex);
+    for (uint64_t seen = 0; seen != shared_jobs;) {
+      seen = shared_jobs;
+      if (job != nullptr && joined + 1 < job->threads) Join(lock);
+      Linger(lock, [&] { return shared_jobs != seen; });
+    }
+    --called;
+  }
+
+  void Join(std::unique_lock<std::mutex>& lock) {
+    Job& own_job = *job;
+    Scheduler& scheduler = schedulers[++joined];
+    ++working;
+    lock.unlock();
+    scheduler.Work(own_job);
+    lock.lock();
+    if (--working == 0) idle.notify_one();
+  }
+
+  void Run(Job& shared) {
+    if (shared.threads == 1) return schedulers.front().Work(shared);
+    std::unique_lock lock(mutex);
+    job = &shared;
+    joined = 0;
+    for (; called + 1 < shared.threads; ++called) pool.async([this] { Help(); });
+    ++shared_jobs;
+    lock.unlock();
+    schedulers.front().Work(shared);
+    lock.lock();
+    job = nullptr;
+    Linger(lock, [&] { return working == 0; });
+    while (!idle.wait_for(lock, Job::kPollInterval, [&] { return working == 0; })) {
+      lock.unlock();
+      shared.Poll();
+      lock.lock();
+    }
+  }
+
+  const pid_t process = getpid();
+  const unsigned cores = llvm::hardware_concurrency().compute_thread_count();
+  std::deque<Scheduler> schedulers;
+  std::mutex mutex;
+  std::condition_variable idle;
+  Job* job = nullptr;
+  std::atomic<uint64_t> shared_jobs = 0;
+  unsigned called = 0;  // Helpers that are on their way, at work or lingering.
+  unsigned joined = 0;
+  std::atomic<unsigned> working = 0;
+  llvm::StdThreadPool pool{llvm::hardware_concurrency(kMaxThreads)};
+};
+
+Executor::Executor(const AddressSpace& memory) : memory_(memory) {}
+
+Executor::~Executor() { AbandonAfterFork(); }
+
+// A child has none of its parent's threads, so it can neither use them nor join them.
+void Executor::AbandonAfterFork() {
+  if (workers_ != nullptr && workers_->process != getpid()) std::ignore = workers_.release();
+}
+
+absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Dispatch& dispatch,
+                                              const LaunchOptions& options) {
+  const DefaultFloatMode float_mode;  // Checks and timing would set the caller's inexact flag.
+  WAVEJIT_RETURN_IF_ERROR(jit::TheHost().status);
+  WAVEJIT_RETURN_IF_ERROR(CheckDispatch(program.target(), dispatch));
+  if (options.threads > kMaxThreads) {
+    return absl::InvalidArgumentError("a launch takes at most " + std::to_string(kMaxThreads) +
+                                      " threads");
+  }
+  AbandonAfterFork();
+  if (workers_ == nullptr) workers_ = std::make_unique<Workers>();
+
+  Job job(program, dispatch, options);
+  job.threads = std::clamp<uint64_t>(job.total_groups, 1,
+                                     options.threads == 0 ? workers_->cores : options.threads);
+  if (options.observer != nullptr) job.threads = 1;
+  while (workers_->schedulers.size() < job.threads) workers_->schedulers.emplace_back(memory_);
+
+  const Translator& translator = program.translator(dispatch.state.Declared());
+  const double waited_before = translator.waited_seconds();
+  Stopwatch stopwatch;
+  workers_->Run(job);
+  const double seconds = stopwatch.Lap() - (translator.waited_seconds() - waited_before);
+  if (job.fault && job.fault->kind >= FaultKind::kInstructionLimit) {
+    job.fault->SetStanding(std::move(job.standing),
+                           [&](uint64_t pc) { return translator.Describe(pc); });
+  }
+  return LaunchResult{job.instructions, std::max(seconds, 0.0), std::move(job.fault)};
+}
+
+}  // namespace wavejit

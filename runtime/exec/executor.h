@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "jit/program.h"
+#include "lib/machine/address_space.h"
+#include "lib/machine/fault.h"
+#include "runtime/exec/dispatch.h"
+
+namespace wavejit {
+
+class Observer;
+
+// Shared with other threads while a launch runs.
+struct LaunchControl {
+  std::atomic<bool> cancel = false;
+  std::atomic<uint64_t> finished_groups = 0;
+};
+
+struct LaunchOptions {
+  unsigned threads = 0;  // 0 is one for each core that the process may use.
+  Tier tier = Tier::kAuto;
+  std::optional<uint64_t> max_instructions;
+  LaunchControl* control = nullptr;
+  std::function<bool()> poll;  // Runs now and then on the calling thread. True cancels.
+  std::function<void(uint32_t payload)> interrupt;  // A wave's message, on the wave's thread.
+  Observer* observer = nullptr;
+  bool private_memory = false;  // Whether only the launch writes its memory while it runs.
+};
+
+struct LaunchResult {
+  uint64_t wave_instructions = 0;
+  double run_seconds = 0;  // Without the time spent waiting for native code.
+  std::optional<Fault> fault;
+};
+
+// Runs dispatches, one at a time, on the calling thread and on host threads that it keeps. It
+// works in a child after fork.
+class Executor {
+ public:
+  explicit Executor(const AddressSpace& memory);
+  ~Executor();
+
+  // An error is a dispatch that the target cannot take. A kernel's fault is in the result.
+  absl::StatusOr<LaunchResult> Launch(const Program& program, const Dispatch& dispatch,
+                                      const LaunchOptions& options);
+
+ private:
+  struct Workers;
+  void AbandonAfterFork();
+
+  const AddressSpace& memory_;
+  std::unique_ptr<Workers> workers_;
+};
+
+}  // namespace wavejit
