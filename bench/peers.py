@@ -32,7 +32,9 @@ def _worker(peer: str) -> ProcessPoolExecutor:
     variables = {name: f"{prefix}/{path}" for name, path in places.items()}
     if peer == "pocl":
         return start_worker(variables)
-    worker = start_worker({**variables, pocl.PLATFORM_VARIABLE: "Intel(R) OpenCL"})
+    variables[pocl.PLATFORM_VARIABLE] = "Intel(R) OpenCL"
+    variables["PYTHONWARNINGS"] = "ignore:Non-empty compiler output"  # It reports each success.
+    worker = start_worker(variables)
     # Intel's runtime starts a thread for each core that it may use.
     worker.submit(os.sched_setaffinity, 0, {max(os.sched_getaffinity(0))}).result()
     return worker

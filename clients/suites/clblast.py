@@ -10,15 +10,13 @@ TARGETS = ALL_TARGETS
 COUNT = 4
 # These compile a whole GEMM for each precision, which takes minutes.
 _LARGE = re.compile(r"mm|r2?k|trs")
-# Their tests treat the bits of an f16 as an integer, and so expect NaNs.
-_BROKEN = ("iHAMAX", "HAXPYBATCHED")
+# These treat the bits of an f16 as an integer, and so expect NaNs.
+_BROKEN = {"clblast_test_xamax", "clblast_test_xaxpybatched"}
 
 
 def judge(output: str) -> Verdict | None:
     wrong = []
     for routine, text in re.findall(r"tests for the '(\w+)'(.*?test\(s\) failed)", output, re.S):
-        if routine in _BROKEN:
-            continue
         # A kernel that does not compile is marked with a backslash, and counted as skipped.
         if " 0 test(s) failed" not in text or re.search(r"^ +[:.o-]*\\[:.o\\-]*$", text, re.M):
             wrong.append(routine)
@@ -28,6 +26,6 @@ def judge(output: str) -> Verdict | None:
 
 
 def batches(sample: Sample) -> Iterator[Batch]:
-    programs = sorted(path.name for path in outside("/usr/bin").glob("clblast_test_x*"))
+    programs = sorted({path.name for path in outside("/usr/bin").glob("clblast_test_x*")} - _BROKEN)
     for program in sample.choose(programs, programs, [not _LARGE.search(p) for p in programs]):
         yield Batch.of_one(program, [program, "-q"], judge)
