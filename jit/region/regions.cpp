@@ -147,7 +147,12 @@ absl::Status Regions::Install(Region& region, unsigned piece, const CompiledPiec
 }
 
 absl::Status Regions::Provide(Region& region, unsigned piece, bool may_compile) {
-  if (piece >= region.pieces() || region.installed[piece]) return absl::OkStatus();
+  if (region.installed[piece]) return absl::OkStatus();
+  if (piece == region.root().function && region.plan.has_shortcut()) {
+    // Once the root has left tier 1, nothing would ask for the shortcut.
+    WAVEJIT_RETURN_IF_ERROR(Provide(region, region.plan.functions, may_compile));
+    if (!region.installed.back()) return absl::OkStatus();
+  }
   Stopwatch stopwatch;
   const std::optional<std::string> cached = ReadCache(KeyOfPiece(region.key, piece));
   const double seconds = stopwatch.Lap();
@@ -161,9 +166,7 @@ absl::Status Regions::ProvideAt(const Block& block, bool may_compile) {
   const auto found = planned_.find(&block);
   if (found == planned_.end()) return absl::OkStatus();
   const auto [region, piece] = found->second;
-  WAVEJIT_RETURN_IF_ERROR(Provide(*region, piece, may_compile));
-  if (block.untranslated.pc != region->base || !block.in_region) return absl::OkStatus();
-  return Provide(*region, region->plan.functions, may_compile);
+  return Provide(*region, piece, may_compile);
 }
 
 absl::Status Regions::LoadFromCache(const Root& root) {

@@ -54,6 +54,16 @@ def test_damaged_entries_are_rebuilt(cache, tier):
         assert entries(cache) == whole
 
 
+def test_any_one_missing_piece_is_made_again(cache):
+    check_run()
+    whole = entries(cache)
+    assert len(whole) == 3  # A plan, a function and a shortcut.
+    for path in whole:
+        path.unlink()
+        check_run()
+        assert entries(cache) == whole
+
+
 def test_code_that_differs_far_from_its_start_is_not_mistaken():
     for extra in (1, 2):
         padding = ".rept 5000\ns_nop 0\n.endr"

@@ -3,6 +3,7 @@
 #include "jit/compiler.h"
 #include "jit/lower/builder.h"
 #include "jit/pattern.h"
+#include "jit/region/region_compiler.h"
 #include "lib/isa/assembler.h"
 #include "test/catch.h"
 
@@ -39,6 +40,31 @@ TEST_CASE("patterns compile for AVX-512 on any host") {
   const std::string assembly = compiler.EmitAssembly(*module);
   CAPTURE(assembly);
   CHECK(assembly.find(host_instruction) != std::string::npos);
+}
+
+TEST_CASE("a tile's loop compiles for AVX-512 on any host") {
+  const unsigned wave_size = GENERATE(32, 64);
+  const Target& target = **FindTarget("gfx1100");
+  const std::vector<uint8_t> code = ValueOf(AssembleSnippet(R"(
+    again: ds_load_u16 v1, v0
+    v_cmpx_lt_u32 v1, v0
+    .irp sum, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17
+    v_fmac_f32 v\sum, v0, v1
+    v_cvt_f16_f32 v1\sum, v1
+    .endr
+    s_barrier
+    s_mov_b64 exec, -1
+    s_cbranch_scc0 again
+    s_endpgm)",
+                                                            target, wave_size));
+  const std::scoped_lock lock(TranslationMutex());
+  RegionGraph graph = ExploreRegion(
+      *ValueOf(InstructionSet::Get(target, wave_size)), {wave_size, 256, 0, 0},
+      [&](uint64_t offset) { return std::span(code).subspan(std::min(offset, code.size())); },
+      {kDefaultMode, true, true}, 1000);
+  graph.geometry = {wave_size, 16, 256, /*uses_avx512=*/true};
+  Compiler compiler({"x86-64-v4", "", 16});
+  CHECK_FALSE(ValueOf(RegionCompiler(std::move(graph), "tile").Compile(0, compiler)).empty());
 }
 
 }  // namespace
