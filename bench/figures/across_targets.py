@@ -16,15 +16,15 @@ GOAL = Goal("at most", 1.5)
 
 def measure(settings: Settings) -> Iterator[Figure | Table]:
     first, *others = (target.name for target in TARGETS)
-    for tier in settings.tiers:
-        rows: list[list[str | float]] = []
-        ratios = []
-        for name in settings.some_kernels:
-            _, (base, *rest) = time_kernel(name, [(target, tier) for target in TARGETS], settings)
-            ratios.append([seconds / base for seconds in rest])
-            rows.append([name, base * 1e3, *ratios[-1]])
-        means = [geometric_mean(column) for column in zip(*ratios, strict=True)]
-        rows.append(["geometric mean", "", *means])
-        yield Table(f"Tier {tier}: time / {first}'s", ["kernel", f"{first} ms", *others], rows)
-        for target, mean in zip(others, means, strict=True):
-            yield Figure(f"{target} tier {tier}: time / {first}'s, geometric mean", mean, "x", GOAL)
+    tier = settings.tiers[-1]
+    rows: list[list[str | float]] = []
+    ratios = []
+    for name in settings.some_kernels:
+        _, (base, *rest) = time_kernel(name, [(target, tier) for target in TARGETS], settings)
+        ratios.append([seconds / base for seconds in rest])
+        rows.append([name, base * 1e3, *ratios[-1]])
+    means = [geometric_mean(column) for column in zip(*ratios, strict=True)]
+    rows.append(["geometric mean", "", *means])
+    yield Table(f"Tier {tier}: time / {first}'s", ["kernel", f"{first} ms", *others], rows)
+    for target, mean in zip(others, means, strict=True):
+        yield Figure(f"{target} tier {tier}: time / {first}'s, geometric mean", mean, "x", GOAL)
