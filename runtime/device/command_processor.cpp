@@ -14,9 +14,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::microseconds;
 
-constexpr Clock::duration kSpin = microseconds(1000);
-constexpr Clock::duration kShortestNap = microseconds(100);
-constexpr Clock::duration kLongestNap = microseconds(8000);
+constexpr Clock::duration kIdleSpin = microseconds(1000);
+constexpr Clock::duration kShortestIdleNap = microseconds(100);
+constexpr Clock::duration kLongestIdleNap = microseconds(8000);
 constexpr int kIdleTimePerNap = 16;
 constexpr Clock::duration kLongestGivingWay = microseconds(1000);
 constexpr uint32_t kEqual = 0;  // An hsa_signal_condition_t.
@@ -186,7 +186,8 @@ void CommandProcessor::NapUntilWork() {
     {
       std::unique_lock lock(mutex_);
       const Clock::duration nap = (Clock::now() - since) / kIdleTimePerNap;
-      woken_.wait_for(lock, std::clamp(nap, kShortestNap, kLongestNap), [&] { return wake_; });
+      woken_.wait_for(lock, std::clamp(nap, kShortestIdleNap, kLongestIdleNap),
+                      [&] { return wake_; });
       if (std::exchange(wake_, false)) since = Clock::now();
     }
     if (spinning_ != 0) since = Clock::now();
@@ -204,7 +205,7 @@ void CommandProcessor::Serve() {
     // A queue that only waits has packets too, and is no reason to spin.
     for (Clock::time_point until = Clock::now();;) {
       if (Scan()) {
-        until = Clock::now() + kSpin;
+        until = Clock::now() + kIdleSpin;
       } else if (Clock::now() >= until || spinning_ > 1) {
         break;
       }

@@ -64,7 +64,8 @@ TEST_CASE("a tile's loop compiles for AVX-512 on any host") {
       {kDefaultMode, true, true}, 1000);
   graph.geometry = {wave_size, 16, 256, /*uses_avx512=*/true};
   Compiler compiler({"x86-64-v4", "", 16});
-  CHECK_FALSE(ValueOf(RegionCompiler(std::move(graph), "tile").Compile(0, compiler)).empty());
+  RegionCompiler region(std::move(graph), "tile");
+  CHECK_FALSE(ValueOf(region.Compile(0, compiler)).empty());
 }
 
 }  // namespace
