@@ -16,6 +16,8 @@ using jit::Block;
 
 // A region is started once tier 1 has run for about a tenth of the time that compiling will take.
 constexpr uint64_t kHeatPerInstruction = 10'000;
+// Code that no region can take stays hot, and each look for work costs about a millisecond.
+constexpr uint64_t kHeatOfOldCode = 2'000'000;
 // Patterns serve later kernels too, so only the first few of a process may do without them.
 constexpr unsigned kKernelsWithoutPatterns = 2;
 
@@ -136,8 +138,10 @@ absl::Status Translator::Heat(uint64_t pc, uint32_t mode, uint64_t instructions,
     if (!busy.ok() || *busy) return busy.status();
     tiers.heat += instructions;
     const uint64_t decoded = tiers.predecoder.totals.instructions;
-    if (tiers.heat < kHeatPerInstruction * (decoded - tiers.decoded_before))
+    const uint64_t fresh = decoded - tiers.decoded_before;
+    if (tiers.heat < (fresh == 0 ? kHeatOfOldCode : kHeatPerInstruction * fresh)) {
       return absl::OkStatus();
+    }
     tiers.heat = 0;
     tiers.decoded_before = decoded;
     // The kernel comes first. What is still hot after that was reached by a call.

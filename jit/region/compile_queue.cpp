@@ -56,6 +56,14 @@ void Serve() {
 
 }  // namespace
 
+void KeepForAWhile(const std::shared_ptr<CompileJob>& job) {
+  constexpr size_t kKept = 8;
+  static auto& recent = *new std::deque<std::shared_ptr<CompileJob>>;
+  std::erase(recent, job);
+  recent.push_front(job);
+  if (recent.size() > kKept) recent.pop_back();
+}
+
 std::string KeyOfPiece(const std::string& plan_key, unsigned piece) {
   return CacheKey("piece " + plan_key + std::to_string(piece));
 }

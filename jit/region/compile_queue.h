@@ -25,6 +25,10 @@ struct CompileJob {
   std::function<void(unsigned piece, const CompiledPiece&)> install;
 };
 
+// A job holds a whole flow graph, and most have pieces that are never wanted. So only the queue and
+// this short list of the last ones used keep jobs alive.
+void KeepForAWhile(const std::shared_ptr<CompileJob>& job);
+
 // Where the code cache keeps a piece.
 std::string KeyOfPiece(const std::string& plan_key, unsigned piece);
 

@@ -35,7 +35,7 @@ bool MatchesMemory(const RegionPlan& region, Predecoder& predecoder, uint64_t ba
 
 Regions::~Regions() {
   for (const Region& region : regions_) {
-    if (region.job != nullptr) region.job->wanted.clear();
+    if (const auto job = region.job.lock()) job->wanted.clear();
   }
 }
 
@@ -87,19 +87,23 @@ Regions::Region* Regions::Add(const Root& root, RegionGraph graph) {
 }
 
 void Regions::StartJob(Region& region, RegionCompiler compiler) {
-  region.job = std::make_shared<CompileJob>(std::move(compiler), region.key);
-  region.job->install = [this, &region](unsigned piece, const CompiledPiece& compiled) {
+  const auto job = std::make_shared<CompileJob>(std::move(compiler), region.key);
+  region.job = job;
+  KeepForAWhile(job);
+  job->install = [this, &region](unsigned piece, const CompiledPiece& compiled) {
     background_failure_.Update(Install(region, piece, compiled));
   };
 }
 
-CompileJob& Regions::JobOf(Region& region) {
-  if (region.job == nullptr) {  // Its plan came from the cache.
+std::shared_ptr<CompileJob> Regions::JobOf(Region& region) {
+  if (region.job.expired()) {  // Or its plan came from the cache.
     const Root root = {region.base, region.root().mode, region.starts_full, region.kernel,
                        region.shape};
     StartJob(region, RegionCompiler(Explore(root, kMaxInstructions), region.kernel));
   }
-  return *region.job;
+  std::shared_ptr<CompileJob> job = region.job.lock();
+  KeepForAWhile(job);
+  return job;
 }
 
 absl::Status Regions::TranslateCalls(Region& region, unsigned piece) {
@@ -122,8 +126,7 @@ absl::Status Regions::Install(Region& region, unsigned piece, const CompiledPiec
     WAVEJIT_ASSIGN_OR_RETURN(function, linker_->Load(*compiled.object));
   }
   region.installed[piece] = true;
-  if (region.job != nullptr) std::erase(region.job->wanted, piece);
-  if (llvm::all_of(region.installed, std::identity())) region.job = nullptr;
+  if (const auto job = region.job.lock()) std::erase(job->wanted, piece);
 
   Block& root = table_.At(region.base, region.root().mode);
   if (piece == region.plan.functions && function != nullptr) {
@@ -159,7 +162,7 @@ absl::Status Regions::Provide(Region& region, unsigned piece, bool may_compile) 
   if (!cached && !may_compile) return absl::OkStatus();
   WAVEJIT_RETURN_IF_ERROR(TranslateCalls(region, piece));
   return Install(region, piece,
-                 cached ? CompiledPiece{*cached, seconds} : jit::CompileNow(JobOf(region), piece));
+                 cached ? CompiledPiece{*cached, seconds} : jit::CompileNow(*JobOf(region), piece));
 }
 
 absl::Status Regions::ProvideAt(const Block& block, bool may_compile) {
@@ -211,9 +214,10 @@ absl::StatusOr<bool> Regions::HeatIfBusy(uint64_t instructions) {
   WAVEJIT_RETURN_IF_ERROR(background_failure_);
   bool busy = false;
   for (const Region& region : regions_) {
-    if (region.job == nullptr || region.job->wanted.empty()) continue;
-    region.job->heat += instructions;
-    jit::CompileInBackground(region.job);  // A fork does not copy the queue's thread.
+    const auto job = region.job.lock();
+    if (job == nullptr || job->wanted.empty()) continue;
+    job->heat += instructions;
+    jit::CompileInBackground(job);  // A fork does not copy the queue's thread.
     busy = true;
   }
   return busy;
@@ -229,15 +233,17 @@ absl::StatusOr<bool> Regions::CompileInBackground() {
     if (region.plan.has_shortcut()) pieces.insert(region.plan.functions);
     for (const unsigned piece : pieces) {
       WAVEJIT_RETURN_IF_ERROR(Provide(region, piece, /*may_compile=*/false));
-      if (region.installed[piece]) continue;
-      WAVEJIT_RETURN_IF_ERROR(TranslateCalls(region, piece));
-      JobOf(region).wanted.push_back(piece);
     }
-    if (region.job == nullptr) continue;
-    std::ranges::sort(region.job->wanted, {}, [&](unsigned piece) {
+    pieces.remove_if([&](unsigned piece) { return region.installed[piece]; });
+    if (pieces.empty()) continue;
+    for (const unsigned piece : pieces) WAVEJIT_RETURN_IF_ERROR(TranslateCalls(region, piece));
+    const std::shared_ptr<CompileJob> job = JobOf(region);
+    job->wanted.assign(pieces.begin(), pieces.end());
+    std::ranges::sort(job->wanted, {}, [&](unsigned piece) {
       const bool is_shortcut = piece == region.plan.functions;
-      return std::pair(is_shortcut ? 0 : -int64_t{region.job->compiler.LoopDepth(piece)}, piece);
+      return std::pair(is_shortcut ? 0 : -int64_t{job->compiler.LoopDepth(piece)}, piece);
     });
+    jit::CompileInBackground(job);
   }
   return HeatIfBusy(0);
 }

@@ -58,7 +58,7 @@ class Regions {
     std::vector<const Slot*> table;
     RegionSlot shortcut;
     LiveIn with_shortcut;
-    std::shared_ptr<CompileJob> job;  // Null until a piece must be compiled, and once all are.
+    std::weak_ptr<CompileJob> job;
   };
   struct Piece {
     Region* region;
@@ -71,7 +71,7 @@ class Regions {
   Region* Add(const Root& root, RegionPlan plan);
   Region* Add(const Root& root, RegionGraph graph);
   void StartJob(Region& region, RegionCompiler compiler);
-  CompileJob& JobOf(Region& region);
+  std::shared_ptr<CompileJob> JobOf(Region& region);
   // A piece needs this before it is installed, and only the thread of a wave may read GPU code.
   absl::Status TranslateCalls(Region& region, unsigned piece);
   absl::Status Install(Region& region, unsigned piece, const CompiledPiece& compiled);
