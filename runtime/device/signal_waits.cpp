@@ -25,12 +25,14 @@ std::optional<bool> Meets(uint32_t condition, int64_t value, int64_t wanted) {
 }
 
 bool SignalWaits::Await(const Goal& goal, std::chrono::nanoseconds timeout) {
-  const Clock::time_point start = Clock::now();
+  Clock::time_point start = Clock::now();
   const auto waited = [&] { return Clock::now() - start; };
   while (waited() < std::min(kSpin, timeout)) {
     if (goal.IsMet()) return true;
     std::this_thread::yield();
   }
+  // On a busy core one yield outlasts a short timeout, and a caller that loops would never sleep.
+  start = Clock::now() - std::min(kSpin, timeout);
   Sleeper sleeper = {goal};
   std::unique_lock lock(mutex_);
   sleepers_.push_back(&sleeper);
