@@ -138,7 +138,7 @@ def test_results_and_counts(index, name, turn):
 @pytest.mark.parametrize(("seed", "item"), [(0, 0), (2, 100), (3, 255), (6, 130)])
 def test_a_fault_between_barriers_names_the_waves_that_wait(seed, item):
     launch = make_launch(
-        f"""s[l] = x; SYNC; uint y = s[i == {5 * WIDTH + item} ? n * n : 255 - l];
+        f"""s[l] = x; SYNC; uint y = s[255 - l] + in[i == {5 * WIDTH + item} ? n << 16 : l];
         SYNC; s[l] = y; SYNC; out[i] = s[l ^ 1];"""
     )
     assert bounds_fault(launch, seed, "1") == bounds_fault(launch, seed, "2")
