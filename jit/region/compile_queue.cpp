@@ -4,12 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <mutex>
-#include <thread>
 
 #include "jit/code_cache.h"
 #include "jit/compiler.h"
+#include "lib/support/background_thread.h"
 #include "lib/support/stopwatch.h"
 
 namespace wavejit::jit {
@@ -81,12 +80,7 @@ CompiledPiece CompileNow(CompileJob& job, unsigned piece) {
 void CompileInBackground(const std::shared_ptr<CompileJob>& job) {
   if (!llvm::is_contained(Jobs(), job)) Jobs().push_back(job);
   if (serving_process == getpid()) return;
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);  // The program's signals are for its own threads.
-  std::thread(Serve).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  StartBackgroundThread(Serve);
   serving_process = getpid();
 }
 

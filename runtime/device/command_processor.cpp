@@ -3,10 +3,10 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <csignal>
 #include <thread>
 
 #include "absl/strings/str_format.h"
+#include "lib/support/background_thread.h"
 
 namespace wavejit::device {
 namespace {
@@ -125,14 +125,8 @@ void CommandProcessor::GiveWay() {
   signal_waits_.Await({busy_, kEqual, 0}, kLongestGivingWay);
 }
 
-// The program's signals are for its own threads.
 void CommandProcessor::StartThread() {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread([this] { Serve(); }).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  StartBackgroundThread([this] { Serve(); });
   ++threads_;
 }
 
