@@ -34,8 +34,7 @@ Value FieldMerger::Active(const Entry& entry) {
 }
 
 std::vector<Value> FieldMerger::Load(StridedAccess access) {
-  Entry& entry =
-      Note(std::move(access), /*stores=*/false, Value::Known(builder_.MaskType(), UINT64_MAX));
+  Entry& entry = Note(std::move(access), /*stores=*/false, builder_.AllLanes());
   if (!entry.waits) return entry.access.Load();
   // Being loads, the stand-ins are neither folded nor hoisted.
   entry.dword = builder_.LoadRow(llvm::PoisonValue::get(ir_.getPtrTy()));

@@ -69,7 +69,7 @@ Value Builder::Lane() {
 
 Value Builder::Ballot(const Value& condition) {
   if (condition.kind != Value::kVarying) {
-    return Select(condition, Value::Known(MaskType(), UINT64_MAX), Zero(MaskType()));
+    return Select(condition, AllLanes(), Zero(MaskType()));
   }
   Value mask = Zero(MaskType());
   for (unsigned chunk = 0; chunk < geometry.chunks(); ++chunk) {

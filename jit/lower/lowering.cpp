@@ -406,8 +406,7 @@ class Lowering {
       }
       case Op::kAllLanes: {
         state_.CrossLanes();
-        const Guard outer =
-            std::exchange(guard_, {Value::Known(builder_.MaskType(), UINT64_MAX), guard_.wave});
+        const Guard outer = std::exchange(guard_, {builder_.AllLanes(), guard_.wave});
         Value result = operand(0);
         guard_ = outer;
         return result;

@@ -287,7 +287,7 @@ class ShortcutLowering {
       before.WriteScalar(Value::U32(number), 0, value);
     }
     for (const auto& [number, value] : registers.vectors) {
-      before.WriteVector(Value::U32(number), value, Value::Known(builder_.MaskType(), UINT64_MAX));
+      before.WriteVector(Value::U32(number), value, builder_.AllLanes());
     }
     ir_.CreateStore(builder_.Scalar(pc), before.Member(offsetof(Wave, pc)));
     ir_.CreateStore(ir_.getInt32(after.start().mode), before.Member(offsetof(Wave, mode)));
