@@ -249,14 +249,9 @@ std::vector<Kernel*> OpenClKernels(CodeObject& code) {
 void SettleHiddenArguments(CodeObject& code, HiddenLayout layout) {
   if (layout == HiddenLayout::kStandard) return;
   const bool is_stated = layout == HiddenLayout::kLibclc;
+  const auto is_mark = [](const Symbol& symbol) { return symbol.name == kStandardLayoutMark; };
   // Code object v4 has the global offsets there, which are 0 in either layout.
-  if (!is_stated && (code.version < 5 || llvm::any_of(
-                                             code.symbols,
-                                             [](const Symbol& symbol) {
-                                               return symbol.name == kStandardLayoutMark;
-                                             }))) {
-    return;
-  }
+  if (!is_stated && (code.version < 5 || llvm::any_of(code.symbols, is_mark))) return;
   std::map<unsigned, Survey> surveys;  // By wave size.
   std::vector<std::pair<Kernel*, Usage>> usages;
   bool shows_libclc = false;
