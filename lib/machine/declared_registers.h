@@ -12,13 +12,15 @@ struct DeclaredRegisters {
   bool HasVector(unsigned number) const {
     return number < vectors || number - kFirstAgpr < accumulators;
   }
+  // The room that a region has for its values, before each Wave.
+  size_t frame_bytes() const {
+    return 32768 + size_t{4} * wave_size * (3 * (vectors + accumulators) + 64);
+  }
   auto operator<=>(const DeclaredRegisters&) const = default;
 
   unsigned wave_size;
   unsigned vectors;
   unsigned accumulators;
-  // A bit for each SGPR that starts with half of a pointer to the arguments, packet or queue.
-  uint32_t constant_pointers;
 };
 
 }  // namespace wavejit

@@ -168,45 +168,6 @@ template <unsigned kLanes>
   }
 }
 
-// Transposes the 16x16 matrix of dwords whose rows are the lanes' lines.
-[[gnu::target("avx512f")]] inline void LoadSixteenLines(Transfer::Row* data, unsigned first,
-                                                        const uint8_t* base,
-                                                        const uint32_t* offsets) {
-  for (size_t half = 0; half < 2; ++half, base += 32) {
-    __m512 rows[8];
-    for (unsigned i = 0; i < 8; ++i) {
-      const unsigned lane = i + (i & 4);
-      rows[i] =
-          __m512(_mm512_insertf64x4(_mm512_castpd256_pd512(Read<__m256d>(base + offsets[lane])),
-                                    Read<__m256d>(base + offsets[lane + 4]), 1));
-    }
-    Transpose(rows);
-    Transpose(rows + 4);
-    for (unsigned i = 0; i < 4; ++i) {
-      _mm512_storeu_ps(&data[8 * half + i][first],
-                       _mm512_shuffle_f32x4(rows[i], rows[i + 4], 0x88));
-      _mm512_storeu_ps(&data[8 * half + i + 4][first],
-                       _mm512_shuffle_f32x4(rows[i], rows[i + 4], 0xdd));
-    }
-  }
-}
-
-// Loads 64 bytes for every lane in `lanes`.
-template <unsigned kLanes>
-void LoadLines(Transfer::Row* data, uint64_t lanes, const uint8_t* base, const uint32_t* offsets) {
-  if (__builtin_cpu_supports("avx512f")) {
-    for (unsigned i = 0; i < kLanes; i += 16) {
-      if ((lanes >> i & 0xffff) != 0) LoadSixteenLines(data, i, base, &offsets[i]);
-    }
-    return;
-  }
-  for (unsigned i = 0; i < kLanes; i += 8) {
-    for (size_t row = 0; row < 16 && (lanes >> i & 0xff) != 0; row += 4) {
-      LoadEightQuads(&data[row], i, base + 4 * row, &offsets[i]);
-    }
-  }
-}
-
 // Stores in lane order, so the last lane to name an address wins.
 template <unsigned kBytes>
 [[gnu::always_inline]] inline void StoreEight(const Transfer& transfer, unsigned first,

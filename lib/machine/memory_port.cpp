@@ -35,6 +35,27 @@ bool MemoryPort::Aim(Site& site, uint64_t address, Access access) {
   return true;
 }
 
+const uint8_t* MemoryPort::FindScalar(Site& site, uint64_t address, uint64_t bytes) {
+  if (Aim(site, address, Access::kLoad) && site.Holds(address, bytes)) {
+    return site.HostOf(address);
+  }
+  // Compilers widen scalar loads, trusting that the rest of a cache line can be read.
+  uint64_t readable_end = 0;
+  for (uint64_t i = 0; i < bytes; ++i) {
+    const uint64_t next = address + i;
+    if (site.Holds(next, 1) || Aim(site, next, Access::kLoad)) {
+      line[i] = *site.HostOf(next);
+    } else if (next < readable_end) {
+      line[i] = 0;
+    } else {
+      bad_access = {Space::kGlobal, Access::kLoad, address, static_cast<unsigned>(bytes)};
+      return nullptr;
+    }
+    readable_end = (next | 63) + 1;
+  }
+  return line.data();
+}
+
 bool MemoryPort::IsReadOnly(uint64_t address) const {
   const std::optional<Mapping> mapping = memory_->Find(address);
   return mapping && !mapping->writable;

@@ -19,7 +19,6 @@ struct Site {
   uint8_t* host = nullptr;
   uint64_t backed_size = 0;  // `size` if any of its bytes may be read, and otherwise 0.
   uintptr_t fetched = 0;     // How far gathers have prefetched.
-  bool lanes_walk = false;   // Whether the last rows were long enough to repay reading ahead.
 
   bool Holds(uint64_t start, uint64_t bytes) const {
     return start - address < size && bytes <= size - (start - address);
@@ -36,6 +35,15 @@ constexpr unsigned SiteIndex(unsigned number, Access access) {
 }
 
 inline constexpr unsigned kMaxApproximations = 256;
+
+// How often the guard of an access has failed. It has a Site's size, so as to share its offset.
+struct Misses {
+  uint64_t pc = 0;
+  uint64_t irregular = 0;  // The lanes did not lie as was assumed.
+  uint64_t outside = 0;    // They did, but not all within the site's mapping or LDS.
+  std::array<uint64_t, 2> unused = {};
+};
+static_assert(sizeof(Misses) == sizeof(Site));
 
 struct BadAccess {
   Space space = Space::kGlobal;
@@ -60,14 +68,20 @@ class MemoryPort {
   bool HasReached(Access access) const;
   // Points `site` at the mapping that holds `address`; false if none allows the access.
   bool Aim(Site& site, uint64_t address, Access access);
+  // The bytes of a scalar load, or null after a bad access.
+  const uint8_t* FindScalar(Site& site, uint64_t address, uint64_t bytes);
   bool IsReadOnly(uint64_t address) const;
   // Words the last bad access, of a wave with this much scratch.
   std::string DescribeBadAccess(uint32_t scratch_bytes) const;
 
   // The sites of loads, then those of stores and atomics. It is first, for native code to find.
   std::array<Site, size_t{2} * kSitesPerDirection> sites;
-  // Native code sets a flag for each approximate instruction that it runs.
-  static constexpr size_t kApproximationsOffset = sizeof sites;
+  // Native code counts in these two, and sets a flag for each approximate instruction that it runs.
+  static constexpr size_t kMissesOffset = sizeof sites;
+  std::array<Misses, size_t{2} * kSitesPerDirection> misses;
+  static constexpr size_t kTotalMissesOffset = kMissesOffset + sizeof misses;
+  uint64_t total_misses = 0;
+  static constexpr size_t kApproximationsOffset = kTotalMissesOffset + sizeof total_misses;
   std::array<uint8_t, kMaxApproximations> approximations = {};
   BadAccess bad_access;
   std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "lib/machine/lane_moves.h"
-#include "lib/machine/refill.h"
 
 namespace wavejit {
 namespace {
@@ -305,48 +304,6 @@ class Mover {
   }
 };
 
-const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* site) {
-  MemoryPort& port = *wave->port;
-  if (port.Aim(*site, address, Access::kLoad) && site->Holds(address, bytes)) {
-    return site->HostOf(address);
-  }
-  // Compilers widen scalar loads, trusting that the rest of a cache line can be read.
-  uint64_t readable_end = 0;
-  for (uint64_t i = 0; i < bytes; ++i) {
-    const uint64_t next = address + i;
-    if (site->Holds(next, 1) || port.Aim(*site, next, Access::kLoad)) {
-      port.line[i] = *site->HostOf(next);
-    } else if (next < readable_end) {
-      port.line[i] = 0;
-    } else {
-      port.bad_access = {Space::kGlobal, Access::kLoad, address, static_cast<unsigned>(bytes)};
-      return nullptr;
-    }
-    readable_end = (next | 63) + 1;
-  }
-  return port.line.data();
-}
-
-template <size_t kLanes>
-void SaveRows(Wave* wave, const uint16_t* rows, size_t count, uint32_t* copy, uint64_t /*exec*/) {
-  for (size_t i = 0; i < count; ++i) {
-    std::memcpy(copy + i * kLanes, wave->vgprs() + rows[i] * kLanes, 4 * kLanes);
-  }
-}
-
-template <size_t kLanes>
-// NOLINTNEXTLINE(readability-non-const-parameter): its type is that of SaveRows.
-void RestoreInactiveLanes(Wave* wave, const uint16_t* rows, size_t count, uint32_t* copy,
-                          uint64_t exec) {
-  for (size_t lane = 0; lane < kLanes; lane += 8) {
-    if ((exec >> lane & 0xff) == 0xff) continue;
-    for (size_t i = 0; i < count; ++i) {
-      uint32_t* eight = wave->vgprs() + rows[i] * kLanes + lane;
-      Write(eight, Blend(exec >> lane, Read<Eight>(eight), Read<Eight>(copy + i * kLanes + lane)));
-    }
-  }
-}
-
 thread_local uint64_t clock_reads = 0;
 
 uint64_t Clock() {
@@ -371,15 +328,12 @@ constexpr void AddMoves(Services& services) {
 
 template <unsigned kLanes, size_t... kSizes>
 constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
-  Services services = {.move = {},
-                       .read_ahead = Refill<kLanes>,
-                       .admit_serial = AdmitSerial,
-                       .run_stragglers = RunStragglers,
-                       .find_scalar = FindScalar,
-                       .clock = Clock,
-                       .clear_lds = [](Wave* wave) { std::memset(wave->lds, 0, wave->lds_bytes); },
-                       .save_rows = SaveRows<kLanes>,
-                       .restore_inactive_lanes = RestoreInactiveLanes<kLanes>};
+  Services services = {
+      .move = {},
+      .find_scalar = [](Wave* wave, uint64_t address, uint64_t bytes,
+                        Site* site) { return wave->port->FindScalar(*site, address, bytes); },
+      .clock = Clock,
+      .clear_lds = [](Wave* wave) { std::memset(wave->lds, 0, wave->lds_bytes); }};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);

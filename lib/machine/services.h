@@ -4,8 +4,7 @@
 #include <cstdint>
 
 #include "lib/machine/memory_port.h"
-#include "lib/machine/serial_plan.h"
-#include "lib/machine/stragglers.h"
+
 #include "lib/machine/wave.h"
 
 namespace wavejit {
@@ -22,20 +21,6 @@ struct alignas(64) Transfer {
   };
 };
 
-// A copy of the next bytes at each lane's address plus `offset`.
-struct alignas(64) ReadAhead {
-  static constexpr unsigned kBytes = 64;
-  static constexpr unsigned kMaxStep = 16;  // A longer one leaves too few loads to share a copy.
-
-  Transfer::Row low;
-  Transfer::Row high;
-  std::array<Transfer::Row, kBytes / 4> data;
-  uint64_t offset;
-  uint64_t mark;        // Of the addresses, if native code has one, and otherwise 0.
-  uint64_t lanes;       // Those that have their bytes.
-  uint64_t fetch_mask;  // All ones if each load is to move its site's `fetched` on.
-};
-
 inline constexpr std::array<unsigned, 6> kAccessSizes = {1, 2, 4, 8, 12, 16};
 
 // What native code calls.
@@ -47,19 +32,10 @@ struct Services {
 
   // By Access, Space and place in kAccessSizes.
   std::array<std::array<std::array<Move, kAccessSizes.size()>, 4>, 3> move;
-  // Copies the bytes of `lanes`. If it cannot, it gives false, and that is no bad access.
-  bool (*read_ahead)(ReadAhead* ahead, uint64_t lanes, Site* site);
-  decltype(&AdmitSerial) admit_serial;
-  decltype(&RunStragglers) run_stragglers;
   // Null after a bad access.
   const uint8_t* (*find_scalar)(Wave* wave, uint64_t address, uint64_t bytes, Site* site);
   uint64_t (*clock)();
   void (*clear_lds)(Wave* wave);
-  // These copy the vector registers in `rows`, and later put back their lanes outside `exec`.
-  using OnRows = void (*)(Wave* wave, const uint16_t* rows, size_t count, uint32_t* copy,
-                          uint64_t exec);
-  OnRows save_rows;
-  OnRows restore_inactive_lanes;
 };
 
 const Services& ServicesFor(unsigned wave_size);

@@ -6,8 +6,9 @@
 namespace wavejit {
 
 class MemoryPort;
+struct GroupFrame;
 struct Services;
-struct WorkItemIds;
+struct Slot;
 
 // Scalar registers. Those below 128 have their operand numbers; specs/common/registers.pcode names
 // the same ones.
@@ -20,7 +21,11 @@ inline constexpr unsigned kWavesInGroupRegister = 131;
 inline constexpr unsigned kDeclaredVectorsRegister = 132;
 inline constexpr unsigned kBareRegister = 138;
 inline constexpr unsigned kInterruptRegister = 139;
+// The waves of a workgroup share the last few, which are in Wave::group_registers.
+inline constexpr unsigned kFirstGroupRegister = 140;
+inline constexpr unsigned kEndedWavesRegister = kFirstGroupRegister;
 inline constexpr unsigned kScalarRegisters = 144;
+using GroupRegisters = std::array<uint32_t, kScalarRegisters - kFirstGroupRegister>;
 
 // The widest operand may start at the last vector register.
 inline constexpr unsigned kSpareVectorRegisters = 32;
@@ -46,7 +51,7 @@ enum class Stop : uint8_t {
   kUndecodable,
   kUnsupported,
   kTrap,
-  kRefused,  // A region's guard did not let the wave in, so tier 1 must run its next instruction.
+  kUncompiled,  // The piece that holds the wave's entry has no code yet.
 };
 
 // The state that native code works on. The vector registers follow it, as [register][lane].
@@ -59,17 +64,18 @@ struct alignas(64) Wave {
   const Services* services;
   MemoryPort* port;
   uint8_t* lds;
-  uint32_t* scratch;                 // As [dword][lane].
-  uint32_t lds_bytes;                // Whole granules.
-  uint32_t scratch_bytes;            // For each lane.
-  uint32_t zeroed_scratch_dwords;    // The rest is zeroed when first reached.
-  uint32_t straggler_pause;          // Trips to run as a wave before RunStragglers tries again.
-  const WorkItemIds* work_item_ids;  // Of the workgroup that was entered last.
-  Wave* const* parked;               // Where a shortcut leaves each wave at a barrier.
-  uint32_t shortcut_phase;           // How many barriers a shortcut's workgroup has passed.
-  uint32_t later_groups;             // How many more along x a shortcut may go on to.
-  uint32_t shortcut_instructions;    // Of its turn, for the wave that has left a shortcut.
-  bool reads_lds_whole;              // A load that passes the end of LDS gives zero in every dword.
+  uint32_t* scratch;               // As [dword][lane].
+  uint32_t lds_bytes;              // Whole granules.
+  uint32_t scratch_bytes;          // For each lane.
+  uint32_t zeroed_scratch_dwords;  // The rest is zeroed when first reached.
+  GroupRegisters* group_registers;
+  GroupFrame* group;  // For a kernel's region.
+  // Unless `entry` is 0, the wave stands inside a region, and goes on at `entries[entry]`. Its
+  // values are then in the frame that precedes it, and its registers are stale.
+  const Slot* const* entries;
+  uint32_t entry;
+  uint32_t frame_bytes;
+  bool reads_lds_whole;  // A load that passes the end of LDS gives zero in every dword.
 
   uint32_t* vgprs() { return reinterpret_cast<uint32_t*>(this + 1); }
 };

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "jit/program.h"
+#include "jit/engine/program.h"
 #include "runtime/exec/dispatch.h"
 #include "wavejit/wavejit.h"
 

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "jit/code_cache.h"
+#include "jit/engine/code_cache.h"
 #include "runtime/api/boundary.h"
 #include "wavejit/inspect.h"
 

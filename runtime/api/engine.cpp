@@ -1,7 +1,7 @@
 #include <string>
 #include <vector>
 
-#include "jit/inspect.h"
+#include "jit/engine/inspect.h"
 #include "lib/isa/target.h"
 #include "llvm/Config/llvm-config.h"
 #include "runtime/api/boundary.h"

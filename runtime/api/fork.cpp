@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "jit/instruction_set.h"
+#include "jit/engine/instruction_set.h"
 
 namespace wavejit {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "jit/inspect.h"
+#include "jit/engine/inspect.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace wavejit {

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "jit/inspect.h"
+#include "jit/engine/inspect.h"
 #include "lib/isa/assembler.h"
 #include "runtime/api/boundary.h"
 #include "runtime/api/code.h"

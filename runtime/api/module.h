@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "jit/program.h"
+#include "jit/engine/program.h"
 #include "lib/loader/image.h"
 #include "runtime/api/code.h"
 #include "runtime/api/device.h"

@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "jit/program.h"
+#include "jit/engine/program.h"
 #include "wavejit/wavejit.h"
 
 namespace wavejit {

@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "jit/inspect.h"
+#include "jit/engine/inspect.h"
 #include "lib/support/status_macros.h"
 #include "runtime/capture/hostcall.h"
 #include "runtime/capture/launch_file.h"

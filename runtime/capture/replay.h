@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "jit/program.h"
+#include "jit/engine/program.h"
 #include "runtime/capture/launch_file.h"
 
 namespace wavejit::capture {

@@ -45,7 +45,7 @@ Instruction* CodeMap::After(const Instruction& instruction) {
   return bytes == 0 ? nullptr : Find(instruction.pc + bytes, instruction.mode);
 }
 
-const jit::Slot* CodeMap::Compile(Instruction& instruction) {
+const Slot* CodeMap::Compile(Instruction& instruction) {
   const auto block = translator_.InstructionsAt(instruction.pc, instruction.mode, 1);
   status_.Update(block.status());
   return block.ok() ? instruction.slot = (*block)->first() : nullptr;

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "absl/container/flat_hash_map.h"
-#include "jit/translator.h"
+#include "jit/engine/translator.h"
 #include "runtime/check/step.h"
 
 namespace wavejit::check {
@@ -22,7 +22,7 @@ class CodeMap {
     last->successors = {Find(wave.pc, wave.mode), last->successors[0]};
     return last->successors[0];
   }
-  const jit::Slot* SlotOf(Instruction& instruction) {
+  const Slot* SlotOf(Instruction& instruction) {
     return instruction.slot != nullptr ? instruction.slot : Compile(instruction);
   }
   const Stretch* StretchFrom(Instruction& first) {
@@ -40,7 +40,7 @@ class CodeMap {
  private:
   Instruction* Find(uint64_t pc, uint32_t mode);
   Instruction* After(const Instruction& instruction);
-  const jit::Slot* Compile(Instruction& instruction);
+  const Slot* Compile(Instruction& instruction);
   const Stretch* MakeStretch(Instruction& first);
   bool BranchesBeforeMemory(const Instruction& first);
   bool FindSpin(const Instruction& load);

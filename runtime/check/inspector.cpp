@@ -143,9 +143,8 @@ class Inspector : public Observer, public Tap, public Findings {
   }
 
   // Runs code that ends with the step's instruction, and may reach memory only there.
-  [[gnu::always_inline]] Stop RunCode(Wave& wave, const jit::Slot* slot) {
-    if (!UsesMemory(step_.facts()))
-      return twins_ ? Tap::Run(wave, slot) : jit::RunSlots(wave, slot);
+  [[gnu::always_inline]] Stop RunCode(Wave& wave, const Slot* slot) {
+    if (!UsesMemory(step_.facts())) return twins_ ? Tap::Run(wave, slot) : RunSlots(wave, slot);
     traffic_.Clear();
     const uint32_t polled = std::exchange(wave.polled, 0);
     const Stop stop = Tap::Run(wave, slot);
@@ -156,7 +155,7 @@ class Inspector : public Observer, public Tap, public Findings {
   }
 
   [[gnu::noinline]] Stop RunOne(Wave& wave, Instruction& instruction) {
-    const jit::Slot* slot = code_.SlotOf(instruction);
+    const Slot* slot = code_.SlotOf(instruction);
     if (slot == nullptr) return Stop::kUnsupported;
     std::optional<Waits>& waits = resident_->waits;
     const jit::Facts& facts = *instruction.facts;
@@ -183,7 +182,7 @@ class Inspector : public Observer, public Tap, public Findings {
     if (waits && !stretch->waits.empty()) waits->Wait(step_.index, stretch->waits);
     if (stretch->onward != nullptr && (!waits || waits->AreAllReady(step_.index))) {
       step_.instruction = stretch->last;
-      return jit::RunSlots(wave, stretch->onward);
+      return RunSlots(wave, stretch->onward);
     }
     if (!waits || waits->AreReady(step_.index, stretch->registers)) {
       step_.instruction = stretch->last;

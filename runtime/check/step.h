@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "jit/facts.h"
+#include "jit/front/facts.h"
 #include "lib/machine/services.h"
 #include "runtime/check/report.h"
 #include "runtime/exec/group.h"
@@ -30,13 +30,13 @@ using RegisterSet = std::vector<RegisterWord>;
 // Instructions that can run unwatched: any waits come first, and only the last may reach memory or
 // branch.
 struct Stretch {
-  const jit::Slot* slot = nullptr;
+  const Slot* slot = nullptr;
   unsigned count = 0;
   Instruction* last = nullptr;
   std::vector<jit::Facts::Wait> waits;
   RegisterSet registers;
   // If the code up to the next branch reaches no memory, this runs it and any more of its kind.
-  const jit::Slot* onward = nullptr;
+  const Slot* onward = nullptr;
 };
 
 // An instruction of the launch's code.
@@ -46,7 +46,7 @@ struct Instruction {
   uint64_t pc;
   uint32_t mode;
   std::array<Instruction*, 2> successors = {};  // The latest two.
-  const jit::Slot* slot = nullptr;              // Runs it alone.
+  const Slot* slot = nullptr;                   // Runs it alone.
   std::optional<Stretch> stretch;               // The one that starts here.
   std::optional<bool> spins;
   std::optional<bool> is_traced;

@@ -82,14 +82,14 @@ uint64_t LaneMove::FlatLanesIn(Space wanted) const {
   return found;
 }
 
-Stop Tap::Run(Wave& wave, const jit::Slot* slot) {
+Stop Tap::Run(Wave& wave, const Slot* slot) {
   // Patterns only read a port, so all threads can share the empty one.
   static MemoryPort& decoy = *new MemoryPort(*new AddressSpace);
   const Hidden hidden = {this,   wave.services,  wave.port,
                          &decoy, wave.lds_bytes, wave.scratch_bytes};
   current = &hidden;
   hidden.Hide(wave);
-  const Stop stop = jit::RunSlots(wave, slot);
+  const Stop stop = RunSlots(wave, slot);
   hidden.Reveal(wave);
   return stop;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jit/slot.h"
 #include "lib/machine/services.h"
+#include "lib/machine/slot.h"
 
 namespace wavejit::check {
 
@@ -37,7 +37,7 @@ class Tap {
  public:
   virtual ~Tap() = default;
 
-  Stop Run(Wave& wave, const jit::Slot* slot);
+  Stop Run(Wave& wave, const Slot* slot);
 
   // They see the wave as it really is, and do the work.
   virtual bool Move(Wave& wave, const LaneMove& move) = 0;

@@ -47,8 +47,7 @@ void Twins::BeginTurn(const Step& step, Resident& resident) {
     twin.zeroed_scratch_dwords = scratch_rows;
   }
   twin_ = reinterpret_cast<Wave*>(memory.data());
-  std::copy_n(&real.sgprs[kFirstGroupRegister], kGroupRegisters,
-              &twin_->sgprs[kFirstGroupRegister]);
+  twin_->group_registers = &(group_registers_ = *real.group_registers);
 }
 
 Twins::Record& Twins::NewRecord() {

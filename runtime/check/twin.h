@@ -54,6 +54,7 @@ class Twins : public Tap {
   const Target& target_;
   const bool allows_copies_;
   Wave* twin_ = nullptr;
+  GroupRegisters group_registers_ = {};
   const Step* step_ = nullptr;
   std::deque<Record> records_;
   size_t recorded_ = 0;

@@ -1,5 +1,5 @@
 wavejit_layer(exec
   PRECOMPILED standard
-  SOURCES executor.cpp job.cpp kernel_launch.cpp runner.cpp scheduler.cpp stall_watch.cpp
-          stepper.cpp wave_pool.cpp
-  DEPENDS wavejit_jit wavejit_loader)
+  SOURCES executor.cpp job.cpp kernel_launch.cpp phases.cpp runner.cpp scheduler.cpp
+          stall_watch.cpp stepper.cpp wave_pool.cpp
+  DEPENDS wavejit_engine wavejit_loader spdlog::spdlog)

@@ -30,15 +30,8 @@ struct EntryState {
     uint8_t shift = 0;
   };
 
-  // The scalar register with the workgroup's id in a dimension, or kScalarRegisters. Only z may
-  // have a shift.
-  unsigned IdRegister(unsigned dimension) const {
-    const auto found = std::ranges::find(group_ids, dimension, &GroupId::dimension);
-    return found == group_ids.end() ? kScalarRegisters : found->sgpr;
-  }
-
   DeclaredRegisters Declared() const {
-    return {wave_size, vector_registers, accumulation_registers, constant_pointers};
+    return {wave_size, vector_registers, accumulation_registers};
   }
 
   unsigned wave_size = 32;
@@ -52,7 +45,9 @@ struct EntryState {
   std::optional<uint8_t> first_wave_sgpr;  // Gets bit 31 in the first wave of a workgroup.
   unsigned work_item_dimensions = 3;       // How many ids are packed into v0.
   bool bare = false;                       // Whether the code has no descriptor.
-  uint32_t constant_pointers = 0;          // As in DeclaredRegisters.
+  // A bit for each SGPR that starts a pointer to the arguments, the packet or the queue.
+  uint32_t constant_pointers = 0;
+  uint64_t fixed_sgprs = 0;  // A bit for each that is the same in every launch of the kernel.
 };
 
 // One kernel launch, as the hardware's command processor sees it.
@@ -61,8 +56,7 @@ struct Dispatch {
   unsigned RowAxis() const {
     if (grid[0] > block[0]) return 0;
     if (grid[1] > block[1]) return 1;
-    const bool has_shift = std::ranges::any_of(state.group_ids, &EntryState::GroupId::shift);
-    return grid[2] > block[2] && !has_shift ? 2 : 0;
+    return 2;
   }
 
   std::string kernel;  // Its name, for faults.
@@ -70,8 +64,9 @@ struct Dispatch {
   EntryState state;
   std::array<uint64_t, 3> grid = {1, 1, 1};  // In work-items; the last workgroups may be partial.
   std::array<uint32_t, 3> block = {1, 1, 1};
-  uint32_t lds_bytes = 0;      // As declared. The workgroup gets whole granules.
-  uint32_t scratch_bytes = 0;  // For each lane.
+  uint32_t lds_bytes = 0;         // As declared. The workgroup gets whole granules.
+  uint32_t static_lds_bytes = 0;  // Of those, what every launch of the kernel has.
+  uint32_t scratch_bytes = 0;     // For each lane.
 };
 
 }  // namespace wavejit

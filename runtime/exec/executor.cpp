@@ -7,7 +7,7 @@
 #include <deque>
 #include <thread>
 
-#include "jit/host.h"
+#include "jit/x86/host.h"
 #include "lib/support/status_macros.h"
 #include "lib/support/stopwatch.h"
 #include "llvm/Support/ThreadPool.h"
@@ -95,7 +95,7 @@ void Executor::AbandonAfterFork() {
 absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Dispatch& dispatch,
                                               const LaunchOptions& options) {
   const DefaultFloatMode float_mode;  // Checks and timing would set the caller's inexact flag.
-  WAVEJIT_RETURN_IF_ERROR(jit::TheHost().status);
+  WAVEJIT_RETURN_IF_ERROR(jit::x86::TheHost().status);
   WAVEJIT_RETURN_IF_ERROR(CheckDispatch(program.target(), dispatch));
   if (options.threads > kMaxThreads) {
     return absl::InvalidArgumentError("a launch takes at most " + std::to_string(kMaxThreads) +

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "jit/program.h"
+#include "jit/engine/program.h"
 #include "lib/machine/address_space.h"
 #include "lib/machine/fault.h"
 #include "runtime/exec/dispatch.h"

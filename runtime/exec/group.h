@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/machine/group_registers.h"
+#include "jit/engine/block.h"
+#include "lib/machine/group_frame.h"
 #include "runtime/exec/wave_pool.h"
 
 namespace wavejit {
@@ -25,12 +26,17 @@ struct Group {
     return member.wave != nullptr && member.waits > arrivals;
   }
 
+  GroupFrame& frame() const { return *reinterpret_cast<GroupFrame*>(frame_memory.data()); }
+
   uint64_t number = 0;
   GroupId id = {};
   AlignedBytes lds;
   std::vector<Member> members;
   uint32_t arrivals = 0;  // The fewest of any member, after the last round.
-  std::array<uint32_t, kGroupRegisters> registers = {};
+  std::unique_ptr<GroupRegisters> registers = std::make_unique<GroupRegisters>();
+  const jit::KernelCode* code = nullptr;  // If a region starts its waves.
+  AlignedBytes frame_memory;
+  bool has_launch_values = false;  // From an earlier workgroup of this launch.
 };
 
 }  // namespace wavejit

@@ -126,8 +126,10 @@ absl::Status SetUserSgprs(const Target& target, const KernelDescriptor& descript
   for (const UserSgpr pointer :
        {UserSgpr::kDispatchPointer, UserSgpr::kQueuePointer, UserSgpr::kKernargPointer}) {
     if (const auto first = descriptor.FindUserSgpr(pointer))
-      state.constant_pointers |= 3U << *first;
+      state.constant_pointers |= 1U << *first;
   }
+  if (const auto first = descriptor.FindUserSgpr(UserSgpr::kPrivateSegmentBuffer))
+    state.fixed_sgprs |= 15U << *first;
 
   const auto first = descriptor.FindUserSgpr(UserSgpr::kPreloadedArguments);
   if (!first) return absl::OkStatus();
@@ -180,6 +182,8 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
   // The scratch offset of the wave, which may come next, is 0.
   state.given_sgprs =
       next + (state.first_wave_sgpr ? 1 : 0) + (target.Has("architected_scratch") ? 0 : 1);
+  if (!target.Has("architected_scratch") && state.given_sgprs <= 64)
+    state.fixed_sgprs |= uint64_t{1} << (state.given_sgprs - 1);
   return absl::OkStatus();
 }
 
@@ -362,6 +366,7 @@ absl::StatusOr<Dispatch> MakeDispatch(const Target& target, const KernelDescript
   const uint64_t scratch_bytes =
       AlignUp(std::max(packet.private_segment_size, descriptor.private_segment_size), 4);
   WAVEJIT_RETURN_IF_ERROR(CheckSegments(target, dispatch.lds_bytes, scratch_bytes));
+  dispatch.static_lds_bytes = descriptor.group_segment_size;
   dispatch.scratch_bytes = scratch_bytes;
   dispatch.entry = packet.kernel_object + static_cast<uint64_t>(descriptor.entry_offset);
   std::ranges::copy(packet.grid_size, dispatch.grid.begin());

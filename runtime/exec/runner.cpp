@@ -5,45 +5,48 @@
 #include <numeric>
 #include <utility>
 
+#include <spdlog/spdlog.h>
+
 #include "absl/strings/str_format.h"
-#include "jit/facts.h"
-#include "jit/host.h"
+#include "jit/front/facts.h"
+
 #include "lib/loader/kernel.h"
-#include "lib/machine/work_item_ids.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace wavejit {
 namespace {
 
-// A kernel keeps its shortcut, and a small trial launch says little about the later ones.
-constexpr double kFewestWavesForOddShape = 32;
+// A guard that fails so often in one launch costs it time.
+constexpr uint64_t kMissesToLog = 1000;
 
-jit::GroupShape ChooseShape(const Dispatch& dispatch, double waves) {
-  const auto [x, y, z] = dispatch.block;
-  const unsigned items = x * y * z;
-  const unsigned lanes = dispatch.state.wave_size;
-  const unsigned chunk = jit::TheHost().chunk_lanes;
-  unsigned axis = x > 1 ? 0 : y > 1 ? 1 : 2;
-  if (items == 1 || axis >= dispatch.state.work_item_dimensions) axis = 0;
-  const unsigned width = dispatch.block[axis];
-  // In a full wave, runs of one lane are no quicker than a gather.
-  const bool is_full = items % lanes == 0 && width % 2 == 0;
-  const jit::GroupShape regular = {
-      .run = std::gcd(width, chunk), .lanes = std::min(items, lanes), .axis = axis};
-  const jit::GroupShape usual = is_full ? regular : jit::GroupShape{chunk, lanes};
-  if (waves < kFewestWavesForOddShape) return usual;
-  const unsigned pieces = WorkItemIds::Layout{dispatch.block, 3, lanes, chunk}.CountPieces();
-  const bool may_be_ragged = pieces <= WorkItemIds::kMaxPieces;
-  // A regular shortcut serves more kinds of access, and needs no masks.
-  const bool has_few_runs = std::min(items, chunk) / regular.run <= 2 * pieces;
-  if ((is_full || items < lanes) && (has_few_runs || !may_be_ragged)) return regular;
-  return may_be_ragged ? jit::GroupShape{pieces == 1 ? chunk : 1, lanes, pieces} : usual;
+// Launches whose dynamic LDS differs a little share a region.
+uint32_t SureLdsBytes(const Target& target, const Dispatch& dispatch) {
+  const uint32_t bytes = target.LdsAllocation(dispatch.lds_bytes);
+  const uint32_t grain = std::max(std::bit_floor(bytes) / 4, 1U);
+  return std::max(target.LdsAllocation(dispatch.static_lds_bytes), bytes - bytes % grain);
 }
 
-bool HasOnlyFullWaves(const Dispatch& dispatch) {
-  const auto [x, y, z] = dispatch.block;
-  return x * y * z % dispatch.state.wave_size == 0 && dispatch.grid[0] % x == 0 &&
-         dispatch.grid[1] % y == 0 && dispatch.grid[2] % z == 0;
+jit::KernelStart StartOf(const Target& target, const Dispatch& dispatch) {
+  const EntryState& state = dispatch.state;
+  jit::KernelStart start = {
+      .block = dispatch.block,
+      .dimensions = state.work_item_dimensions,
+      .lds_bytes = SureLdsBytes(target, dispatch),
+      .first_wave_sgpr = state.first_wave_sgpr.value_or(jit::KernelStart::kNone),
+      .constant_pointers = state.constant_pointers,
+      .given_sgprs = state.given_sgprs,
+      .fixed_sgprs = state.fixed_sgprs};
+  for (size_t i = 0; i < 3; ++i) {
+    if (dispatch.grid[i] % dispatch.block[i] != 0) start.is_whole = 0;
+  }
+  for (const EntryState::GroupId& id : state.group_ids) start.group_sgprs[id.dimension] = id.sgpr;
+  for (const auto& [i, index] : llvm::enumerate(state.wave_indices))
+    start.wave_indices.at(i) = {index.sgpr, index.shift};
+  for (uint64_t left = state.fixed_sgprs; left != 0; left &= left - 1) {
+    start.fixed_values[std::countr_zero(left)] = state.sgprs[std::countr_zero(left)];
+  }
+  return start;
 }
 
 }  // namespace
@@ -51,44 +54,45 @@ bool HasOnlyFullWaves(const Dispatch& dispatch) {
 DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
 DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }
 
-void Runner::Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed,
-                 double waves) {
-  const bool full_waves = !observed && HasOnlyFullWaves(dispatch);
-  if (translator.id() != translator_id_ || tier != purpose_.tier ||
-      full_waves != purpose_.full_waves) {
-    recent_.fill({});
-  }
+void Runner::Use(Translator& translator, const Target& target, const Dispatch& dispatch, Tier tier,
+                 bool observed) {
+  if (translator.id() != translator_id_ || tier != purpose_.tier) recent_.fill({});
   translator_ = &translator;
   translator_id_ = translator.id();
-  purpose_ = {tier,
-              observed,
-              full_waves,
-              dispatch.entry,
-              dispatch.state.mode,
-              dispatch.kernel,
-              waves,
-              ChooseShape(dispatch, waves)};
-  purpose_.shape.id_register =
-      dispatch.state.IdRegister(waves < kFewestWavesForOddShape ? 0 : dispatch.RowAxis());
-  purpose_.shape.has_one_item =
-      std::ranges::all_of(dispatch.block, [](auto each) { return each == 1; });
+  purpose_ = {tier, observed, dispatch.entry, dispatch.state.mode, dispatch.kernel};
+  if (tier != Tier::kPatterns && !observed) purpose_.start = StartOf(target, dispatch);
   failure_ = absl::OkStatus();
 }
 
+bool Runner::IsCancelled() {
+  if (is_cancelled && is_cancelled()) failure_ = absl::CancelledError("the launch was cancelled");
+  return !failure_.ok();
+}
+
+const jit::KernelVersion* Runner::FindKernel() {
+  if (!purpose_.start) return nullptr;
+  const absl::StatusOr<const jit::KernelVersion*> version = translator_->KernelFor(purpose_);
+  failure_ = version.status();
+  if (!version.ok()) recent_.fill({});  // The first wave then reports it.
+  return version.value_or(nullptr);
+}
+
 const jit::Block* Runner::Find(uint64_t pc, uint32_t mode, Recent& recent) {
-  if (is_cancelled && is_cancelled()) {
-    failure_ = absl::CancelledError("the launch was cancelled");
-    return nullptr;
-  }
+  if (IsCancelled()) return nullptr;
   const absl::StatusOr<const jit::Block*> block = translator_->BlockAt(pc, mode, purpose_);
   failure_ = block.status();
   if (block.ok()) recent = {pc, mode, *block};
   return block.value_or(nullptr);
 }
 
-const jit::LiveIn* Runner::LiveInAtEntry() {
-  const jit::Block* block = BlockAt(purpose_.entry, purpose_.mode);
-  return block == nullptr ? nullptr : block->live_in.load(std::memory_order_acquire);
+Stop Runner::Resume(Wave& wave) {
+  for (;;) {
+    const Slot* slot = SlotOfEntry(wave);
+    const Stop stop = RunSlots(wave, slot);
+    if (stop != Stop::kUncompiled) return stop;
+    if (IsCancelled() || !(failure_ = translator_->Complete(SlotOfEntry(wave))).ok())
+      return Stop::kUnsupported;
+  }
 }
 
 bool Runner::PassOnHeat(uint64_t pc, uint32_t mode) {
@@ -97,6 +101,20 @@ bool Runner::PassOnHeat(uint64_t pc, uint32_t mode) {
 }
 
 void Runner::Report(MemoryPort& port) {
+  if (std::exchange(port.total_misses, 0) >= kMissesToLog &&
+      spdlog::should_log(spdlog::level::debug)) {
+    for (const Misses& misses : port.misses) {
+      if (misses.irregular + misses.outside < kMissesToLog) continue;
+      spdlog::debug(
+          "kernel {}: the guard of '{}' at offset {:#x} failed {} times because its lanes did not "
+          "lie as assumed, and {} times because they were not all in the buffer that it used last, "
+          "or in LDS",
+          purpose_.kernel, translator_->Describe(misses.pc), misses.pc - purpose_.entry,
+          misses.irregular, misses.outside);
+    }
+    port.misses.fill({});
+  }
+
   if (port.approximations == decltype(port.approximations){}) return;
   translator_->NoteApproximations(port.approximations);
   port.approximations = {};
@@ -106,7 +124,7 @@ Stop Runner::Step(Wave& wave) {
   const absl::StatusOr<const jit::Block*> block =
       translator_->InstructionsAt(wave.pc, wave.mode, 1);
   failure_ = block.status();
-  return block.ok() ? jit::RunSlots(wave, (*block)->first()) : Stop::kUnsupported;
+  return block.ok() ? RunSlots(wave, (*block)->first()) : Stop::kUnsupported;
 }
 
 std::string Runner::WhyUnsupported(const Wave& wave, const Target& target,

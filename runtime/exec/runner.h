@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "absl/status/status.h"
-#include "jit/translator.h"
+#include "jit/engine/translator.h"
 #include "lib/machine/fault.h"
 #include "runtime/exec/wave_pool.h"
 
@@ -25,31 +25,24 @@ class DefaultFloatMode {
 // Takes one host thread's waves from block to block, where native code cannot.
 class Runner {
  public:
-  // The dispatch must last until the next call. `waves` is about how many this thread will run.
-  void Use(Translator& translator, const Dispatch& dispatch, Tier tier, bool observed,
-           double waves);
+  // The dispatch must last until the next call.
+  void Use(Translator& translator, const Target& target, const Dispatch& dispatch, Tier tier,
+           bool observed);
+
   // Asked before code is made, which may take long. True stops the wave.
   std::function<bool()> is_cancelled;
-  // What the kernel needs at its start; null if that may be any register.
-  const jit::LiveIn* LiveInAtEntry();
-  // Passes on the approximate instructions that regions have run.
+  // The region that can start the launch's waves, once it is ready. Null if there will be none.
+  const jit::KernelVersion* FindKernel();
+  void ForgoKernel() { purpose_.start.reset(); }
+
+  // Passes on the approximate instructions that regions have run, and logs the guards that fail
+  // often.
   void Report(MemoryPort& port);
 
   // Never gives kContinue. A failure to make native code shows as kUnsupported.
   [[gnu::always_inline]] Stop Run(Wave& wave) {
     for (;;) {
-      const uint64_t pc = wave.pc;
-      const uint32_t mode = wave.mode;
-      const jit::Block* block = BlockAt(pc, mode);
-      if (block == nullptr) return Stop::kUnsupported;
-      const jit::Slot* slot = block->entry.load(std::memory_order_acquire);
-      const int64_t fuel = wave.fuel;
-      Stop stop = jit::RunSlots(wave, slot);
-      if (stop == Stop::kRefused) stop = Step(wave);
-      if (purpose_.tier == Tier::kAuto && slot == block->first() &&
-          (heat_ += fuel - wave.fuel) > kHeatStep && !PassOnHeat(pc, mode)) {
-        return Stop::kUnsupported;
-      }
+      const Stop stop = wave.entry != 0 ? Resume(wave) : RunFromPc(wave);
       if (stop != Stop::kContinue) return stop;
       // A loop of computed jumps passes no other check.
       if (wave.fuel < -kOverdraft) return Stop::kOutOfFuel;
@@ -70,6 +63,25 @@ class Runner {
     uint64_t mode = UINT64_MAX;
     const jit::Block* block = nullptr;
   };
+
+  [[gnu::always_inline]] Stop RunFromPc(Wave& wave) {
+    const uint64_t pc = wave.pc;
+    const uint32_t mode = wave.mode;
+    const jit::Block* block = BlockAt(pc, mode);
+    if (block == nullptr) return Stop::kUnsupported;
+    const Slot* slot = block->entry.load(std::memory_order_acquire);
+    const int64_t fuel = wave.fuel;
+    const Stop stop = RunSlots(wave, slot);
+    if (purpose_.tier == Tier::kAuto && slot == block->first() &&
+        (heat_ += fuel - wave.fuel) > kHeatStep && !PassOnHeat(pc, mode)) {
+      return Stop::kUnsupported;
+    }
+    return stop == Stop::kUncompiled ? Resume(wave) : stop;
+  }
+
+  // For a wave that stands inside a region.
+  Stop Resume(Wave& wave);
+  bool IsCancelled();
 
   const jit::Block* BlockAt(uint64_t pc, uint32_t mode) {
     Recent& recent = recent_[pc / 4 % recent_.size()];

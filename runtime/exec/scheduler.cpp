@@ -27,17 +27,6 @@ constexpr uint64_t kInstructionsPerByte = 4;
 // Neighbouring workgroups touch neighbouring memory, so a thread claims several.
 constexpr uint64_t kMaxClaim = 64;
 
-// In waves that pass through a shortcut. One that leaves it early may have run a loop there that
-// the region runs faster.
-constexpr int64_t kCostOfLeaving = 4;
-constexpr int64_t kMaxShortcutCredit = 32;
-
-// One wide load would wait for the narrow stores before it, and so for every store of the wave's
-// that has missed the cache.
-void CopyGroupRegisters(const volatile uint32_t* from, uint32_t* to) {
-  for (unsigned i = 0; i < kGroupRegisters; ++i) to[i] = from[i];
-}
-
 }  // namespace
 
 bool Scheduler::Admit() {
@@ -67,7 +56,8 @@ bool Scheduler::Admit() {
   group.lds.Zeros(waves_.lds_bytes());
   group.members.clear();
   group.arrivals = 0;
-  group.registers = {};
+  *group.registers = {};
+  group.code = nullptr;
   return true;
 }
 
@@ -145,24 +135,6 @@ uint64_t Scheduler::InstructionsLeft() const {
   return *limit - std::min(*limit, used);
 }
 
-uint64_t Scheduler::CountAffordable(const Group& group, const jit::LiveIn& live_in) const {
-  if (!job_->options.max_instructions) return UINT64_MAX;
-  // A wave's loops stop within a turn, and the rest of a shortcut is shorter than one.
-  const uint64_t most = 2 * kTurnInstructions * (live_in.shortcut_needs.barriers + 1);
-  return InstructionsLeft() / (most * group.members.size());
-}
-
-Stop Scheduler::RunCarefulTurn(Group& group, unsigned index, int64_t& fuel) {
-  const LaunchOptions& options = job_->options;
-  Wave& wave = *group.members[index].wave;
-  wave.fuel = fuel = static_cast<int64_t>(std::min<uint64_t>(fuel, InstructionsLeft()));
-  CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
-  const Stop stop =
-      options.observer != nullptr ? options.observer->Run(group, index) : runner_.Run(wave);
-  CopyGroupRegisters(&wave.sgprs[kFirstGroupRegister], group.registers.data());
-  return stop;
-}
-
 bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   Job& job = *job_;
   Wave& wave = *member.wave;
@@ -201,114 +173,89 @@ uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   return std::min(claimed_end_ - next_claimed_, after - (ends_short && after != 0 ? 1 : 0));
 }
 
-[[gnu::target("avx2,bmi2")]] Stop Scheduler::RunShortcuts(Group& group, unsigned& index,
-                                                          const jit::LiveIn& live_in) {
-  Wave& wave = *waves_.Start(index, group.lds.data(), &live_in);
-  wave.fuel = 0;
-  wave.shortcut_phase = wave.shortcut_instructions = wave.polled = 0;
-  if (careful_) CopyGroupRegisters(group.registers.data(), &wave.sgprs[kFirstGroupRegister]);
-  const uint32_t barriers = live_in.shortcut_needs.barriers;
-  const auto count = static_cast<unsigned>(group.members.size());
-  if (barriers != 0) waves_.ReadyParking(count);
-  const bool goes_on = index == 0 && waves_.FollowsRow(live_in.shortcut_needs.shape);
-  const uint64_t affordable = std::max<uint64_t>(CountAffordable(group, live_in), 1);
-  const uint32_t repeats = wave.later_groups =
-      goes_on ? std::min(CountAlikeAfter(group), affordable - 1) : 0;
-  const Stop stop = jit::RunSlots(wave, live_in.shortcut);
-  const uint32_t ended = repeats - wave.later_groups;
-  if (ended != 0) {  // The group now stands for the last one that began.
-    waves_.MoveAlongRow(ended);
-    group.number += ended;
+bool Scheduler::CanAffordPhases(const Group& group) const {
+  return InstructionsLeft() >
+         Phases::kBudget + 2 * (kTurnInstructions + uint64_t{group.code->instructions});
+}
+
+bool Scheduler::EndTurn(Group& group, Member& member, Stop stop, int64_t fuel) {
+  Wave& wave = *member.wave;
+  if (stop == Stop::kEnd) {
+    ++(*group.registers)[kEndedWavesRegister - kFirstGroupRegister];
+    // This may be the thread's last turn, so its count must be tested against the limit.
+    if (job_->options.max_instructions && next_claimed_ == claimed_end_) next_poll_ = 0;
+  }
+  instructions_ += fuel - wave.fuel;
+  member.arrivals = wave.sgprs[kBarrierArrivalsRegister];
+  if (stop == Stop::kBarrier) ++member.waits;
+  const bool usual = stop == Stop::kEnd || (stop == Stop::kBarrier && wave.polled == 0);
+  member.spinning = false;
+  if ((!usual || instructions_ >= next_poll_) && !AfterUnusualTurn(group, member, stop))
+    return false;
+  progressed_ |= stop >= Stop::kBarrier;
+  if (stop == Stop::kEnd) {
+    waves_.Free(&wave);
+    member = {nullptr, Member::kEnded, Member::kEnded};
+  }
+  return true;
+}
+
+bool Scheduler::RunTurn(Group& group, unsigned index) {
+  Member& member = group.members[index];
+  if (member.wave == nullptr) {
+    member.wave = group.code != nullptr
+                      ? phases_.Start(group, index)
+                      : waves_.Start(index, group.lds.data(), group.registers.get());
+  }
+  Wave& wave = *member.wave;
+  const int64_t fuel = wave.fuel = static_cast<int64_t>(std::min<uint64_t>(
+      member.spinning ? kSpinningTurnInstructions : kTurnInstructions, InstructionsLeft()));
+  wave.polled = 0;
+  Observer* observer = job_->options.observer;
+  return EndTurn(group, member,
+                 observer != nullptr ? observer->Run(group, index) : runner_.Run(wave), fuel);
+}
+
+bool Scheduler::RunPhases(Group& group, unsigned& index) {
+  const Phases::Outcome outcome = phases_.Run(group, CountAlikeAfter(group));
+  instructions_ += outcome.instructions;
+  progressed_ |= outcome.instructions != 0;
+  if (const uint32_t ended = outcome.ended_groups; ended != 0) {
     const unsigned axis = job_->dispatch.RowAxis();
-    group.id[axis] = last_id_[axis] += ended;
+    group.number += ended;
+    group.id[axis] += ended;
+    last_id_ = group.id;
     next_claimed_ += ended;
     finished_ += ended;
   }
-  if (careful_) CopyGroupRegisters(&wave.sgprs[kFirstGroupRegister], group.registers.data());
-  const unsigned last = wave.sgprs[kWaveIndexRegister];
-  if (stop != Stop::kEnd) waves_.Renumber(wave, index, last, live_in);
-  const uint32_t phase = group.arrivals = wave.shortcut_phase;
-  const auto unpark = [&](unsigned from, unsigned to, uint32_t waits) {
-    for (unsigned i = from; i < to; ++i) {
-      group.members[i] = {waves_.Unpark(i, wave.lds, live_in), waits, waits};
-    }
-  };
-  if (phase == barriers) {
-    std::fill(&group.members[index], &group.members[last],
-              Member{nullptr, Member::kEnded, Member::kEnded});
-    group.registers[kEndedWavesRegister - kFirstGroupRegister] += last - index;
-  } else {
-    unpark(0, last, phase + 1);
-  }
-  group.members[last] = {&wave, phase, phase};  // The caller retires it, if it has ended.
-  if (phase != 0) unpark(last + 1, count, phase);
-  instructions_ -= wave.fuel;
-  const int64_t passed = int64_t{ended + phase} * count + last - index;
-  const bool left_early = stop == Stop::kContinue && (barriers == 0 || phase < barriers);
-  shortcut_credit_ =
-      std::min(shortcut_credit_ + passed - (left_early ? kCostOfLeaving : 0), kMaxShortcutCredit);
-  index = last;
-  return stop;
+  Member& member = group.members[index = outcome.index];
+  const bool goes_on = outcome.stop == Stop::kContinue || outcome.stop == Stop::kUncompiled;
+  return EndTurn(group, member, goes_on ? runner_.Run(*member.wave) : outcome.stop,
+                 kTurnInstructions);
 }
 
-template <bool kCareful>
-[[gnu::target("avx2,bmi2")]] bool Scheduler::RunRound(Group& group) {
-  const jit::LiveIn* live_in = nullptr;
-  if (group.members.empty()) {
-    group.members.resize(waves_.Enter(group.id));
-    if (job_->options.observer == nullptr) live_in = runner_.LiveInAtEntry();
-  }
+void Scheduler::Begin(Group& group) {
+  group.members.resize(waves_.Enter(group.id));
+  const jit::KernelCode* code =
+      kernel_ == nullptr ? nullptr : kernel_->load(std::memory_order_acquire);
+  if (code == nullptr || phases_.Enter(group, *code, job_->dispatch)) return;
+  kernel_ = nullptr;
+  runner_.ForgoKernel();
+}
+
+bool Scheduler::RunRound(Group& group) {
+  if (group.members.empty()) Begin(group);
   const auto count = static_cast<unsigned>(group.members.size());
-  uint32_t arrivals = Member::kEnded;
-  bool ran = false;
-  bool has_shortcut = live_in != nullptr && live_in->shortcut != nullptr &&
-                      waves_.SuitsShortcut(*live_in) &&
-                      (!kCareful || CountAffordable(group, *live_in) != 0);
-  if (has_shortcut && shortcut_credit_ < 0) ++shortcut_credit_, has_shortcut = false;
-  for (unsigned i = 0; i < count; ++i) {
-    Stop stop = Stop::kContinue;
-    int64_t burnt = 0;
-    if (has_shortcut) {
-      const unsigned first = i;
-      stop = RunShortcuts(group, i, *live_in);
-      burnt = group.members[i].wave->shortcut_instructions;
-      // If it ended no wave, it is unlikely to end the next.
-      has_shortcut = i != first && live_in->shortcut_needs.barriers == 0;
-      if (i != first) arrivals = std::min(arrivals, group.members[first].arrivals);
-    }
-    Member& member = group.members[i];
-    if (member.waits <= group.arrivals || count == 1) {  // A lone wave has no barrier.
-      ran = true;
-      if (member.wave == nullptr) member.wave = waves_.Start(i, group.lds.data(), live_in);
-      Wave& wave = *member.wave;
-      int64_t fuel = (member.spinning ? kSpinningTurnInstructions : kTurnInstructions) - burnt;
-      wave.fuel = fuel;
-      if (burnt == 0) wave.polled = 0;
-      if (stop == Stop::kContinue) {
-        stop = kCareful ? RunCarefulTurn(group, i, fuel) : runner_.Run(wave);
-      }
-      if (kCareful && stop == Stop::kEnd) {
-        ++group.registers[kEndedWavesRegister - kFirstGroupRegister];
-        // This may be the thread's last turn, so its count must be tested against the limit.
-        if (job_->options.max_instructions && next_claimed_ == claimed_end_) next_poll_ = 0;
-      }
-      instructions_ += fuel - wave.fuel;
-      member.arrivals = wave.sgprs[kBarrierArrivalsRegister];
-      if (stop == Stop::kBarrier) ++member.waits;
-      const bool usual = stop == Stop::kEnd || (stop == Stop::kBarrier && wave.polled == 0);
-      member.spinning = false;
-      if ((!usual || instructions_ >= next_poll_) && !AfterUnusualTurn(group, member, stop)) {
-        return false;
-      }
-      progressed_ |= stop >= Stop::kBarrier;
-      if (stop == Stop::kEnd) {
-        waves_.Free(&wave);
-        member = {nullptr, Member::kEnded, Member::kEnded};
-      }
-    }
-    arrivals = std::min(arrivals, member.arrivals);
+  unsigned index = 0;
+  bool ran = Phases::CanRun(group) && CanAffordPhases(group);
+  if (ran && !RunPhases(group, index)) return false;
+  for (index += ran ? 1 : 0; index < count; ++index) {
+    if (group.members[index].waits > group.arrivals && count != 1)
+      continue;  // A lone wave has no barrier.
+    ran = true;
+    if (!RunTurn(group, index)) return false;
   }
-  group.arrivals = arrivals;
+  group.arrivals = std::ranges::min(group.members, {}, &Member::arrivals).arrivals;
   if (!ran) return ReportDeadlock(group, "every wave waits for it, and not all have signalled it");
   return !job_->stopped.load(std::memory_order_relaxed);
 }
@@ -318,7 +265,7 @@ bool Scheduler::Sweep(StallWatch& watch) {
   progressed_ = false;
   for (size_t i = 0; i < resident_;) {
     Group& group = groups_[i];
-    if (!(careful_ ? RunRound<true>(group) : RunRound<false>(group))) return false;
+    if (!RunRound(group)) return false;
     if (group.arrivals != Member::kEnded) {
       ++i;
       continue;
@@ -345,16 +292,12 @@ void Scheduler::Work(Job& job) {
   const DefaultFloatMode float_mode;
   const Target& target = job.program.target();
   job_ = &job;
-  careful_ = job.options.max_instructions || job.options.observer != nullptr ||
-             target.Has("split_barrier");
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = waited_ = 0;
-  shortcut_credit_ = kMaxShortcutCredit;
-  const auto [x, y, z] = job.dispatch.block;
-  const uint32_t group_waves = (x * y * z - 1) / job.dispatch.state.wave_size + 1;
-  runner_.Use(job.program.translator(job.dispatch.state.Declared()), job.dispatch, job.options.tier,
-              /*observed=*/false,
-              static_cast<double>(job.total_groups) * group_waves / job.threads);
+  for (Group& group : groups_) group.has_launch_values = false;
+  runner_.Use(job.program.translator(job.dispatch.state.Declared()), target, job.dispatch,
+              job.options.tier, /*observed=*/false);
   runner_.is_cancelled = [&job] { return job.Poll(), job.Cancelled(); };
+  kernel_ = job.options.observer == nullptr ? runner_.FindKernel() : nullptr;
   waves_.Begin(target, job.dispatch, port_);
 
   StallWatch watch(job, port_);

@@ -6,6 +6,7 @@
 
 #include "runtime/exec/group.h"
 #include "runtime/exec/job.h"
+#include "runtime/exec/phases.h"
 #include "runtime/exec/runner.h"
 
 namespace wavejit {
@@ -32,20 +33,19 @@ class Scheduler {
   bool AdmitMore();
   // All these give false once the job has stopped.
   bool Sweep(StallWatch& watch);
-  // Gives each wave that can go on a turn. A careful round heeds what most launches do not need.
-  template <bool kCareful>
-  [[gnu::target("avx2,bmi2")]] bool RunRound(Group& group);
-  // The claimed workgroups that follow a new one in its row and can start in the same state.
+  // Gives each wave that can go on a turn.
+  bool RunRound(Group& group);
+  void Begin(Group& group);
+  // The claimed workgroups that follow a new one in its row and have its shape.
   uint64_t CountAlikeAfter(const Group& group) const;
-  // Takes waves from `index` on through the shortcut, and then those of like workgroups, until one
-  // does not end there. Gives the last one's stop, and points `group` and `index` at it.
-  [[gnu::target("avx2,bmi2")]] Stop RunShortcuts(Group& group, unsigned& index,
-                                                 const jit::LiveIn& live_in);
   // Before the launch's limit, as far as this thread knows.
   uint64_t InstructionsLeft() const;
-  // How many such workgroups can take the shortcut, and surely stay within the limit.
-  uint64_t CountAffordable(const Group& group, const jit::LiveIn& live_in) const;
-  Stop RunCarefulTurn(Group& group, unsigned index, int64_t& fuel);
+  // Whether a run of phases would surely stay within that.
+  bool CanAffordPhases(const Group& group) const;
+  // Points `index` at the wave whose turn came last.
+  bool RunPhases(Group& group, unsigned& index);
+  bool RunTurn(Group& group, unsigned index);
+  bool EndTurn(Group& group, Member& member, Stop stop, int64_t fuel);
   bool AfterUnusualTurn(Group& group, Member& member, Stop stop);
   bool Report(const Group& group, const Member& member, Stop stop, FaultKind kind = {},
               std::string cause = {});
@@ -55,11 +55,13 @@ class Scheduler {
 
   MemoryPort port_;
   WavePool waves_;
+  Phases phases_{waves_, port_};
   Runner runner_;
+  const jit::KernelVersion* kernel_ = nullptr;
   std::vector<Group> groups_;  // The resident ones first.
 
   Job* job_ = nullptr;
-  bool careful_ = false;
+
   size_t resident_ = 0;
   uint64_t next_claimed_ = 0;
   uint64_t claimed_end_ = 0;
@@ -69,8 +71,7 @@ class Scheduler {
   uint64_t next_poll_ = 0;  // In instructions, which are cheaper to count than time.
   bool progressed_ = false;
   uint64_t impatience_ = 0;
-  uint64_t waited_ = 0;          // About how many instructions added to it.
-  int64_t shortcut_credit_ = 0;  // While it is negative, workgroups do without the shortcut.
+  uint64_t waited_ = 0;  // About how many instructions added to it.
 };
 
 }  // namespace wavejit

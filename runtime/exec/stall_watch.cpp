@@ -45,11 +45,13 @@ size_t StallWatch::Digest(std::span<const Group> groups) const {
   const size_t row = size_t{4} * state.wave_size;
   for (const Group& group : groups) {
     add(group.lds.data(), job_.program.target().LdsAllocation(job_.dispatch.lds_bytes));
+    add(group.registers->data(), sizeof *group.registers);
     for (const Group::Member& member : group.members) {
       Wave* wave = member.wave;
       if (wave == nullptr || group.IsWaiting(member)) continue;
       add(wave->sgprs.data(), sizeof wave->sgprs);
       add(&wave->pc, sizeof wave->pc);
+      add(reinterpret_cast<const uint8_t*>(wave) - wave->frame_bytes, wave->frame_bytes);
       add(wave->vgprs(), row * job_.program.target().vector_registers);
       add(wave->scratch, row * wave->zeroed_scratch_dwords);
     }

@@ -11,7 +11,7 @@ struct Stepper::State {
   State(const Target& target, const AddressSpace& memory, Dispatch dispatch)
       : target(target), dispatch(std::move(dispatch)), port(memory) {}
 
-  void Use(Tier tier) { runner.Use(*translator, dispatch, tier, /*observed=*/true, /*waves=*/1); }
+  void Use(Tier tier) { runner.Use(*translator, target, dispatch, tier, /*observed=*/true); }
 
   template <typename Advance>
   StepResult Take(Advance advance) {
@@ -39,6 +39,7 @@ struct Stepper::State {
   WavePool pool;
   Runner runner;
   AlignedBytes lds;
+  GroupRegisters group_registers = {};
   Translator* translator = nullptr;
   Wave* wave = nullptr;
   uint64_t instructions = 0;
@@ -59,8 +60,8 @@ absl::StatusOr<std::unique_ptr<Stepper>> Stepper::Create(const Program& program,
   state->Use(Tier::kPatterns);
   state->pool.Begin(target, state->dispatch, state->port);
   state->pool.Enter({});
-  state->wave =
-      state->pool.Start(0, state->lds.Zeros(target.LdsAllocation(dispatch.lds_bytes)), nullptr);
+  state->wave = state->pool.Start(0, state->lds.Zeros(target.LdsAllocation(dispatch.lds_bytes)),
+                                  &state->group_registers);
   std::unique_ptr<Stepper> stepper(new Stepper(std::move(state)));
   // The caller sees the registers that the kernel does not declare, too.
   std::ranges::fill(stepper->vgprs().subspan(dispatch.state.wave_size), 0);
@@ -86,6 +87,7 @@ uint64_t Stepper::pc() const { return state_->wave->pc; }
 
 void Stepper::set_pc(uint64_t pc) {
   state_->wave->pc = pc;
+  state_->wave->entry = 0;
   state_->ended = false;
   state_->fault.reset();
 }

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "jit/host.h"
 #include "lib/machine/services.h"
 
 namespace wavejit {
@@ -28,8 +27,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .port = &port,
             .lds_bytes = target.LdsAllocation(dispatch.lds_bytes),
             .scratch_bytes = dispatch.scratch_bytes,
-            .work_item_ids = ids_.get(),
-            .parked = parked_.data(),
+
             .reads_lds_whole = target.Has("whole_lds_reads")};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
@@ -39,16 +37,12 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
   lanes_ = state.wave_size;
   declared_vectors_ = state.vector_registers + state.accumulation_registers;
-  row_register_ = state.IdRegister(dispatch.RowAxis());
-  numbers_waves_ = !state.wave_indices.empty() || state.first_wave_sgpr;
-  if (layout_.dimensions != state.work_item_dimensions || layout_.wave_size != lanes_) {
-    // No workgroup has these lengths, so the first fills the ids.
-    layout_ = {{}, state.work_item_dimensions, lanes_, jit::TheHost().chunk_lanes};
-  }
+  frame_bytes_ = state.Declared().frame_bytes();
+  // No workgroup has these lengths, so the first fills the ids.
+  if (layout_.dimensions != state.work_item_dimensions) layout_ = {{}, state.work_item_dimensions};
   used_ = 0;
   spare_ = nullptr;
   free_.clear();
-  parked_ = {};
 }
 
 void WavePool::Shape(const GroupId& group) {
@@ -61,35 +55,6 @@ void WavePool::Shape(const GroupId& group) {
   }
   work_items_ = layout_.items();
   if (!same) ids_->Fill(layout_);
-}
-
-bool WavePool::ReadsWaveNumber(const jit::LiveIn& live) const {
-  const EntryState& state = dispatch_->state;
-  return state.first_wave_sgpr ||
-         std::ranges::any_of(state.wave_indices, [&](const EntryState::WaveIndex& id) {
-           return !std::ranges::binary_search(live.unnamed_scalars, id.sgpr) &&
-                  (id.sgpr < jit::LiveIn::kFirst ||
-                   std::ranges::binary_search(live.scalars, id.sgpr));
-         });
-}
-
-void WavePool::Renumber(Wave& wave, unsigned from, unsigned to, const jit::LiveIn& live) const {
-  for (const EntryState::WaveIndex& id : dispatch_->state.wave_indices) {
-    if (std::ranges::binary_search(live.unnamed_scalars, id.sgpr))
-      wave.sgprs[id.sgpr] += (to - from) << id.shift;
-  }
-}
-
-Wave* WavePool::Unpark(unsigned index, uint8_t* lds, const jit::LiveIn& live) {
-  const EntryState& state = dispatch_->state;
-  Wave& wave = *std::exchange(parked_[index], nullptr);
-  wave.lds = lds;
-  for (const unsigned number : live.unnamed_scalars) wave.sgprs[number] = first_.sgprs[number];
-  for (const unsigned number : live.unnamed_vectors) {
-    if (state.Declared().HasVector(number)) CopyRow(wave, number, kZeros.data());
-  }
-  Renumber(wave, 0, index, live);
-  return &wave;
 }
 
 unsigned WavePool::Enter(const GroupId& group) {
@@ -105,34 +70,55 @@ unsigned WavePool::Enter(const GroupId& group) {
 }
 
 Wave& WavePool::Take() {
+  if (spare_ != nullptr) return *std::exchange(spare_, nullptr);
   if (!free_.empty()) {
     Wave& wave = *free_.back();
     free_.pop_back();
     return wave;
   }
   if (used_ == memory_.size()) memory_.emplace_back();
-  Wave& wave = *new (memory_[used_++].Reserve(wave_bytes_)) Wave(first_);
+  // Large allocations all start alike in a page, and so would compete for the same cache sets.
+  const size_t before = frame_bytes_ + used_ * 13 % 64 * 64;
+  Wave& wave = *new (memory_[used_++].Reserve(before + wave_bytes_) + before) Wave(first_);
   wave.scratch = wave.vgprs() + register_bytes_ / 4;
   return wave;
 }
 
-void WavePool::Clear(Wave& wave) const {
+Wave* WavePool::StartBlank(unsigned index, uint8_t* lds, GroupRegisters* registers) {
+  Wave& wave = Take();
+  wave.pc = first_.pc;
+  wave.mode = first_.mode;
+  wave.lds = lds;
+  wave.group_registers = registers;
+  wave.zeroed_scratch_dwords = wave.polled = wave.entry = wave.frame_bytes = 0;
+  wave.sgprs[kBarrierArrivalsRegister] = wave.sgprs[kInterruptRegister] = 0;
+  wave.sgprs[kWaveIndexRegister] = index;
+  return &wave;
+}
+
+Wave* WavePool::Start(unsigned index, uint8_t* lds, GroupRegisters* registers) {
   const EntryState& state = dispatch_->state;
+  Wave& wave = *StartBlank(index, lds, registers);
   wave.sgprs = first_.sgprs;
-  std::memset(wave.vgprs() + lanes_, 0,
-              size_t{4} * lanes_ * (std::max(state.vector_registers, 1U) - 1));
+  Number(wave, index);
+  const unsigned first_item = index * lanes_;
+  const uint64_t exec = UINT64_MAX >> (64 - std::min(lanes_, work_items_ - first_item));
+  std::memcpy(&wave.sgprs[kExecRegister], &exec, sizeof exec);
+
+  const size_t row_bytes = size_t{4} * lanes_;
+  std::memcpy(wave.vgprs(), &ids_->packed[first_item], row_bytes);
+  std::memset(wave.vgprs() + lanes_, 0, row_bytes * (std::max(state.vector_registers, 1U) - 1));
   // An empty memset is a masked store, which is very slow where no page has been touched.
-  if (state.accumulation_registers == 0) return;
-  std::memset(wave.vgprs() + size_t{kFirstAgpr} * lanes_, 0,
-              size_t{4} * lanes_ * state.accumulation_registers);
+  if (state.accumulation_registers != 0) {
+    std::memset(wave.vgprs() + size_t{kFirstAgpr} * lanes_, 0,
+                row_bytes * state.accumulation_registers);
+  }
+  return &wave;
 }
 
 void WavePool::Number(Wave& wave, unsigned index) const {
   const EntryState& state = dispatch_->state;
-  if (const auto sgpr = state.first_wave_sgpr) wave.sgprs[*sgpr] = first_.sgprs[*sgpr];
-  for (const EntryState::WaveIndex& id : state.wave_indices) {
-    wave.sgprs[id.sgpr] = first_.sgprs[id.sgpr];
-  }
+  wave.sgprs[kWaveIndexRegister] = index;
   for (const EntryState::WaveIndex& id : state.wave_indices) {
     wave.sgprs[id.sgpr] += index << id.shift;
   }

@@ -57,7 +57,7 @@ def test_damaged_entries_are_rebuilt(cache, tier):
 def test_any_one_missing_piece_is_made_again(cache):
     check_run()
     whole = entries(cache)
-    assert len(whole) == 3  # A plan, a function and a shortcut.
+    assert len(whole) == 2  # A plan and its one piece.
     for path in whole:
         path.unlink()
         check_run()

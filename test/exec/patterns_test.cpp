@@ -2,7 +2,7 @@
 #include <set>
 
 #include "absl/strings/str_format.h"
-#include "jit/inspect.h"
+#include "jit/engine/inspect.h"
 #include "lib/isa/disassembler.h"
 #include "runtime/exec/stepper.h"
 #include "test/exec/machine.h"

@@ -1,4 +1,4 @@
-#include "jit/instruction_set.h"
+#include "jit/engine/instruction_set.h"
 
 // The first byte chooses a target and a wave size. The rest is decoded and lowered.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

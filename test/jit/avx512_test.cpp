@@ -1,11 +1,10 @@
 #include <string>
 
-#include "jit/compiler.h"
-#include "jit/lower/builder.h"
-#include "jit/pattern.h"
-#include "jit/region/region_compiler.h"
-#include "lib/isa/assembler.h"
-#include "test/catch.h"
+#include "jit/engine/region_compiler.h"
+#include "jit/front/pattern.h"
+#include "jit/x86/builder.h"
+#include "jit/x86/pattern_function.h"
+#include "test/jit/snippet.h"
 
 namespace wavejit::jit {
 namespace {
@@ -30,12 +29,13 @@ TEST_CASE("patterns compile for AVX-512 on any host") {
   Decoder decoder(target, **pcode::EmbeddedGeneration(target.generation), 32);
   const Decoded decoded = decoder.Decode(AssembleSnippet(source, target, 32).value(), 0).value();
 
-  Compiler compiler({"x86-64-v4", "", 16});
+  x86::Compiler compiler({"x86-64-v4", "", 16});
   llvm::LLVMContext context;
   const auto module = compiler.NewModule(context);
-  LowerPattern(*module, "pattern", {32, 16, 256, /*uses_avx512=*/true}, decoded,
-               {.words = decoded.words, .mode = kDefaultMode});
-  REQUIRE(Verify(*module).ok());
+  LoweredPattern lowered =
+      LowerPattern(decoder.registers(), decoded, {.words = decoded.words, .mode = kDefaultMode});
+  REQUIRE(x86::EmitPattern(*module, "pattern", {32, 16, /*uses_avx512=*/true}, lowered).ok());
+  REQUIRE(x86::Verify(*module).ok());
   compiler.Optimize(*module);
   const std::string assembly = compiler.EmitAssembly(*module);
   CAPTURE(assembly);
@@ -44,8 +44,7 @@ TEST_CASE("patterns compile for AVX-512 on any host") {
 
 TEST_CASE("a tile's loop compiles for AVX-512 on any host") {
   const unsigned wave_size = GENERATE(32, 64);
-  const Target& target = **FindTarget("gfx1100");
-  const std::vector<uint8_t> code = ValueOf(AssembleSnippet(R"(
+  FlowGraph graph = ExploreSnippet(R"(
     again: ds_load_u16 v1, v0
     v_cmpx_lt_u32 v1, v0
     .irp sum, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17
@@ -56,16 +55,13 @@ TEST_CASE("a tile's loop compiles for AVX-512 on any host") {
     s_mov_b64 exec, -1
     s_cbranch_scc0 again
     s_endpgm)",
-                                                            target, wave_size));
-  const std::scoped_lock lock(TranslationMutex());
-  RegionGraph graph = ExploreRegion(
-      *ValueOf(InstructionSet::Get(target, wave_size)), {wave_size, 256, 0, 0},
-      [&](uint64_t offset) { return std::span(code).subspan(std::min(offset, code.size())); },
-      {kDefaultMode, true, true}, 1000);
-  graph.geometry = {wave_size, 16, 256, /*uses_avx512=*/true};
-  Compiler compiler({"x86-64-v4", "", 16});
-  RegionCompiler region(std::move(graph), "tile");
-  CHECK_FALSE(ValueOf(region.Compile(0, compiler)).empty());
+                                   wave_size);
+  x86::Compiler compiler({"x86-64-v4", "", 16});
+  RegionCompiler region(std::move(graph), {KernelStart{.block = {256, 1, 1}}},
+                        {wave_size, 16, /*uses_avx512=*/true}, "tile");
+  REQUIRE(region.Plan().ok());
+  llvm::LLVMContext context;
+  CHECK_FALSE(ValueOf(compiler.Compile(*region.Emit(0, compiler, context))).empty());
 }
 
 }  // namespace

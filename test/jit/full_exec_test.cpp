@@ -3,9 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_split.h"
-#include "jit/region/graph.h"
-#include "lib/isa/assembler.h"
-#include "test/catch.h"
+#include "test/jit/snippet.h"
 
 namespace wavejit::jit {
 namespace {
@@ -18,16 +16,11 @@ void CheckMarks(const std::string& snippet, unsigned wave_size = 32, bool starts
     expected += line[mark];
     assembly += std::string(line.substr(mark + 1)) + '\n';
   }
-  const Target& target = *ValueOf(FindTarget("gfx1100"));
-  const std::vector<uint8_t> code = ValueOf(AssembleSnippet(assembly, target, wave_size));
-  const std::scoped_lock lock(TranslationMutex());
-  const RegionGraph graph = ExploreRegion(
-      *ValueOf(InstructionSet::Get(target, wave_size)), {wave_size, 256, 0, 0},
-      [&](uint64_t offset) { return std::span(code).subspan(std::min(offset, code.size())); },
-      {0, starts_full, false}, 1000);
+  FlowGraph graph = ExploreSnippet(assembly, wave_size);
+  graph.Analyze(starts_full, /*observed=*/false);
   std::string found;
-  for (const RegionGraph::Node& node : graph.nodes) {
-    for (const auto& each : node.instructions) found += each.effects.has_all_lanes ? '+' : '-';
+  for (const FlowGraph::Node& node : graph.nodes) {
+    for (const auto& each : node.instructions) found += each.has_all_lanes ? '+' : '-';
   }
   CHECK(found == expected);
 }

@@ -1,4 +1,4 @@
-"""Short kernels whose addresses follow the ids, against NumPy. Tier 2 gives them a shortcut.
+"""Short kernels whose addresses follow the ids, against NumPy.
 
 WAVEJIT_RANDOM_PROGRAMS raises the number of seeds.
 """
@@ -243,7 +243,6 @@ def test_each_lane_loads_from_one_of_three_buffers(seed, size):
 
 @pytest.mark.parametrize(("seed", "index"), [(0, "i"), (2, "keys[i] % 1000")])
 def test_a_kernel_of_very_many_loads(seed, index):
-    """Consecutive ones still fit a shortcut. One for gathers is begun, and then dropped."""
     keys = np.random.default_rng(seed).integers(0, 2**32, 1600, "u4")
     body = f"global const uint* from = keys + {index};\n"
     body += f"out[i] = {' ^ '.join(f'from[{j}]' for j in range(0, 284, 2))};"

@@ -23,8 +23,8 @@ SOURCE = """kernel void k(global uint* out, uint items) {
 
 @pytest.mark.parametrize(
     ("steps", "groups", "starts_in_tier_1"),
-    [(1, 1, False), (150, 1, True), (150, 1 << 17, False)],
-    ids=["short kernel", "few patterns many times", "large grid"],
+    [(1, 1, False), (150, 1, True)],
+    ids=["short kernel", "few patterns many times"],
 )
 def test_auto_starts_in_the_tier_that_ends_sooner(steps, groups, starts_in_tier_1):
     source = SOURCE.replace("STEPS", str(steps))

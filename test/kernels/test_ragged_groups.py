@@ -1,4 +1,4 @@
-"""Short kernels in workgroups of odd sizes, against NumPy. Their shortcut works under masks."""
+"""Short kernels in workgroups of odd sizes, against NumPy."""
 
 import random
 

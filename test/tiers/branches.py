@@ -1,5 +1,4 @@
-"""Random loops that branch on their data and that lanes leave early. Tier 2 may run the last few
-lanes of each one after another.
+"""Random loops that branch on their data and that lanes leave early.
 
 Beside the registers that Walks reserves:
   s[20:23]  EXEC as each depth of branch has saved it

@@ -1,4 +1,4 @@
-"""Random accesses to the fields of structures, which a shortcut may merge."""
+"""Random accesses to the fields of structures."""
 
 from .phases import Phases
 from .sequence import LOADS, STORES

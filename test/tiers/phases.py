@@ -1,4 +1,4 @@
-"""Random assembly for shortcuts: barriers, and branches that only some waves or workgroups take."""
+"""Random assembly with barriers, and branches that only some waves or workgroups take."""
 
 from .sequence import Sequence
 

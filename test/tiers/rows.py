@@ -1,4 +1,4 @@
-"""Random loops for shortcuts, in which each lane walks a row that starts anywhere.
+"""Random loops in which each lane walks a row that starts anywhere.
 
 Beside the registers that Trips reserves:
   v56...  a pair for each of two rows

@@ -1,5 +1,4 @@
 """Random loops whose variables mostly count, and that a lane leaves or stores in only now and then.
-Its stragglers may leap over the other trips.
 
 Beside the registers that Branches reserves:
   v47       what the last trip left

@@ -22,6 +22,7 @@ from bench.harness.assembly import kernel_source
 from bench.harness.clang import CLANG
 
 HALF_BYTES = 1 << 16
+GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
 CASES = Path(__file__).parents[1] / "instructions"
 NOT_ARITHMETIC = re.compile(
     "branch|pc_|call|trap|endpgm|sendmsg|sleep|barrier|time|clock|cycles|load|store|atomic|cache|"
@@ -57,7 +58,7 @@ class Sequence:
 
     def __init__(self, seed, target):
         self.random, self.target = random.Random(seed), target
-        self.labels = 0
+        self.seed, self.labels = seed, 0
         self.mask = f"b{target.wave_size}"
         self.exec, self.vcc = ("exec", "vcc") if target.wave_size == 64 else ("exec_lo", "vcc_lo")
         self.add = "v_add_nc_u32" if target.is_rdna else "v_add_u32"
@@ -133,8 +134,11 @@ class Sequence:
     def meet(self, _depth):
         return ["s_barrier", "s_barrier_signal -1", "s_barrier_wait -1"]
 
+    def grid(self):
+        """The number of workgroups, and their size."""
+        return GRIDS[self.seed % len(GRIDS)]
+
     def ticket(self, _depth):
-        """The waves' tickets show where their turns ended."""
         returns = {"gfx94": "sc0", "gfx95": "sc0", "gfx12": "th:TH_ATOMIC_RETURN"}
         returning = returns.get(self.target.processor[:5], "glc")
         return [
@@ -241,8 +245,7 @@ class Sequence:
             lines.append(f"{self.add} v42, 2048, v42")
         return [*lines, "s_endpgm"]
 
-    def source(self):
-        lines = [*self.start(), *self.block(self.random.choice([8, 30]), 0), *self.finish()]
+    def directives(self):
         directives = [
             ".amdhsa_user_sgpr_kernarg_segment_ptr 1",
             ".amdhsa_group_segment_fixed_size 33000",
@@ -254,4 +257,8 @@ class Sequence:
             directives.append(".amdhsa_accum_offset 64")
         elif self.target.processor != "gfx1250":
             directives.append(f".amdhsa_wavefront_size32 {int(self.target.wave_size == 32)}")
-        return kernel_source("\n".join(assemblable(lines, self.target)), directives)
+        return directives
+
+    def source(self):
+        lines = [*self.start(), *self.block(self.random.choice([8, 30]), 0), *self.finish()]
+        return kernel_source("\n".join(assemblable(lines, self.target)), self.directives())

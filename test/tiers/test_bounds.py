@@ -1,4 +1,4 @@
-"""Shortcuts and lone loops test bounds in their own ways, which must be exact to the byte."""
+"""Tier 2 guards a regular access by its ends, and that must be exact to the byte."""
 
 import numpy as np
 import pytest
@@ -35,7 +35,7 @@ def test_the_last_access_may_touch_the_edge_but_not_pass_it(access, step, block,
     device = wavejit.Device("gfx1100")
     buffer = device.allocate(size)
 
-    repeat = "s_cbranch_scc1 done\ns_branch again" * (trips > 1)  # It has no serial form.
+    repeat = "s_cbranch_scc1 done\ns_branch again" * (trips > 1)
     fields = {"block": block, "trips": trips, "step": step, "access": access, "repeat": repeat}
 
     def run(excess):

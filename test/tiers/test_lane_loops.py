@@ -114,7 +114,7 @@ def test_a_lane_alone_reads_the_first_lane_s_value(lines, expected, tier):
 
 
 @pytest.mark.parametrize("tier", [1, 2])
-def test_a_row_that_was_read_ahead_shows_a_lone_lane_s_store(tier):
+def test_a_row_shows_a_lone_lane_s_store(tier):
     """In each pass, every lane sums 12 dwords of its row. Then the first lane refills its own."""
     lines = """s_load_b64 s[0:1], s[0:1], 0
     v_lshlrev_b32 v0, 7, v0

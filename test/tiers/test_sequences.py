@@ -16,6 +16,7 @@ from bench.harness.targets import TARGETS
 
 from .branches import Branches
 from .fields import Fields
+from .jumps import Jumps
 from .loners import Loners
 from .masks import Masks
 from .phases import Phases
@@ -23,6 +24,7 @@ from .rounds import Rounds
 from .rows import Rows
 from .searches import Searches
 from .sequence import HALF_BYTES, Sequence
+from .shapes import Shapes
 from .tiles import Tiles
 from .trips import Trips
 from .walks import Walks
@@ -30,21 +32,21 @@ from .walks import Walks
 PROGRAMS = max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0")))
 BATCHES = [range(first, first + 16) for first in range(0, PROGRAMS, 16)]
 KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields, Loners]
-KINDS += [Tiles, Masks, Rounds]
-GRIDS = [(3, 128), (3, 128), (3, 90), (36, 100), (35, 24), (40, 1), (40, 64)]
+KINDS += [Tiles, Masks, Rounds, Jumps, Shapes]
 
 
 def runner_of(kind, seed):
     """Its function gives the count of instructions or the fault's text, and the memory."""
     target = TARGETS[seed % len(TARGETS)]
-    source = kind(seed, target).source()
+    program = kind(seed, target)
+    source = program.source()
     print(source)  # pytest shows this if the test fails.
     device = wavejit.Device(target.processor)
     kernel = device.assemble(source, wave_size=64 if target.wave_size == 64 else None).kernel()
     buffer = device.allocate(2 * HALF_BYTES)
     memory = buffer.numpy(np.uint32)
 
-    groups, block = GRIDS[seed % len(GRIDS)]
+    groups, block = program.grid()
 
     def run(tier):
         memory[:] = np.random.default_rng(seed).integers(0, 2**32, len(memory), np.uint32)
@@ -61,7 +63,7 @@ def compare_tiers(kind, seed):
     """Tells whether the program finished."""
     run = runner_of(kind, seed)
     expected_end, expected = run(1)
-    for _ in range(2):  # A shortcut needs each access to have found its buffer before.
+    for _ in range(2):  # A fast arm needs each access to have found its buffer before.
         end, got = run(2)
         assert end == expected_end, f"seed {seed}"
         np.testing.assert_array_equal(got, expected, f"seed {seed}")

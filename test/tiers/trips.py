@@ -1,4 +1,4 @@
-"""Random loops for shortcuts, whose addresses follow the ids and the loops' variables.
+"""Random loops whose addresses follow the ids and the loops' variables.
 
 Beside the registers that Phases reserves:
   v48...    a pair for each address that loops move
@@ -20,6 +20,11 @@ class Trips(Phases):
         rare += [self.set_exec, self.step_aside, self.quit, self.call]
         self.kinds += [kind for kind in rare if self.random.random() < 0.3]
         self.most_trips = self.random.choice([6, 6, 20, 4000])
+
+    def grid(self):
+        """Long waves would race, and tiers need not end a wave's turn at the same trip."""
+        groups, block = super().grid()
+        return (groups, block) if self.most_trips <= 20 else (1, min(block, self.target.wave_size))
 
     def access(self, _depth):
         choose = self.random.choice
@@ -72,7 +77,7 @@ class Trips(Phases):
         )
 
     def sum_wide(self, _depth):
-        """The shift reads the halves as one value, so that the shortcut joins them."""
+        """The shift reads the halves as one value, so that tier 2 joins them."""
         choose = self.random.choice
         low, high = choose(["s58", "s32", 0x60000004, -4]), choose(["s59", "s32", 0, -1])
         lines = [f"s_add_u32 s58, s58, {low}", f"s_addc_u32 s59, s59, {high}"]

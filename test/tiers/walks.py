@@ -1,4 +1,4 @@
-"""Random loops of one block that walk memory, which tier 2 may run for one lane after another.
+"""Random loops of one block that walk memory.
 
 Beside the registers that a Sequence reserves:
   v45       a lane's counter, and v46 its end

@@ -1,0 +1,144 @@
+#include "jit/front/effects.h"
+
+#include "jit/front/lowering.h"
+#include "jit/front/mask_logic.h"
+#include "jit/ir/operands.h"
+
+namespace wavejit::jit {
+namespace {
+
+constexpr unsigned kMaxCopiedNodes = 400;
+
+class Recorder : public RegisterState {
+ public:
+  Recorder(ir::Builder& builder, const RegisterFile& file, Effects& effects)
+      : RegisterState(builder, file), effects_(effects) {}
+
+  Node* Exec() override { return exec_ = RegisterState::Exec(); }
+
+  Node* ReadScalar(Node* number, unsigned dword) override {
+    if (!Note(effects_.scalar_reads, number, dword, true))
+      return RegisterState::ReadScalar(number, dword);
+    return ScalarAt(number->immediate + dword).after;
+  }
+
+  void WriteScalar(Node* number, unsigned dword, Node* value) override {
+    if (Note(effects_.scalar_writes, number, dword, true))
+      ScalarAt(number->immediate + dword).after = value;
+    effects_.takes_pc |= value->op == ir::Op::kLow && (*value)[0]->op == ir::Op::kAddress;
+    RegisterState::WriteScalar(number, dword, value);
+  }
+
+  Node* ReadVector(Node* number, unsigned dword) override {
+    Note(effects_.vector_reads, number, dword, false);
+    return RegisterState::ReadVector(number, dword);
+  }
+
+  void WriteVector(Node* number, llvm::ArrayRef<Node*> dwords, Node* lanes) override {
+    for (unsigned i = 0; i < dwords.size(); ++i) {
+      Note(effects_.vector_writes, number, i, false);
+      if (lanes == exec_ || lanes->IsAllOnes()) Note(effects_.overwritten, number, i, false);
+    }
+    RegisterState::WriteVector(number, dwords, lanes);
+  }
+
+  bool TestsForNoLane(const Node* condition) { return condition == ir.Equal(exec_, 0U); }
+
+  void FindMasks() {
+    std::map<unsigned, MaskChange> masks;
+    for (unsigned number = 0; number <= kExecRegister; number += file.wave_size / 32) {
+      if (!scalars_.contains(number) && (file.wave_size == 32 || !scalars_.contains(number + 1)))
+        continue;
+      const Scalar low = ScalarAt(number);
+      masks[number] = {low.before, low.after};
+      if (file.wave_size == 32) continue;
+      const Scalar high = ScalarAt(number + 1);
+      masks[number] = {ir.Pair(low.before, high.before), ir.Pair(low.after, high.after)};
+    }
+    effects_.masks = FindMaskLogic(masks);
+    const auto [before, after] = masks.at(kExecRegister);
+    effects_.exec = effects_.indexes_scalars      ? Effects::kReplaces
+                    : after == before             ? Effects::kKeeps
+                    : ir::IsSubset(after, before) ? Effects::kNarrows
+                    : ir::IsSubset(before, after) ? Effects::kWidens
+                                                  : Effects::kReplaces;
+  }
+
+ private:
+  struct Scalar {
+    Node* before;
+    Node* after;
+  };
+
+  Scalar& ScalarAt(unsigned number) {
+    Scalar& scalar = scalars_[number];
+    if (scalar.before == nullptr)
+      scalar.before = scalar.after = RegisterState::ReadScalar(ir.U32(number), 0);
+    return scalar;
+  }
+
+  // Gives whether the register is known.
+  bool Note(Effects::Registers& registers, const Node* number, unsigned dword, bool is_scalar) {
+    if (!number->IsConstant() ||
+        number->immediate + dword >= (is_scalar ? kScalarRegisters : file.vectors)) {
+      (is_scalar ? effects_.indexes_scalars : effects_.indexes_vectors) = true;
+      return false;
+    }
+    if (!llvm::is_contained(registers, number->immediate + dword))
+      registers.push_back(number->immediate + dword);
+    return true;
+  }
+
+  Effects& effects_;
+  Node* exec_ = nullptr;
+  std::map<unsigned, Scalar> scalars_;
+};
+
+void ReadOffNodes(const ir::Function& function, Effects& effects) {
+  using ir::Op;
+  const std::vector<bool> live = ir::FindLive(function);
+  unsigned count = 0;
+  for (const ir::Node& node : function.nodes) {
+    if (!live[node.id] || ir::IsTerminator(node.op)) continue;
+    if (!node.IsFree()) ++count;
+    const bool writes = node.op == Op::kStore || node.op == Op::kAtomic;
+    effects.has_effect |= node.has_effect;
+    effects.is_long |= node.op == Op::kMatmul || node.op == Op::kRepeat || count > kMaxCopiedNodes;
+    effects.reaches_memory |= ir::HasTransfer(node.op);
+    effects.stores |= writes;
+    effects.swaps |=
+        node.op == Op::kAtomic && node[ir::AccessOperand::kData] != node.operands.back();
+    effects.changes_global |=
+        node.op == Op::kPoll || (writes && ir::Transfer::Of(node).space <= Space::kFlat);
+  }
+}
+
+}  // namespace
+
+Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t mode) {
+  ir::Function function(file.wave_size);
+  ir::Builder builder(function);
+  function.blocks = {builder.block = function.NewBlock()};
+  Effects effects;
+  Recorder recorder(builder, file, effects);
+  Outcome outcome = LowerInstruction(recorder, decoded.halves,
+                                     {decoded.words, 0, decoded.disassembly.size, mode});
+  builder.End(ir::Op::kNext, {});
+  ReadOffNodes(function, effects);
+  recorder.FindMasks();
+  for (const Exit& exit : outcome.exits) {
+    effects.exits.push_back({exit.why, exit.condition->Is(1), ir::DistanceOf(exit.pc),
+                             recorder.TestsForNoLane(exit.condition)});
+  }
+  effects.has_effect |= !outcome.exits.empty();
+  effects.crosses_lanes = outcome.crosses_lanes;
+  effects.unsupported = outcome.unsupported;
+  effects.faults = outcome.faults;
+  effects.waits = std::move(outcome.waits);
+  effects.counter = outcome.counter;
+  if (outcome.mode == nullptr || outcome.mode->IsConstant())
+    effects.mode = outcome.mode == nullptr ? mode : outcome.mode->immediate;
+  return effects;
+}
+
+}  // namespace wavejit::jit
