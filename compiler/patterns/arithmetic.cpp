@@ -85,6 +85,8 @@ Value* ComputeIntegers(Builder& b, Op op, bool has_sign, const Values& in) {
                                    b.CreateIntCast(in[1], b.getInt64Ty(), has_sign));
       return b.CreateTrunc(b.CreateLShr(product, 32), b.getInt32Ty());
     }
+    case Op::kByteDot:
+      throw Refusal("it is a dot product");
     case Op::kPopcount:
       return Apply(b, Intrinsic::ctpop, in);
     case Op::kReverseBits:

@@ -257,12 +257,13 @@ void RegionRegisters::WriteVector(Node* number, llvm::ArrayRef<Node*> dwords, No
 // The bools that a mask was made from, which spares their way through a scalar.
 ir::Node* RegionRegisters::RecallBools(Node* mask, unsigned depth) {
   if (ir::IsSubset(exec_, mask)) return ir.Bool(true);
-  if (mask->op == ir::Op::kBallot || mask->op == ir::Op::kSelect || mask->IsConstant())
-    return ir.LaneBit(mask);
-  if (!ir::IsBitwise(mask->op) || depth == 0) return nullptr;
-  Node* left = RecallBools((*mask)[0], depth - 1);
-  Node* right = left == nullptr ? nullptr : RecallBools((*mask)[1], depth - 1);
-  return right == nullptr ? nullptr : ir.Binary(mask->op, left, right);
+  if (mask->op == ir::Op::kBallot || mask->IsConstant()) return ir.LaneBit(mask);
+  const bool selects = mask->op == ir::Op::kSelect;
+  if ((!selects && !ir::IsBitwise(mask->op)) || depth == 0) return nullptr;
+  Node* left = RecallBools((*mask)[selects ? 1 : 0], depth - 1);
+  Node* right = left == nullptr ? nullptr : RecallBools(mask->operands.back(), depth - 1);
+  if (right == nullptr) return nullptr;
+  return selects ? ir.Select((*mask)[0], left, right) : ir.Binary(mask->op, left, right);
 }
 
 ir::Node* RegionRegisters::LaneBit(Node* mask) {

@@ -93,6 +93,13 @@ Typed TypedBuilder::ApplyBinary(pcode::Op op, const Typed& a, const Typed& b) {
       ir::Node* left = ir_.Extend(a.node, is_signed);
       return {a.type, ir_.High(ir_.Multiply(left, ir_.Extend(b.node, is_signed)))};
     }
+    case pcode::Op::kByteDot: {
+      const auto of_bits = [&](uint32_t bits) {
+        return ir_.Binary(ir::Op::kByteDot, ir_.And(a.node, bits), b.node);
+      };
+      ir::Node* low = of_bits(0x7f7f7f7f);
+      return {kU32, ir_.Add(low, of_bits(0x80808080))};
+    }
     case pcode::Op::kNotEqual:
       return {kBool, ir_.Not(ir_.Equal(a.node, b.node))};
     case pcode::Op::kLessOrEqual:

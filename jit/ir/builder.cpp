@@ -145,6 +145,13 @@ Node* Builder::Extend(Node* a, bool is_signed) {
   return a->width() == 64 ? a : Apply(Op::kExtend, kU64, {a}, Signedness(a, is_signed));
 }
 
+Node* Builder::Low(Node* a) {
+  if (a->width() == 32) return a;
+  if (const auto found = lows_.find(a); found != lows_.end()) return found->second;
+  Node* low = Apply(Op::kLow, kU32, {a});
+  return lows_[a] = low;
+}
+
 Node* Builder::Pair(Node* low, Node* high) {
   if (const auto found = pairs_.find({low, high}); found != pairs_.end()) return found->second;
   Node* pair = Apply(Op::kPair, kU64, {low, high});

@@ -56,7 +56,7 @@ class Builder {
   // To 64 bits, unless it has them.
   Node* Extend(Node* a, bool is_signed = false);
   // The low dword, or a dword itself.
-  Node* Low(Node* a) { return a->width() == 32 ? a : Apply(Op::kLow, kU32, {a}); }
+  Node* Low(Node* a);
   Node* High(Node* a) { return Apply(Op::kHigh, kU32, {a}); }
   Node* Pair(Node* low, Node* high);
   Node* Ballot(Node* condition) { return Apply(Op::kBallot, function.MaskType(), {condition}); }
@@ -78,6 +78,8 @@ class Builder {
   };
 
   absl::flat_hash_set<Node*, Hash, Same> floating_;
+  // Their rules follow both operands, so they would take exponential time.
+  absl::flat_hash_map<Node*, Node*> lows_;
   absl::flat_hash_map<std::pair<Node*, Node*>, Node*> pairs_;
   unsigned nesting_ = 0;  // Of rules that apply others.
 };

@@ -37,6 +37,7 @@ constexpr OpInfo kInfos[] = {
     {"eq", 2, 1, Meaning::kEqual},
     {"lt", 2, 1, Meaning::kLess},
     {"carry", 2, 2},
+    {"byte_dot", 2, 6, Meaning::kByteDot},
     {"popcount", 1, 6, Meaning::kPopcount},
     {"leading_zeros", 1, 8, Meaning::kLeadingZeros},
     {"trailing_zeros", 1, 8, Meaning::kTrailingZeros},
@@ -156,6 +157,12 @@ uint64_t Evaluate(Op op, unsigned width, bool is_signed, uint64_t a, uint64_t b,
       return exact(a) < exact(b) ? 1 : 0;
     case Op::kCarry:
       return b > all - a ? 1 : 0;
+    case Op::kByteDot: {
+      uint64_t sum = 0;
+      for (unsigned at = 0; at < 32; at += 8)
+        sum += (a >> at & 0xff) * llvm::SignExtend64<8>(b >> at);
+      return sum & all;
+    }
     case Op::kPopcount:
       return std::popcount(a);
     case Op::kLeadingZeros:

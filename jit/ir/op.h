@@ -38,7 +38,8 @@ enum class Op : uint8_t {
   kMax,
   kEqual,
   kLess,
-  kCarry,  // Whether the sum wraps.
+  kCarry,    // Whether the sum wraps.
+  kByteDot,  // Of unsigned and signed bytes. The first are at most 128, so pairs fit 16 bits.
   kPopcount,
   kLeadingZeros,
   kTrailingZeros,

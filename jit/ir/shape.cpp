@@ -94,9 +94,11 @@ class Rules {
         return high ? MaybeShape(Low(*high)) : std::nullopt;
       }
       case Op::kPair: {
-        const MaybeShape low = x[1].IsUniform() ? Extend(x[0], false) : std::nullopt;
+        const MaybeShape low = x[1].offsets->varies ? std::nullopt : Extend(x[0], false);
         if (!low) return std::nullopt;
-        return Add(*low, Plain(ir_.Pair(ir_.U32(0), ValueOf(x[1])), ir_.U64(0), x[1].holds));
+        // A stride of 64 bits seldom has a high dword.
+        Node* holds = ir_.And(x[1].holds, ir_.Equal(x[1].stride, 0U));
+        return Add(*low, Plain(ir_.Pair(ir_.U32(0), ValueOf(x[1])), ir_.U64(0), holds));
       }
       default:
         return std::nullopt;

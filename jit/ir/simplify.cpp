@@ -71,6 +71,9 @@ Node* SimplifyShift(Builder& ir, const Node& node) {
   if (count == 0) return a;
   if (count != node[1]->immediate) return ir.Binary(node.op, a, count, node.is_signed());
   const uint64_t low = LowBits(width - count);
+  // Compilers extend and scale an index with one shift.
+  if (node.op == Op::kShiftRight && a->op == Op::kPair && (*a)[0]->Is(0) && count <= 32)
+    return ir.ShiftLeft(ir.Extend((*a)[1], node.is_signed()), 32 - count);
   Node* demanded = Demand(a, node.op == Op::kShiftLeft ? low : low << count);
   if (demanded != a) return ir.Binary(node.op, demanded, count, node.is_signed());
   if (node.is_signed()) return nullptr;
@@ -90,6 +93,15 @@ Node* SimplifyComparison(Builder& ir, const Node& node) {
   if (a == b) return ir.Bool(node.op == Op::kEqual);
   if (node.op == Op::kEqual) {
     if (a->type == kBool) return ir.Not(ir.Xor(a, b));
+    if (b->Is(0) && a->varies && !a->IsKnown()) {
+      // One work-item is picked out by its lane and its wave.
+      const bool joins =
+          a->op == Op::kOr || (a->op == Op::kAdd && ((*a)[0]->ones & (*a)[1]->ones) == 0);
+      if (joins && (*a)[0]->IsKnown()) {
+        Node* lane = ir.Equal((*a)[0], b);
+        return ir.And(lane, ir.Equal((*a)[1], b));
+      }
+    }
     return b->IsConstant() && (b->immediate & ~a->ones) != 0 ? ir.Bool(false) : nullptr;
   }
   if (!node.is_signed() || (IsNotNegative(a) && IsNotNegative(b))) {
@@ -100,6 +112,15 @@ Node* SimplifyComparison(Builder& ir, const Node& node) {
       return ir.Less(a, b, true);
   }
   return nullptr;
+}
+
+// Compilers use 64-bit instructions for 32-bit sums, with anything in the high dwords.
+Node* SimplifyLow(Builder& ir, Node* whole) {
+  if (whole->op == Op::kPair || whole->op == Op::kExtend) return (*whole)[0];
+  if (whole->op != Op::kAdd && whole->op != Op::kSubtract && whole->op != Op::kMultiply)
+    return nullptr;
+  Node* left = ir.Low((*whole)[0]);
+  return ir.Binary(whole->op, left, ir.Low((*whole)[1]));
 }
 
 Node* SimplifySelect(Builder& ir, Node* condition, Node* yes, Node* no) {
@@ -191,7 +212,9 @@ Node* SimplifyAlone(Builder& ir, const Node& node) {
     case Op::kExtend:
       return node.is_signed() && IsNotNegative(a) ? ir.Extend(a) : nullptr;
     case Op::kLow:
-      return a->op == Op::kPair || a->op == Op::kExtend ? (*a)[0] : nullptr;
+      return SimplifyLow(ir, a);
+    case Op::kByteDot:
+      return a->Is(0) || b->Is(0) ? ir.U32(0) : nullptr;
     case Op::kHigh:
       if (a->op == Op::kExtend) return ir.ShiftRight((*a)[0], uint64_t{31}, true);
       return a->op == Op::kPair ? (*a)[1] : nullptr;

@@ -13,7 +13,7 @@ namespace {
 class AccessChooser {
  public:
   AccessChooser(Builder& builder, uint32_t lds_bytes)
-      : ir_(builder), shapes_(builder), lds_bytes_(lds_bytes) {}
+      : ir_(builder), shapes_(builder, /*trusts_lanes=*/true), lds_bytes_(lds_bytes) {}
 
   Node* Choose(const Node& old, llvm::SmallVector<Node*> x) {
     const std::optional<Extent> extent = ExtentOfLanes(x);

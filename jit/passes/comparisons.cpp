@@ -49,7 +49,7 @@ std::optional<Decision> Decide(Builder& ir, const Node& comparison,
 void DecideComparisons(Function& function, PassContext& /*context*/) {
   Rewriter rewriter(function);
   Builder& ir = rewriter.ir;
-  ShapeFinder shapes(ir);
+  ShapeFinder shapes(ir, /*trusts_lanes=*/false);
   rewriter.Run([&](const Node& old) -> Node* {
     // What a workgroup's waves share is computed once anyway.
     if (old.op != Op::kBallot || old.scope != Scope::kWave) return nullptr;

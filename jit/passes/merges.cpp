@@ -75,6 +75,15 @@ class Demands {
     return &kAll;
   }
 
+  // A phi of the block that holds the mask. Each predecessor then has a mask of its own.
+  static const Node* PhiThatHolds(const Node* mask, const Block& block, unsigned depth = 6) {
+    if (mask == nullptr || depth == 0) return nullptr;
+    if (mask->op == Op::kPhi) return mask->block == &block ? mask : nullptr;
+    if (mask->op != Op::kAnd) return nullptr;
+    const Node* left = PhiThatHolds((*mask)[0], block, depth - 1);
+    return left != nullptr ? left : PhiThatHolds((*mask)[1], block, depth - 1);
+  }
+
   void Visit(const Node& node) {
     const Node* mask = masks_[node.id];
     if (const Node* written = WrittenLanes(node); written != nullptr && mask != nullptr) {
@@ -90,10 +99,16 @@ class Demands {
       return;
     }
     if (node.op == Op::kBallot) return;
-    if (node.op == Op::kPhi) mask = Before(mask, *node.block);
+    if (node.op == Op::kPermute) Demand(node[0], &kAll);
+    if (node.op == Op::kPhi && node.varies) {
+      const Node* twin = PhiThatHolds(mask, *node.block);
+      for (const auto& [i, operand] : llvm::enumerate(node.operands))
+        Demand(operand, twin != nullptr ? (*twin)[i] : Before(mask, *node.block));
+      return;
+    }
     if (node.op == Op::kLoad || node.op == Op::kStore || node.op == Op::kAtomic) {
       mask = node[AccessOperand::kLanes];
-    } else if (node.op == Op::kPermute || (!Floats(node.op) && node.op != Op::kPhi)) {
+    } else if (!Floats(node.op) || (node.op == Op::kPermute && !node.varies)) {
       mask = &kAll;
     }
     for (const Node* operand : node.operands) {

@@ -35,6 +35,7 @@ std::optional<Shape> ShapeFinder::Derive(Node* value, Node* lanes, unsigned dept
 // Code chooses between addresses at the edges of an array, and merges them under EXEC. Elsewhere,
 // all the lanes take one operand.
 std::optional<Shape> ShapeFinder::OfSelect(const Node& select, Node* lanes, unsigned depth) {
+  if (select[0]->varies && !trusts_lanes_) return std::nullopt;
   const std::optional<Shape> yes = Find(select[1], lanes, depth);
   const std::optional<Shape> no = Find(select[2], lanes, depth);
   if (!yes || !no) return std::nullopt;

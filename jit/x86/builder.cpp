@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -223,6 +224,16 @@ Value Builder::Map(Type result, llvm::ArrayRef<Value> operands, Emit emit, bool 
     if (ContainerBits(result) == 64) parts[chunks + chunk] = high;
   }
   return Varying(result, std::move(parts));
+}
+
+llvm::Value* Builder::HostInstruction(const char* mnemonic, llvm::Value* a, llvm::Value* b) {
+  auto* signature = llvm::FunctionType::get(ChunkType(), {a->getType(), b->getType()}, false);
+  llvm::CallInst* call = ir.CreateCall(
+      llvm::InlineAsm::get(signature, std::string(mnemonic) + " $2, $1, $0", "=v,v,v", false),
+      {a, b});
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  return call;
 }
 
 llvm::Value* Builder::At(llvm::Value* base, uint64_t bytes) {

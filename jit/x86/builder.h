@@ -40,6 +40,7 @@ class Builder {
   // integers.cpp
   Value Apply(Op op, const Value& a, const Value& b);
   Value Apply(Op op, const Value& a, uint64_t b) { return Apply(op, a, Value::Known(a.type, b)); }
+  Value ByteDot(const Value& a, const Value& b);
   Value CountOrReverse(Op op, const Value& a);
   Value Not(const Value& a) { return Apply(Op::kXor, a, UINT64_MAX); }
   Value Select(const Value& condition, const Value& yes, const Value& no);
@@ -65,6 +66,8 @@ class Builder {
   llvm::Value* PermuteChunk(llvm::Value* chunk, llvm::Value* indices);
 
   // builder.cpp: memory and control.
+  // A host instruction from two chunks to one, which LLVM has only for some widths.
+  llvm::Value* HostInstruction(const char* mnemonic, llvm::Value* a, llvm::Value* b);
   llvm::Value* At(llvm::Value* base, uint64_t bytes);
   // The function's one buffer of this name.
   llvm::Value* StackBytes(const char* name, unsigned bytes);

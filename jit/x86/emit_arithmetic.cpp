@@ -29,6 +29,8 @@ Value Emitter::Compute(const ir::Node& node) {
   switch (node.op) {
     case ir::Op::kCarry:
       return builder_.Apply(Op::kLess, builder_.Apply(Op::kAdd, x[0], x[1]), x[0]);
+    case ir::Op::kByteDot:
+      return builder_.ByteDot(x[0], x[1]);
     case ir::Op::kExtend:
       return builder_.Resize(x[0], pcode::kU64);
     case ir::Op::kLow:

@@ -79,7 +79,7 @@ std::vector<Value> Emitter::ReachRegularly(const ir::Node& node) {
              : SpanOfSite(builder_, SiteAt(builder_, state_, Get(node[Operand::kSite])));
   llvm::Value* into = builder_.Scalar(builder_.Resize(Get(node[Operand::kBase]), pcode::kU64));
   if (!in_lds) into = ir_.CreateSub(into, span.address);
-  RegularAccess access(builder_, node, ir_.CreatePtrAdd(span.host, into),
+  RegularAccess access(builder_, node, span.site, ir_.CreatePtrAdd(span.host, into),
                        Get(node[Operand::kStride]));
   if (node.op == ir::Op::kRegularLoad) return access.Load();
   const std::vector<Value> dwords =

@@ -29,4 +29,20 @@ HostSpan SpanOfLds(Builder& builder, WaveState& state) {
           .backed_size = size};
 }
 
+void FetchRows(Builder& builder, llvm::Value* site, llvm::Value* first_lane, llvm::Value* lead,
+               unsigned bytes) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::Type* i64 = ir.getInt64Ty();
+  llvm::Value* cursor = builder.At(site, offsetof(Site, fetched));
+  llvm::Value* here = ir.CreatePtrToInt(first_lane, i64);
+  llvm::Value* ahead = ir.CreateSub(ir.CreateLoad(i64, cursor), here);
+  // A cursor that is behind, or far off, was following another stream.
+  ahead = ir.CreateSelect(ir.CreateICmpULT(ahead, ir.CreateShl(lead, 2)), ahead, lead);
+  llvm::Value* next = ir.CreateAdd(here, ahead);
+  Prefetch(ir, ir.CreateIntToPtr(next, ir.getPtrTy()), 0, bytes);
+  llvm::Value* step = ir.CreateSelect(ir.CreateICmpULT(ahead, ir.CreateShl(lead, 1)),
+                                      ir.getInt64(bytes), ir.getInt64(0));
+  ir.CreateStore(ir.CreateAdd(next, step), cursor);
+}
+
 }  // namespace wavejit::jit::x86

@@ -42,4 +42,10 @@ inline void Prefetch(llvm::IRBuilder<>& ir, llvm::Value* start, int distance, un
   }
 }
 
+// When each lane walks a row of its own, the waves together read a stream, but in an order that the
+// host's prefetcher cannot follow. So the site keeps a cursor, which moves by `bytes` and stays
+// about `lead` ahead of lane 0.
+void FetchRows(Builder& builder, llvm::Value* site, llvm::Value* first_lane, llvm::Value* lead,
+               unsigned bytes);
+
 }  // namespace wavejit::jit::x86

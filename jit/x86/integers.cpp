@@ -167,6 +167,14 @@ Value Builder::Narrowed(Value value) {
   });
 }
 
+Value Builder::ByteDot(const Value& a, const Value& b) {
+  const auto emit = [&](Scalars x) {
+    return HostInstruction("vpmaddwd", HostInstruction("vpmaddubsw", x[0], x[1]),
+                           llvm::ConstantInt::get(ChunkType(), 0x10001));
+  };
+  return Map(pcode::kU32, {a, b}, emit, /*vectors_only=*/true);
+}
+
 Value Builder::CountOrReverse(Op op, const Value& a) {
   return Map(a.type, {a}, [&](Scalars x) -> llvm::Value* {
     if (op == Op::kPopcount) return ir.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, x[0]);

@@ -27,11 +27,7 @@ struct Operands {
 llvm::Value* AddPairProducts(Builder& builder, llvm::Value* a, llvm::Value* b, llvm::Value* sum) {
   llvm::IRBuilder<>& ir = builder.ir;
   llvm::Type* piece = sum->getType();
-  auto* signature = llvm::FunctionType::get(builder.ChunkType(), {piece, piece}, false);
-  llvm::CallInst* products = ir.CreateCall(
-      llvm::InlineAsm::get(signature, "vpmaddwd $2, $1, $0", "=v,v,v", false), {a, b});
-  products->setDoesNotAccessMemory();
-  products->setDoesNotThrow();
+  llvm::Value* products = builder.HostInstruction("vpmaddwd", a, b);
   return ir.CreateBitCast(ir.CreateAdd(ir.CreateBitCast(sum, products->getType()), products),
                           piece);
 }

@@ -94,6 +94,8 @@ std::vector<Value> MemoryLowering::Load(bool varies) {
   if (!varies) return LoadFromOneAddress();
   Choice choice(builder_);
   if (method_ == ir::Transfer::kProbe && ProbedAccess::Suits(bytes_)) OfferProbes(choice);
+  if (method_ == ir::Transfer::kGather)
+    OfferLoneLane(choice, [&](llvm::Value* host) { return Value::Array(LoadDwords(host)); });
   if (Scatters(bytes_)) {
     ScatteredAccess access(builder_, SpanForEveryLane(), where_.address, where_.offset,
                            where_.lanes, bytes_);
@@ -127,16 +129,23 @@ void MemoryLowering::StoreIfConsecutive(llvm::ArrayRef<Value> dwords,
 }
 
 void MemoryLowering::Scatter(llvm::ArrayRef<Value> dwords) {
-  if ((bytes_ != 4 && bytes_ != 8) || !builder_.HasMaskRegisters()) {
-    StoreByService(dwords);
-    return;
+  Choice choice(builder_);
+  if (method_ == ir::Transfer::kGather) {
+    OfferLoneLane(choice, [&](llvm::Value* host) {
+      StoreDwords(dwords, host);
+      return Value();
+    });
   }
-  ScatteredAccess access(builder_, Span(), where_.address, where_.offset, where_.lanes, bytes_);
-  Branch if_inside(builder_, access.IsInBounds(), /*likely=*/true);
-  access.Store(dwords);
-  if_inside.Otherwise();
+  if ((bytes_ == 4 || bytes_ == 8) && builder_.HasMaskRegisters()) {
+    ScatteredAccess access(builder_, Span(), where_.address, where_.offset, where_.lanes, bytes_);
+    const auto store = [&] {
+      access.Store(dwords);
+      return Value();
+    };
+    choice.If(access.IsInBounds(), store, /*likely=*/true);
+  }
   StoreByService(dwords);
-  if_inside.Join();
+  choice.Otherwise({});
 }
 
 void MemoryLowering::Store(llvm::ArrayRef<Value> dwords) {

@@ -41,10 +41,12 @@ class MemoryLowering {
   std::vector<Value> LoadFromScratch();
   void StoreToScratch(llvm::ArrayRef<Value> dwords);
 
-  // memory_at_one_address.cpp has these five.
+  // memory_at_one_address.cpp has the next seven.
   std::vector<Value> LoadFromOneAddress();
   void StoreToOneAddress(llvm::ArrayRef<Value> dwords);
-  // Whether any lane reaches the site's mapping, and the host address.
+  void OfferLoneLane(Choice& choice, llvm::function_ref<Value(llvm::Value* host)> arm);
+  void StoreDwords(llvm::ArrayRef<Value> dwords, llvm::Value* host);
+  // Whether the last active lane reaches the site's mapping, and the host address.
   std::pair<Value, llvm::Value*> TranslateOne();
   std::vector<Value> OfLastLane(llvm::ArrayRef<Value> dwords);
   std::vector<Value> LoadDwords(llvm::Value* host);

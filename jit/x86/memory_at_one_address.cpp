@@ -7,7 +7,10 @@ namespace wavejit::jit::x86 {
 
 std::pair<Value, llvm::Value*> MemoryLowering::TranslateOne() {
   const HostSpan span = Span();
-  const Value address = builder_.Apply(Op::kAdd, where_.address, where_.offset);
+  const Value address = builder_.Apply(
+      Op::kAdd,
+      builder_.FromDwords(where_.address.type, OfLastLane(builder_.Dwords(where_.address))),
+      where_.offset);
   llvm::Value* into = ir_.CreateZExt(builder_.Scalar(address), ir_.getInt64Ty());
   if (!span.is_lds()) into = ir_.CreateSub(into, span.address);
   const Value inside = builder_.Uniform(
@@ -32,14 +35,30 @@ std::vector<Value> MemoryLowering::LoadFromOneAddress() {
   return *choice.Otherwise(Value::Array(OfLastLane(LoadByService()))).elements;
 }
 
-void MemoryLowering::StoreToOneAddress(llvm::ArrayRef<Value> dwords) {
+// The last trips of a divergent loop are often one lane's.
+void MemoryLowering::OfferLoneLane(Choice& choice, llvm::function_ref<Value(llvm::Value*)> arm) {
+  if (where_.lanes.Is(LowBits(builder_.geometry.wave_size))) return;
+  const Value others =
+      builder_.Apply(Op::kAnd, where_.lanes, builder_.Apply(Op::kSubtract, where_.lanes, 1));
+  Branch if_alone(builder_, builder_.Apply(Op::kEqual, others, 0));
   const auto [inside, host] = TranslateOne();
-  Branch if_inside(builder_, inside, /*likely=*/true);
+  choice.If(inside, [&] { return arm(host); }, /*likely=*/true);
+  if_alone.Otherwise();
+  if_alone.Join();
+}
+
+void MemoryLowering::StoreDwords(llvm::ArrayRef<Value> dwords, llvm::Value* host) {
   llvm::Type* piece = ir_.getIntNTy(8 * std::min(bytes_, 4U));
   for (const auto& [i, dword] : llvm::enumerate(OfLastLane(dwords))) {
     ir_.CreateAlignedStore(ir_.CreateTrunc(builder_.Scalar(dword), piece), builder_.At(host, 4 * i),
                            llvm::Align());
   }
+}
+
+void MemoryLowering::StoreToOneAddress(llvm::ArrayRef<Value> dwords) {
+  const auto [inside, host] = TranslateOne();
+  Branch if_inside(builder_, inside, /*likely=*/true);
+  StoreDwords(dwords, host);
   if_inside.Otherwise();
   StoreByService(dwords);
   if_inside.Join();

@@ -15,15 +15,18 @@ namespace {
 constexpr unsigned kMaxWindowLoads = 3;
 constexpr uint64_t kLineBytes = 64;
 constexpr uint64_t kMaxFetchedBytes = 1024;
+// The rows of three waves must fit in the second-level cache.
+constexpr uint64_t kMaxRowsBytes = 64 << 10;
 
 }  // namespace
 
-RegularAccess::RegularAccess(Builder& builder, const ir::Node& node, llvm::Value* base,
-                             const Value& stride)
+RegularAccess::RegularAccess(Builder& builder, const ir::Node& node, llvm::Value* site,
+                             llvm::Value* base, const Value& stride)
     : builder_(builder),
       ir_(builder.ir),
       lanes_(builder.geometry.chunk_lanes),
       transfer_(ir::Transfer::Of(node)),
+      site_(site),
       base_(base),
       stride_(builder.Scalar(stride)),
       end_(node[ir::RegularOperand::kOffsets]->highest + transfer_.bytes) {
@@ -52,9 +55,21 @@ llvm::Value* RegularAccess::LoadAt(llvm::Type* type, Place place, uint64_t extra
 
 void RegularAccess::FetchAhead() {
   const uint64_t last_step = std::ranges::max(places_).step;
-  if (transfer_.space == Space::kLds || end_ < kLineBytes / 2 ||
-      (last_step + 1) * end_ > kMaxFetchedBytes)
+  if (site_ == nullptr) return;
+  if (end_ < kLineBytes / 2 || (last_step + 1) * end_ > kMaxFetchedBytes) {
+    // Each lane has a row, unless they are a tile's or nearly one place.
+    const size_t lanes = places_.size();
+    if (last_step == 0 ? end_ < kLineBytes : last_step + 1 < lanes) return;
+    llvm::Value* span =
+        ir_.CreateAdd(ir_.CreateMul(stride_, ir_.getInt64(last_step + 1)), ir_.getInt64(end_));
+    Branch if_near(
+        builder_,
+        builder_.Uniform(pcode::kBool, ir_.CreateICmpULE(span, ir_.getInt64(kMaxRowsBytes))));
+    FetchRows(builder_, site_, base_, span, lanes * transfer_.bytes);
+    if_near.Otherwise();
+    if_near.Join();
     return;
+  }
   for (uint64_t step = 0; step <= last_step; ++step)
     Prefetch(ir_, AddressOf({step, 0}), kPrefetchDistance, end_);
 }

@@ -10,8 +10,9 @@ namespace wavejit::jit::x86 {
 // The fast arm of an access: host loads or stores, chosen by where the lanes are known to lie.
 class RegularAccess {
  public:
-  // Takes a kRegularLoad or a kRegularStore, with the host address of its base.
-  RegularAccess(Builder& builder, const ir::Node& node, llvm::Value* base, const Value& stride);
+  // Takes a kRegularLoad or a kRegularStore, with the host address of its base. LDS has no site.
+  RegularAccess(Builder& builder, const ir::Node& node, llvm::Value* site, llvm::Value* base,
+                const Value& stride);
 
   // It may read any byte between the lanes.
   std::vector<Value> Load();
@@ -47,6 +48,7 @@ class RegularAccess {
   llvm::IRBuilder<>& ir_;
   const unsigned lanes_;  // In a chunk.
   const ir::Transfer transfer_;
+  llvm::Value* const site_;
   llvm::Value* const base_;
   llvm::Value* const stride_;
   std::vector<Place> places_;

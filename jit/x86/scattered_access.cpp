@@ -12,20 +12,24 @@ namespace wavejit::jit::x86 {
 namespace {
 
 constexpr unsigned kFetchedAtOnce = 128;
-constexpr unsigned kMaxFetchLead = 6 << 10;
-// A gather that is further than this from the last one is not following a stream.
-constexpr unsigned kMaxStreamJump = 16 << 10;
+constexpr unsigned kFetchLead = 4 << 10;
 
 // Loads `lanes` lanes from `first` on, into operands of eight lanes each. The other operands are a
 // spare vector and two spare scalars, then the host pointer and that of the offsets. Loads are what
 // limits it, so it takes two offsets with each.
-std::string GatherText(unsigned first, unsigned lanes, unsigned bytes) {
+// If `may_idle`, a last operand has the mask, and eight lanes that are all inactive give zeros.
+std::string GatherText(unsigned first, unsigned lanes, unsigned bytes, bool may_idle) {
   const unsigned spare = lanes / 8;
   const unsigned even = spare + 1;
   const unsigned odd = spare + 2;
   const char size = bytes == 4 ? 'd' : bytes == 2 ? 'w' : 'b';
   std::string text;
   for (unsigned i = 0; i < lanes; ++i) {
+    if (may_idle && i % 8 == 0) {
+      absl::StrAppendFormat(
+          &text, "vpxor $%1$d, $%1$d, $%1$d\ntestl $$%2$#x, $%3$d\njz .Lidle${:uid}_%1$d\n", i / 8,
+          0xffU << (first + i) % 32, spare + 5);
+    }
     if (i % 2 == 0) {
       absl::StrAppendFormat(&text, "movq %1$d($%2$d), $%3$d\nmovl ${%3$d:k}, ${%4$d:k}\n",
                             4 * (first + i), spare + 4, odd, even);
@@ -37,6 +41,7 @@ std::string GatherText(unsigned first, unsigned lanes, unsigned bytes) {
     if (i % 8 == 0) continue;
     absl::StrAppendFormat(&text, "vpblendd $$%1$d, $%2$d, $%3$d, $%3$d\n", 1 << i % 8, spare,
                           i / 8);
+    if (may_idle && i % 8 == 7) absl::StrAppendFormat(&text, ".Lidle${:uid}_%d:\n", i / 8);
   }
   return text;
 }
@@ -49,6 +54,7 @@ ScatteredAccess::ScatteredAccess(Builder& builder, const HostSpan& span, const V
       ir_(builder.ir),
       site_(span.site),
       bytes_(bytes),
+      lanes_(lanes),
       active_(builder.LaneBit(lanes)),
       host_(span.host) {
   const auto apply = [&](llvm::Intrinsic::ID operation, llvm::Value* a, llvm::Value* b) {
@@ -106,22 +112,11 @@ Value ScatteredAccess::IsInBounds() {
       ir_.CreateIsNull(ir_.CreateBitCast(outside, ir_.getIntNTy(builder_.geometry.chunk_lanes))));
 }
 
-// When each lane walks a row of its own, the waves together read a stream, but in an order that the
-// host's prefetcher cannot follow. So the site keeps a cursor that runs ahead of lane 0.
 void ScatteredAccess::FetchAhead() {
   if (site_ == nullptr) return;
-  llvm::Type* i64 = ir_.getInt64Ty();
-  llvm::Value* cursor = builder_.At(site_, offsetof(Site, fetched));
-  llvm::Value* here = ir_.CreateAdd(ir_.CreatePtrToInt(host_, i64),
-                                    ir_.CreateZExt(builder_.Scalar(first_offset_), i64));
-  llvm::Value* lead = ir_.CreateSub(ir_.CreateLoad(i64, cursor), here);
-  lead = ir_.CreateSelect(ir_.CreateICmpULT(lead, ir_.getInt64(kMaxStreamJump)), lead,
-                          ir_.getInt64(0));
-  llvm::Value* next = ir_.CreateAdd(here, lead);
-  Prefetch(ir_, ir_.CreateIntToPtr(next, ir_.getPtrTy()), 0, kFetchedAtOnce);
-  llvm::Value* step = ir_.CreateSelect(ir_.CreateICmpULT(lead, ir_.getInt64(kMaxFetchLead)),
-                                       ir_.getInt64(kFetchedAtOnce), ir_.getInt64(0));
-  ir_.CreateStore(ir_.CreateAdd(next, step), cursor);
+  llvm::Value* first = ir_.CreateZExt(builder_.Scalar(first_offset_), ir_.getInt64Ty());
+  FetchRows(builder_, site_, ir_.CreatePtrAdd(host_, first), ir_.getInt64(kFetchLead),
+            kFetchedAtOnce);
 }
 
 // Plain loads are as quick as the host's gather instruction, and quicker where that is microcode.
@@ -139,15 +134,18 @@ Value ScatteredAccess::Load() {
   llvm::SmallVector<llvm::Type*, 4> results(lanes / 8 + 1,
                                             llvm::FixedVectorType::get(ir_.getInt32Ty(), 8));
   results.append(2, ir_.getInt64Ty());
-  auto* signature = llvm::FunctionType::get(llvm::StructType::get(ir_.getContext(), results),
-                                            {ir_.getPtrTy(), ir_.getPtrTy()}, false);
+  auto* signature =
+      llvm::FunctionType::get(llvm::StructType::get(ir_.getContext(), results),
+                              {ir_.getPtrTy(), ir_.getPtrTy(), ir_.getInt32Ty()}, false);
   const std::string constraints =
-      std::string(lanes == 16 ? "=&x," : "") + "=&x,=&x,=&r,=&r,r,r,~{flags},~{memory}";
+      std::string(lanes == 16 ? "=&x," : "") + "=&x,=&x,=&r,=&r,r,r,r,~{flags},~{memory}";
   Value::Parts parts;
   for (unsigned first = 0; first < builder_.geometry.wave_size; first += lanes) {
     llvm::CallInst* call = ir_.CreateCall(
-        llvm::InlineAsm::get(signature, GatherText(first, lanes, bytes_), constraints, false),
-        {host_, row});
+        llvm::InlineAsm::get(signature,
+                             GatherText(first, lanes, bytes_, lanes_.kind != Value::kKnown),
+                             constraints, false),
+        {host_, row, builder_.Scalar(builder_.Dwords(lanes_)[first / 32])});
     call->setOnlyReadsMemory();
     call->setDoesNotThrow();
     llvm::Value* chunk = ir_.CreateExtractValue(call, 0);

@@ -22,6 +22,7 @@ class ScatteredAccess {
   llvm::IRBuilder<>& ir_;
   llvm::Value* site_;
   unsigned bytes_;
+  Value lanes_;
   Value active_;
   Value starts_;                  // How many offsets an access can start at.
   Value strays_ = Value::U32(0);  // Not 0 where an address has the wrong high word.

@@ -20,6 +20,7 @@ constexpr Primitive kPrimitives[] = {
     {"min", Op::kMin, "II", 'I'},
     {"max", Op::kMax, "II", 'I'},
     {"mul_high", Op::kMultiplyHigh, "II", 'I'},
+    {"byte_dot", Op::kByteDot, "ww", 'w'},
     {"popcount", Op::kPopcount, "I", 'I'},
     {"leading_zeros", Op::kLeadingZeros, "I", 'I'},
     {"trailing_zeros", Op::kTrailingZeros, "I", 'I'},

@@ -48,6 +48,7 @@ enum class Op : uint8_t {
   kMin,
   kMax,
   kMultiplyHigh,
+  kByteDot,
   kPopcount,
   kLeadingZeros,
   kTrailingZeros,
