@@ -44,7 +44,8 @@ function(wavejit_test_on_avx2 name)
   wavejit_add_test(${name}_${other_host} ${name}_test WAVEJIT_HOST=${other_host})
 endfunction()
 
-wavejit_test(jit SOURCES jit/avx512_test.cpp jit/full_exec_test.cpp DEPENDS wavejit_engine)
+wavejit_test(jit SOURCES jit/avx512_test.cpp jit/full_exec_test.cpp jit/passes_test.cpp
+  DEPENDS wavejit_engine)
 wavejit_test(compiler SOURCES compiler/selection_test.cpp DEPENDS wavejit_compiler_stages)
 
 add_subdirectory(api)

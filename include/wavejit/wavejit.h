@@ -194,6 +194,23 @@ wavejit_status wavejit_listing_explain(const wavejit_listing* listing, size_t in
                                        const wavejit_explanation** explanation);
 void wavejit_explanation_destroy(const wavejit_explanation* explanation);
 
+// A kernel at one point of tier 2's pipeline. The text is for people, and its form may change.
+typedef struct wavejit_stage {
+  const char* name;  // "lowering", a pass, or "host".
+  const char* text;
+} wavejit_stage;
+
+typedef struct wavejit_stages {
+  size_t count;
+  const wavejit_stage* const* stages;
+} wavejit_stages;
+
+// Compiles a kernel for workgroups of `block`, which is three sizes. If that is NULL, they have the
+// size that the kernel requires, or else up to 256 work-items in x.
+wavejit_status wavejit_code_explain(const wavejit_code* code, const char* kernel,
+                                    const uint32_t* block, const wavejit_stages** stages);
+void wavejit_stages_destroy(const wavejit_stages* stages);
+
 // ---- Devices and memory
 
 typedef struct wavejit_device wavejit_device;

@@ -262,6 +262,16 @@ struct Extent {
   uint32_t z = 1;
 };
 
+class Stages : public detail::Handle<const wavejit_stages, wavejit_stages_destroy> {
+ public:
+  explicit Stages(const Code& code, const std::string& kernel = "",
+                  const std::optional<Extent>& block = {})
+      : Handle(std::in_place, wavejit_code_explain, code.get(), detail::OrNull(kernel),
+               block ? std::array{block->x, block->y, block->z}.data() : nullptr) {}
+
+  std::span<const wavejit_stage* const> all() const { return {get()->stages, get()->count}; }
+};
+
 using CheckerReport = detail::Handle<const wavejit_checker_report, wavejit_checker_report_destroy>;
 
 struct CheckerOptions {

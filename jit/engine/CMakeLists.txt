@@ -1,8 +1,8 @@
 wavejit_layer(engine
   PRECOMPILED llvm
-  SOURCES code_cache.cpp compile_queue.cpp inspect.cpp instruction_set.cpp linker.cpp predecoder.cpp
-          program.cpp region.cpp region_compiler.cpp region_plan.cpp regions.cpp symbols.cpp
-          translator.cpp
+  SOURCES code_cache.cpp compile_queue.cpp explain.cpp inspect.cpp instruction_set.cpp linker.cpp
+          predecoder.cpp program.cpp region.cpp region_compiler.cpp region_plan.cpp regions.cpp
+          symbols.cpp translator.cpp
   DEPENDS wavejit_x86 Threads::Threads PkgConfig::xxhash)
 
 # The code cache tells builds apart by this hash.

@@ -16,7 +16,6 @@ namespace {
 // A region's extent is unknown until it is explored, which a warm start must not pay for. So its
 // key covers only its start, and the entry holds all of its code, to be compared.
 constexpr size_t kKeyedBytes = 16 << 10;
-constexpr size_t kMaxInstructions = 200'000;
 constexpr size_t kMaxQuickInstructions = 400;
 // One pattern takes as long to compile as about so many of a region's instructions.
 constexpr size_t kInstructionsPerPattern = 6;
@@ -75,7 +74,7 @@ std::shared_ptr<CompileJob> Region::Job(bool only_if_quick) {
     const auto read = [&](uint64_t offset) { return CodeAt(offset, kMaxInstructionBytes); };
     FlowGraph graph =
         ExploreFlow(predecoder.set().decoder(), predecoder.registers(), read, root_.mode,
-                    only_if_quick ? kMaxQuickInstructions : kMaxInstructions);
+                    only_if_quick ? kMaxQuickInstructions : kMaxRegionInstructions);
     predecoder.totals.decode_seconds += stopwatch.Lap();
 
     if (graph.nodes.empty() || (only_if_quick && !IsQuick(graph))) return nullptr;

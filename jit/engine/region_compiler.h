@@ -10,6 +10,8 @@
 
 namespace wavejit::jit {
 
+inline constexpr size_t kMaxRegionInstructions = 200'000;
+
 // Tier 2's pipeline: from a flow graph to wave IR, through the passes, and then to host code a
 // piece at a time, in any order. It needs no lock.
 class RegionCompiler {

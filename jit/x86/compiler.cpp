@@ -24,6 +24,7 @@ namespace wavejit::jit::x86 {
 // Setting the passes up takes longer than running them on a pattern, so they are kept.
 struct Compiler::Emitter {
   Emitter(llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
+    machine.Options.MCOptions.AsmVerbose = type == llvm::CodeGenFileType::AssemblyFile;
     machine.addPassesToEmitFile(passes, stream, nullptr, type);
   }
 

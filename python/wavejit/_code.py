@@ -11,6 +11,7 @@ from ._errors import ArgumentError, InputError
 from ._handle import Handle
 from ._host import describe, view_of
 from ._native import decode, encode, library
+from ._scalars import Shape, sizes_of
 
 ParameterKind = Literal["value", "buffer", "local", "opaque"]
 _KINDS: tuple[ParameterKind, ...] = ("value", "buffer", "local", "opaque")
@@ -183,6 +184,20 @@ class Code:
         text = {each.offset: decode(each.text) for each in instructions}
         library.wavejit_listing_destroy(ctypes.byref(listing))
         return text
+
+    def explain(
+        self, kernel: str | None = None, block: Shape | None = None
+    ) -> list[tuple[str, str]]:
+        """The name and text of each stage of tier 2: wave IR after each pass, then assembly."""
+        name = None if kernel is None else encode(kernel, "the kernel's name")
+        sizes = None if block is None else (ctypes.c_uint32 * 3)(*sizes_of(block, "block")[1:])
+        made = _native.query(
+            _native.Stages, library.wavejit_code_explain, self._handle.pointer, name, sizes
+        )
+        stages = (made.stages[i].contents for i in range(made.count))
+        texts = [(decode(each.name), decode(each.text)) for each in stages]
+        library.wavejit_stages_destroy(ctypes.byref(made))
+        return texts
 
     def __repr__(self) -> str:
         return f"<wavejit.Code for {self.target}: {', '.join(self.kernels)}>"

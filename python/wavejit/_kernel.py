@@ -3,8 +3,7 @@
 import ctypes
 import operator
 import struct
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
 from ._arguments import Signature
@@ -15,14 +14,13 @@ from ._errors import ArgumentError, Cancelled
 from ._handle import Handle
 from ._host import describe
 from ._native import encode, library
-from ._scalars import unsigned
+from ._scalars import Shape, sizes_of, unsigned
 from ._watch import POLL, Watch
 from ._wave import Wave
 
 if TYPE_CHECKING:
     from ._device import Device
 
-Shape = SupportsIndex | Sequence[SupportsIndex]
 Tier = Literal["auto", 1, 2]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
@@ -37,18 +35,6 @@ class LaunchResult(NamedTuple):
     run_seconds: float  # Without the time spent compiling.
 
 
-def _sizes(shape: Any, what: str) -> tuple[int, int, int, int]:
-    """The number of dimensions, then the size in each of three."""
-    if type(shape) is int and 0 <= shape < 2**32:
-        return 1, shape, 1, 1
-    if not hasattr(shape, "__len__") or getattr(shape, "ndim", None) == 0:
-        return 1, unsigned(shape, 32, what), 1, 1
-    if not 1 <= len(shape) <= 3:
-        raise ArgumentError(f"{what} must have one to three dimensions, not {len(shape)}")
-    x, y, z, *_ = *[unsigned(size, 32, what) for size in shape], 1, 1
-    return len(shape), x, y, z
-
-
 def _options(
     groups: Shape,
     block: Shape,
@@ -60,8 +46,8 @@ def _options(
     watch: Watch | None = None,
     checker: Checker | None = None,
 ) -> bytes:
-    grid_dimensions, groups_x, groups_y, groups_z = _sizes(groups, "groups")
-    block_dimensions, block_x, block_y, block_z = _sizes(block, "block")
+    grid_dimensions, groups_x, groups_y, groups_z = sizes_of(groups, "groups")
+    block_dimensions, block_x, block_y, block_z = sizes_of(block, "block")
     if tier not in _TIERS:
         raise ArgumentError(f"tier must be 1, 2 or 'auto', not {tier!r}")
     if control is not None and not isinstance(control, Control):

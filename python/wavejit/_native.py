@@ -100,6 +100,8 @@ Instruction = _struct(
 Listing = _struct(
     "wavejit_listing", target=c_char_p, count=c_size_t, instructions=_array_of(Instruction)
 )
+Stage = _struct("wavejit_stage", name=c_char_p, text=c_char_p)
+Stages = _struct("wavejit_stages", count=c_size_t, stages=_array_of(Stage))
 Memory = _struct("wavejit_memory", host=pointer, address=c_uint64, size=c_uint64)
 Statistics = _struct(
     "wavejit_statistics",

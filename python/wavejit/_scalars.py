@@ -4,8 +4,9 @@ import ctypes
 import operator
 import re
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsIndex
 
 from ._errors import ArgumentError
 from ._host import describe
@@ -93,3 +94,18 @@ def unsigned(value: Any, bits: int, what: str) -> int:
     if number >> bits:
         raise ArgumentError(f"{what} must be from 0 to {(1 << bits) - 1}, not {number}")
     return number
+
+
+Shape = SupportsIndex | Sequence[SupportsIndex]
+
+
+def sizes_of(shape: Any, what: str) -> tuple[int, int, int, int]:
+    """The number of dimensions, then the size in each of three."""
+    if type(shape) is int and 0 <= shape < 2**32:
+        return 1, shape, 1, 1
+    if not hasattr(shape, "__len__") or getattr(shape, "ndim", None) == 0:
+        return 1, unsigned(shape, 32, what), 1, 1
+    if not 1 <= len(shape) <= 3:
+        raise ArgumentError(f"{what} must have one to three dimensions, not {len(shape)}")
+    x, y, z, *_ = *[unsigned(size, 32, what) for size in shape], 1, 1
+    return len(shape), x, y, z

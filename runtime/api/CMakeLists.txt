@@ -7,7 +7,7 @@ add_custom_target(wavejit_commit
 
 add_library(wavejit SHARED
   address_plan.cpp arrays.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp fork.cpp
-  launch.cpp listing.cpp logging.cpp module.cpp staged_launch.cpp wave.cpp
+  launch.cpp listing.cpp logging.cpp module.cpp staged_launch.cpp stages.cpp wave.cpp
   bundle.cpp cache.cpp checker.cpp driver.cpp exit.cpp functions.cpp replay.cpp
   bare_code.cpp bare_run.cpp lockstep.cpp peer.cpp ${commit_source})
 add_library(wavejit::wavejit ALIAS wavejit)

@@ -27,6 +27,8 @@ uint32_t SureLdsBytes(const Target& target, const Dispatch& dispatch) {
   return std::max(target.LdsAllocation(dispatch.static_lds_bytes), bytes - bytes % grain);
 }
 
+}  // namespace
+
 jit::KernelStart StartOf(const Target& target, const Dispatch& dispatch) {
   const EntryState& state = dispatch.state;
   jit::KernelStart start = {
@@ -48,8 +50,6 @@ jit::KernelStart StartOf(const Target& target, const Dispatch& dispatch) {
   }
   return start;
 }
-
-}  // namespace
 
 DefaultFloatMode::DefaultFloatMode() : saved_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
 DefaultFloatMode::~DefaultFloatMode() { _mm_setcsr(saved_); }

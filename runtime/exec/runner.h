@@ -22,6 +22,9 @@ class DefaultFloatMode {
   uint32_t saved_;
 };
 
+// What a kernel's region may assume of launches like this one.
+jit::KernelStart StartOf(const Target& target, const Dispatch& dispatch);
+
 // Takes one host thread's waves from block to block, where native code cannot.
 class Runner {
  public:

@@ -152,6 +152,7 @@ TEST_CASE_METHOD(Loaded, "each null argument is an error, and destroying null do
   CheckNulls(wavejit_listing_from_code, {0, 2}, code, "add", out);
   CheckNulls(wavejit_listing_from_text, {0, 1, 3}, "s_nop 0", "gfx1100", 0, out);
   CheckNulls(wavejit_listing_explain, {0, 2}, listing.get(), 0, out);
+  CheckNulls(wavejit_code_explain, {0, 3}, code, "add", nullptr, out);
   CheckNulls(wavejit_device_create, {0, 1}, "gfx1100", out);
   CheckNulls(wavejit_buffer_allocate, {0, 2}, device.get(), 4, out);
   CheckNulls(wavejit_buffer_register, {0, 1, 4}, device.get(), data.data(), 4, 0, out);

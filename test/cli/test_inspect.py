@@ -53,9 +53,24 @@ def test_explain(words):
     assert re.search(r"[yz]mm\d", assembly)
 
 
+def test_explain_passes(kernels):
+    def stages(*words):
+        text = output("disasm", kernels, "--kernel", "saxpy", "--explain", "passes", *words)
+        return dict(re.findall(r"^== (\w+)\n(.*?)(?=^== |\Z)", text, re.MULTILINE | re.DOTALL))
+
+    usual = stages()
+    assert "scalar_load" in usual["lowering"] and "scalar_load" not in usual["arguments"]
+    assert "regular_load" not in usual["phis"] and "regular_load" in usual["accesses"]
+    assert re.search(r"vfmadd\w+\s.*[yz]mm", usual["host"])
+    assert "wave_index" in usual["place"] and "wave_index" not in stages("--block", 32)["place"]
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
+        (["disasm", "--explain", "passes"], "FILE"),
+        (["disasm", HERE / "store.s", "--block", 64], "--explain passes"),
+        (["disasm", HERE / "store.s", "--explain", "passes", "--block", 2048], "limit of 1024"),
         (["info", "absent.hsaco"], "absent.hsaco"),
         (["info", HERE / "store.s", "--kernel", "other"], "store"),
         (["disasm"], "FILE"),

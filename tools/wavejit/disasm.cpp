@@ -14,6 +14,7 @@ constexpr const char* kDisasmNotes = R"(Examples:
   wavejit disasm kernels.hsaco --kernel gemm
   wavejit disasm kernels.hsaco --kernel gemm --explain v_fmac_f32
   wavejit disasm kernels.hsaco --kernel gemm --explain 0x4c
+  wavejit disasm kernels.hsaco --kernel gemm --explain passes --block 16,16
   wavejit disasm --explain 'v_add_f32 v0, -v1, s2')";
 
 const char* FidelityNote(wavejit_fidelity fidelity) {
@@ -58,16 +59,21 @@ bool Matches(const wavejit_instruction& instruction, const std::string& wanted) 
 class DisasmCommand : public Command {
  public:
   Usage Declare() override {
-    return {"disasm", "Print a file's machine code, or explain one instruction",
+    return {"disasm", "Print a file's machine code, or explain its translation",
             code_.Around({{"--explain", "INSTRUCTION",
                            "Print its pcode, LLVM IR and host assembly. With FILE, give a\n"
-                           "mnemonic or an offset; without, a line of assembly",
-                           StoreText(explain_)}},
+                           "mnemonic or an offset; without, a line of assembly.\n"
+                           "'passes' prints the kernel's wave IR after each pass",
+                           StoreText(explain_)},
+                          {"--block", "X[,Y,Z]", "The workgroup that 'passes' compiles for",
+                           StoreExtent(block_, dimensions_)}},
                          Occurs::kAtMostOnce),
             kDisasmNotes};
   }
 
   absl::Status Execute() override {
+    if (explain_ == "passes") return ExplainPasses();
+    if (dimensions_ != 0) return BadInput("--block needs --explain passes");
     if (code_.path.empty()) return ExplainText();
     if (explain_.empty()) {
       for (const Code& code : code_.LoadAll()) PrintListing(List(code));
@@ -96,6 +102,15 @@ class DisasmCommand : public Command {
     return Listing(code, is_kernel ? kernel->name : code_.kernel);
   }
 
+  absl::Status ExplainPasses() const {
+    if (code_.path.empty()) return BadInput("--explain passes needs FILE");
+    const Stages stages(code_.Load(), code_.kernel,
+                        dimensions_ == 0 ? std::nullopt : std::optional(block_));
+    for (const wavejit_stage* stage : stages.all())
+      std::cout << "== " << stage->name << '\n' << stage->text << '\n';
+    return absl::OkStatus();
+  }
+
   absl::Status ExplainText() const {
     if (explain_.empty()) return BadInput("FILE is required, unless --explain is given");
     const CodeOptions& options = code_.options;
@@ -109,6 +124,8 @@ class DisasmCommand : public Command {
 
   CodeFlags code_;
   std::string explain_;
+  Extent block_;
+  uint32_t dimensions_ = 0;
 };
 
 }  // namespace
