@@ -25,9 +25,9 @@ class InstructionSet {
   // Finds or makes the instruction's pattern, and gives the results of its field program.
   Pattern& Match(const Decoded& decoded, const Placement& placement,
                  std::vector<uint64_t>& results);
-  // Gives the pattern a function, if it has none.
-  absl::Status Compile(Pattern& pattern);
-  // Likewise, but only from the disk cache.
+  // Gives each pattern a function, if it has none.
+  absl::Status Compile(llvm::ArrayRef<Pattern*> patterns);
+  // Likewise for one, but only from the disk cache.
   absl::Status Load(Pattern& pattern);
 
   unsigned kernels_started = 0;  // Under `auto`, with no cached region.

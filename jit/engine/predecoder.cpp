@@ -139,7 +139,7 @@ absl::StatusOr<Block*> Predecoder::Translate(BlockTable& table, uint64_t pc, uin
   SlotWriter writer;
   block.end = Predecode(*this, table, {.pc = pc, .mode = mode}, limit, writer);
   totals.decode_seconds += stopwatch.Lap();
-  for (Pattern* pattern : writer.patterns()) WAVEJIT_RETURN_IF_ERROR(set_.Compile(*pattern));
+  WAVEJIT_RETURN_IF_ERROR(set_.Compile(writer.patterns()));
   totals.compile_seconds += stopwatch.Lap();
   totals.patterns.insert(writer.patterns().begin(), writer.patterns().end());
   block.slots = writer.Finish();
