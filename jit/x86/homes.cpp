@@ -83,6 +83,7 @@ class Homes::Allocator {
   }
 
   void ChooseKinds() {
+    std::vector<const ir::Node*> used_elsewhere;
     for (ir::Block* block : function_.blocks) {
       for (const ir::Node* phi : block->phis) homes_.homes_[phi->id].kind = Home::kFrame;
       ForEachUseIn(*block, [&](const ir::Node* value, const ir::Node* user) {
@@ -97,11 +98,17 @@ class Homes::Allocator {
           kind = function_.is_kernel && source.index < ir::Function::kWaveBlock ? Home::kShared
                                                                                 : Home::kFrame;
         } else if (passes_loop) {
-          kind = is_here ? Home::kStack : Home::kFrame;
+          kind = Home::kStack;
         }
+        if (!is_here) used_elsewhere.push_back(value);
         Home& home = homes_.homes_[value->id];
         home.kind = std::max(home.kind, kind);
       });
+    }
+    // Once a value has a home, any user may load it from there.
+    for (const ir::Node* value : used_elsewhere) {
+      Home::Kind& kind = homes_.homes_[value->id].kind;
+      if (kind == Home::kStack) kind = Home::kFrame;
     }
   }
 

@@ -15,6 +15,7 @@ import wavejit
 from bench.harness.targets import TARGETS
 
 from .branches import Branches
+from .chains import Chains
 from .fields import Fields
 from .jumps import Jumps
 from .loners import Loners
@@ -32,7 +33,7 @@ from .walks import Walks
 PROGRAMS = max(16, int(os.environ.get("WAVEJIT_RANDOM_PROGRAMS", "0")))
 BATCHES = [range(first, first + 16) for first in range(0, PROGRAMS, 16)]
 KINDS = [Sequence, Walks, Branches, Searches, Phases, Trips, Rows, Fields, Loners]
-KINDS += [Tiles, Masks, Rounds, Jumps, Shapes]
+KINDS += [Tiles, Masks, Rounds, Jumps, Shapes, Chains]
 
 
 def runner_of(kind, seed):
