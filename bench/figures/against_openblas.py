@@ -19,7 +19,7 @@ ELEMENTS = {
     "gfx942": ["f16", "bf16", "i8", "Triton f16"],
     "gfx950": ["f16"],
 }
-GOALS = {"f16": 25, "fp8": 15, "Triton f16": 15}
+GOALS = {"f16": 45, "fp8": 15, "Triton f16": 15}
 REPEAT = 3
 
 

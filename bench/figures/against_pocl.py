@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
 
 from bench import peers
-from bench.figure import Figure, Settings, Table
+from bench.figure import Figure, Goal, Settings, Table
 from bench.harness.clang import compile_program
 from bench.harness.command import Engine, run
 from bench.harness.targets import Target
@@ -49,6 +49,15 @@ def compare(
     yield Table(f"{title}: time / the faster peer's, one thread each", columns, rows)
     for label, mean in zip(labels, means, strict=True):
         yield Figure(f"{title}, {label}: time / the faster peer's, geometric mean", mean, "x")
+    with_barrier = [
+        row
+        for name, row in zip(kernels, ratios, strict=True)
+        if "barrier(" in make_launch(name, 1 / 64).source
+    ]
+    for (target, tier), column in zip(runs, zip(*with_barrier, strict=True), strict=False):
+        if tier != "1":
+            name = f"{title}, {target.name} tier {tier}: the same, for those with a barrier"
+            yield Figure(name, geometric_mean(column), "x", Goal("at most", 0.67))
 
 
 def measure(settings: Settings) -> Iterator[Figure | Table]:

@@ -15,18 +15,18 @@ TARGET = "gfx1100"
 class _Runs:
     """Runs of one prompt, each of which must give the answer of ggml's CPU code."""
 
-    def __init__(self, settings: Settings, caches: str) -> None:
-        # At full scale this is 64 tokens. The next is never in doubt, so all back ends agree.
-        last = max(6, round(18 * settings.scale))
+    def __init__(self, caches: str, last: int, tokens: int, warms_up: bool) -> None:
+        # Up to 18, this is 64 tokens. The next is never in doubt, so all back ends agree.
         self._prompt = "Count" + "".join(f" {number + 1}," for number in range(last))
-        self._tokens = 1 + max(4, round(16 * settings.scale))
+        self._tokens, self._warms_up = tokens, warms_up
         self._caches, self._answer = caches, ""
         self._devices_seen: set[str] = set()
         self._answer = self.on_cpu().text
 
     def _run(self, device: str, wrap: Callable[[list[object]], list[str]]) -> llama.Completion:
         # A warm-up keeps the loading of kernels out of the rates, where a cold run must count it.
-        command = llama.command(device, self._prompt, self._tokens, device in self._devices_seen)
+        warm_up = self._warms_up and device in self._devices_seen
+        command = llama.command(device, self._prompt, self._tokens, warm_up)
         self._devices_seen.add(device)
         output = output_of(on_cores(2, wrap(command)))
         done = llama.read(output)
@@ -57,9 +57,19 @@ def _rates(runs: list[llama.Completion]) -> tuple[float, float]:
     )
 
 
+def _first_tokens(settings: Settings) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory(dir=DATA) as caches:
+        runs = _Runs(caches, last=4, tokens=12, warms_up=False)
+        cold, *warm = (runs.on_wavejit().wall_seconds for _ in range(2 + settings.rounds))
+    name = "model: a process of 12 tokens"
+    yield Figure(f"{name}, with a full cache", min(warm), "s")
+    yield Figure(f"{name}, empty cache / full", cold / min(warm), "x", Goal("at most", 1.5))
+
+
 def measure(settings: Settings) -> Iterator[Figure | Table]:
     with tempfile.TemporaryDirectory(dir=DATA) as caches:
-        runs = _Runs(settings, caches)
+        last, decoded = max(6, round(18 * settings.scale)), max(4, round(16 * settings.scale))
+        runs = _Runs(caches, last, 1 + decoded, warms_up=True)
         cold = runs.on_wavejit("--threads", 1)
         rounds = [
             (runs.on_wavejit("--threads", 1), runs.on_wavejit(), runs.on_cpu())
@@ -83,14 +93,11 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
     for index, work in enumerate(("prompt", "decoding")):
         ours = rates["wavejit, warm"][index]
         yield Figure(f"model, {work}", ours, "tokens/s")
-        yield Figure(
-            f"model, {work}: rate / lavapipe's", ours / rates["lavapipe, warm"][index], "x"
-        )
-        share = 100 * ours / rates["ggml's CPU code"][index]
-        yield Figure(f"model, {work}: rate / that of ggml's CPU code", share, "%")
-    yield Figure(
-        "model: a cold process / a warm one", cold.wall_seconds / one[-1].wall_seconds, "x"
-    )
+        ratio, goal = ours / rates["lavapipe, warm"][index], [None, Goal("at least", 2)][index]
+        yield Figure(f"model, {work}: rate / lavapipe's", ratio, "x", goal)
+        share, goal = ours / rates["ggml's CPU code"][index], [Goal("at least", 35), None][index]
+        yield Figure(f"model, {work}: rate / that of ggml's CPU code", 100 * share, "%", goal)
+    yield from _first_tokens(settings)
     speedup = _rates(two)[1] / _rates(one)[1]
     yield Figure("model: decoding on two cores / --threads 1", speedup, "x", Goal("at least", 1.7))
     # The last run has the warmest cache.
