@@ -50,6 +50,7 @@ class AccessChooser {
         [&] {
           ir_.Append(Op::kMiss, kVoid,
                      {x[AccessOperand::kPc], x[AccessOperand::kSite], shape.holds});
+          transfer = Transfer::Of(old);
           transfer.method = Transfer::kService;
           SeparateUniform(transfer.space, x);
           return arm(old.op, x, transfer);
@@ -128,6 +129,24 @@ class AccessChooser {
   const uint32_t lds_bytes_;
 };
 
+// An inline gather is ten times the code of a call, and saves only the call.
+void LimitGathers(Function& function) {
+  constexpr size_t kMaxInlineGathers = 64;
+  std::vector<Node*> gathers;
+  for (Node& node : function.nodes) {
+    if ((node.op == Op::kLoad || node.op == Op::kStore) && node[AccessOperand::kAddress]->varies &&
+        Transfer::Of(node).method != Transfer::kService)
+      gathers.push_back(&node);
+  }
+  std::ranges::sort(gathers, {},
+                    [](const Node* node) { return std::pair(-node->block->frequency, node->id); });
+  for (Node* node : llvm::drop_begin(gathers, std::min(gathers.size(), kMaxInlineGathers))) {
+    Transfer transfer = Transfer::Of(*node);
+    transfer.method = Transfer::kService;
+    node->immediate = transfer.Immediate();
+  }
+}
+
 }  // namespace
 
 void ChooseAccesses(Function& function, PassContext& context) {
@@ -138,6 +157,7 @@ void ChooseAccesses(Function& function, PassContext& context) {
       return nullptr;
     return chooser.Choose(old, rewriter.Operands(old));
   });
+  LimitGathers(function);
 }
 
 }  // namespace wavejit::jit::ir

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "jit/passes/passes.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,7 +18,7 @@ constexpr size_t kLongestRun = 1500;
 // A trip should give the host this much to start in each cycle.
 constexpr double kWorkPerCycle = 1.5;
 // So many results are worked on together: enough to hide latency, and few enough for registers.
-constexpr unsigned kResultsAtOnce = 8;
+constexpr unsigned kResultsAtOnce = 9;
 
 bool ReachesRow(const Node& node) {
   return node.op == Op::kReadVector || node.op == Op::kWriteVector;
@@ -32,6 +33,59 @@ bool IsLanewise(Node& node) {
     is_lanewise &= each.op != Op::kBallot && each.op != Op::kPermute;
   });
   return is_lanewise;
+}
+
+// A node that no other of its run uses, and the vectors from outside that it follows from.
+struct Result {
+  const Node* node;
+  llvm::BitVector inputs;
+};
+
+std::vector<Result> FindResults(llvm::ArrayRef<Node*> run) {
+  llvm::DenseMap<const Node*, llvm::BitVector> inputs;
+  llvm::DenseSet<const Node*> used;
+  unsigned count = 0;
+  for (Node* node : run) {
+    llvm::BitVector all;
+    ForEachUse(*node, [&](const Node* each) {
+      if (!each->varies) return;
+      used.insert(each);
+      const auto [entry, is_new] = inputs.try_emplace(each);
+      if (is_new) entry->second.resize(++count), entry->second.set(count - 1);
+      all |= entry->second;
+    });
+    inputs[node] = std::move(all);
+  }
+  std::vector<Result> results;
+  for (const Node* node : run) {
+    if (!used.contains(node)) results.push_back({node, std::move(inputs[node])});
+  }
+  for (Result& result : results) result.inputs.resize(count);
+  return results;
+}
+
+// Takes results that need few inputs between them. Of a tile's sums, that is a square: a tie goes
+// to the one whose inputs have been shared least.
+llvm::SmallVector<const Node*> TakeNeighbours(std::vector<Result>& left, unsigned count) {
+  constexpr size_t kCandidates = 64;
+  llvm::SmallVector<const Node*> taken;
+  std::vector<unsigned> uses(left.front().inputs.size());
+  const auto cost = [&](const Result& result) {
+    std::pair<unsigned, unsigned> fresh_and_shared;
+    for (const unsigned input : result.inputs.set_bits()) {
+      fresh_and_shared.first += uses[input] == 0 ? 1 : 0;
+      fresh_and_shared.second += uses[input];
+    }
+    return fresh_and_shared;
+  };
+  while (taken.size() < count && !left.empty()) {
+    const auto end = left.begin() + std::min(left.size(), taken.empty() ? 1 : kCandidates);
+    const auto best = std::ranges::min_element(left.begin(), end, {}, cost);
+    for (const unsigned input : best->inputs.set_bits()) ++uses[input];
+    taken.push_back(best->node);
+    left.erase(best);
+  }
+  return taken;
 }
 
 // Holds lane-wise nodes back while others can go ahead of them.
@@ -110,10 +164,11 @@ class Gatherer {
   // Finishes a few results before it starts on the next. The sums of a tile then stay in registers.
   static void OrderByResults(std::vector<Node*>& run, unsigned at_once) {
     llvm::DenseMap<const Node*, unsigned> turns;
-    llvm::DenseSet<const Node*> used;
-    for (Node* node : run) ForEachUse(*node, [&](const Node* each) { used.insert(each); });
-    unsigned results = 0;
-    for (const Node* node : run) turns[node] = used.contains(node) ? UINT_MAX : results++ / at_once;
+    for (const Node* node : run) turns[node] = UINT_MAX;
+    std::vector<Result> left = FindResults(run);
+    for (unsigned turn = 0; !left.empty(); ++turn) {
+      for (const Node* result : TakeNeighbours(left, at_once)) turns[result] = turn;
+    }
     for (Node* node : llvm::reverse(run)) {
       const unsigned turn = turns[node];
       ForEachUse(*node, [&](const Node* each) {

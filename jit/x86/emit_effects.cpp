@@ -185,9 +185,11 @@ std::vector<Value> Emitter::Perform(const ir::Node& node) {
       break;
     }
     case Op::kWriteVector:
+      has_written_ = true;
       WriteVector(node);
       break;
     case Op::kRepeat:
+      has_written_ = true;
       Repeat(node);
       break;
     case Op::kSetMode:

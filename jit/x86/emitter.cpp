@@ -71,6 +71,9 @@ Value Emitter::Get(const ir::Node* node) {
   if (node->op == ir::Op::kLanes) return KnownLanes(*node);
   const auto found = held_.find(node);
   if (found == held_.end() && node->IsFree()) return state_.ValueOfFree(*node);
+  // A pattern's cold code reads a register again, so that the usual path need not keep it.
+  if (homes_ == nullptr && in_cold_body_ && node->op == ir::Op::kReadVector && !has_written_)
+    return builder_.LoadRow(RegisterAddress(*node));
   const bool is_fixed = homes_ == nullptr || homes_->Of(*node).kind == Home::kNone ||
                         (position_ != nullptr && !node->varies);
   if (is_fixed) return found->second.value;
@@ -115,6 +118,7 @@ void Emitter::Emit(const ir::Node& node) {
 
 std::vector<Value> Emitter::EmitBody(const ir::Block& body, llvm::ArrayRef<Value> parameters) {
   const llvm::SaveAndRestore inside(in_body_, true);
+  const llvm::SaveAndRestore cold(in_cold_body_, in_cold_body_ || body.is_cold);
   const llvm::SaveAndRestore given(parameters_, parameters);
   const llvm::SaveAndRestore clock(now_, now_ + (body.is_cold ? kLongTime : 0));
   for (const ir::Node* node : body.nodes) Emit(*node);

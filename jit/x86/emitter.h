@@ -68,6 +68,8 @@ class Emitter {
   llvm::ArrayRef<Value> parameters_;
   int64_t now_ = 0;  // In nodes.
   bool in_body_ = false;
+  bool in_cold_body_ = false;
+  bool has_written_ = false;  // A vector register, or may have by an earlier round.
 };
 
 }  // namespace wavejit::jit::x86

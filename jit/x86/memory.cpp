@@ -88,9 +88,9 @@ void MemoryLowering::OfferProbes(Choice& choice) {
 }
 
 std::vector<Value> MemoryLowering::Load(bool varies) {
-  if (where_.space == Space::kScratch) return LoadFromScratch();
   if (method_ == ir::Transfer::kService)
     return varies ? LoadByService() : OfLastLane(LoadByService());
+  if (where_.space == Space::kScratch) return LoadFromScratch();
   if (!varies) return LoadFromOneAddress();
   Choice choice(builder_);
   if (method_ == ir::Transfer::kProbe && ProbedAccess::Suits(bytes_)) OfferProbes(choice);
@@ -149,10 +149,10 @@ void MemoryLowering::Scatter(llvm::ArrayRef<Value> dwords) {
 }
 
 void MemoryLowering::Store(llvm::ArrayRef<Value> dwords) {
-  if (where_.space == Space::kScratch) {
-    StoreToScratch(dwords);
-  } else if (method_ == ir::Transfer::kService) {
+  if (method_ == ir::Transfer::kService) {
     StoreByService(dwords);
+  } else if (where_.space == Space::kScratch) {
+    StoreToScratch(dwords);
   } else if (where_.address.kind != Value::kVarying) {
     StoreToOneAddress(dwords);
   } else if (method_ == ir::Transfer::kProbe && ProbedAccess::Suits(bytes_)) {

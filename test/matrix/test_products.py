@@ -84,6 +84,14 @@ def test_unsigned_operands_and_overflow(shape, signed, clamp):
     p.check(expected, f"neg_lo:[0,{signed[1]},0] {clamp}")
 
 
+@over(lambda s: s.a.startswith("iu") and s.wave == 32)
+def test_an_inactive_lane_saturates_too(shape):
+    p = Product(shape, (0, 0))
+    p.c = np.zeros_like(p.c)
+    p.c[..., -1, -1] = 2.0**31 - 1
+    p.check(np.minimum(p.dot() + p.c, 2**31 - 1), "clamp", lanes=1)
+
+
 @over(lambda s: s.replicated and width(s.result) == 16)
 @pytest.mark.parametrize("high", [0, 1])
 def test_op_sel_picks_a_half_and_keeps_the_other(shape, high):
