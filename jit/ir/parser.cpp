@@ -50,7 +50,9 @@ class Parser {
     return words_[next_++];
   }
   bool Take(llvm::StringRef word) {
-    return next_ < words_.size() && Peek() == word && ++next_ != 0;
+    if (next_ == words_.size() || Peek() != word) return false;
+    ++next_;
+    return true;
   }
   void Expect(llvm::StringRef word) {
     if (!Take(word)) throw Error{"expected '" + word.str() + "'"};

@@ -236,6 +236,15 @@ llvm::Value* Builder::HostInstruction(const char* mnemonic, llvm::Value* a, llvm
   return call;
 }
 
+llvm::Value* Builder::InRegister(llvm::Value* scalar) {
+  auto* signature = llvm::FunctionType::get(scalar->getType(), {scalar->getType()}, false);
+  llvm::CallInst* call =
+      ir.CreateCall(llvm::InlineAsm::get(signature, "", "=r,0", false), {scalar});
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  return call;
+}
+
 llvm::Value* Builder::At(llvm::Value* base, uint64_t bytes) {
   return bytes == 0 ? base : ir.CreateConstInBoundsGEP1_64(ir.getInt8Ty(), base, bytes);
 }

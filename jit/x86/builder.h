@@ -66,6 +66,8 @@ class Builder {
   llvm::Value* PermuteChunk(llvm::Value* chunk, llvm::Value* indices);
 
   // builder.cpp: memory and control.
+  // The same value, which LLVM cannot see through.
+  llvm::Value* InRegister(llvm::Value* scalar);
   // A host instruction from two chunks to one, which LLVM has only for some widths.
   llvm::Value* HostInstruction(const char* mnemonic, llvm::Value* a, llvm::Value* b);
   llvm::Value* At(llvm::Value* base, uint64_t bytes);

@@ -48,16 +48,6 @@ llvm::Value* FmaFromMemory(llvm::IRBuilder<>& ir, llvm::Value* a, llvm::Value* b
   return call;
 }
 
-// Keeps a sum out of the addresses that use it: with an index, a load and its FMA issue apart.
-llvm::Value* InRegister(llvm::IRBuilder<>& ir, llvm::Value* pointer) {
-  auto* signature = llvm::FunctionType::get(pointer->getType(), {pointer->getType()}, false);
-  llvm::CallInst* call =
-      ir.CreateCall(llvm::InlineAsm::get(signature, "", "=r,0", false), {pointer});
-  call->setDoesNotAccessMemory();
-  call->setDoesNotThrow();
-  return call;
-}
-
 // Adds every step's products to `sums`, the pieces from `first`, which stay in host registers.
 void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
                     llvm::MutableArrayRef<llvm::Value*> sums) {
@@ -86,8 +76,9 @@ void AccumulateTile(Builder& builder, const Operands& operands, size_t first,
   const MatrixOperand& streamed = streams_a ? operands.a : operands.b;
   std::ranges::sort(order, {}, [&](size_t i) { return std::pair(streamed.Starts(i).front(), i); });
 
+  // With an index in its address, a load and its FMA issue apart.
   const bool embeds = builder.geometry.uses_avx512 && !operands.are_integers;
-  llvm::Value* a = embeds ? InRegister(ir, operands.a.AtStep(k)) : operands.a.AtStep(k);
+  llvm::Value* a = embeds ? builder.InRegister(operands.a.AtStep(k)) : operands.a.AtStep(k);
   llvm::Value* b = operands.b.AtStep(k);
   llvm::Value* offsets = operands.b_offsets ? operands.b_offsets->AtStep(k) : nullptr;
   for (const size_t piece : order) {

@@ -137,10 +137,34 @@ void MatrixOperand::StagePairs(llvm::Value* chunk, uint32_t place, const Value& 
   }
 }
 
+llvm::Value* MatrixOperand::FindInRegisters(const Repeater& repeater) const {
+  if (holds_pairs_ || element_bytes() != 4) return nullptr;
+  llvm::Value* first = nullptr;
+  int64_t offset = 0;
+  for (const Value::Parts& element : parts_) {
+    for (llvm::Value* piece : element) {
+      const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(piece);
+      auto* load = cast == nullptr ? nullptr : llvm::dyn_cast<llvm::LoadInst>(cast->getOperand(0));
+      if (load == nullptr || !repeater.CanRepeat(load)) return nullptr;
+      if (first == nullptr) first = load->getPointerOperand();
+      if (load->getPointerOperand()->getPointerOffsetFrom(first, load->getDataLayout()) != offset)
+        return nullptr;
+      offset += int64_t{4} * PieceLanes();
+    }
+  }
+  return first;
+}
+
 void MatrixOperand::Stage(const char* name, const Value& factor, bool keeps_pairs,
                           Repeater& repeater) {
   const Geometry& geometry = builder_->geometry;
   keeps_pairs_ = keeps_pairs && holds_pairs_;
+  Places offsets;
+  for (const uint32_t step : steps_) offsets.push_back(ByteOffset(step));
+  step_offsets_ = builder_->ConstantTable(offsets);
+  buffer_ = factor.Is(std::bit_cast<uint32_t>(1.0F)) ? FindInRegisters(repeater) : nullptr;
+  if (buffer_ != nullptr) return;
+
   // The spare rows are for `Load`, whose window can pass the last element.
   const unsigned bytes = (count() + 2) * geometry.wave_size * element_bytes();
   buffer_ = builder_->StackBytes((name + std::to_string(bytes)).c_str(), bytes);
@@ -157,10 +181,6 @@ void MatrixOperand::Stage(const char* name, const Value& factor, bool keeps_pair
       place += geometry.wave_size * (holds_pairs_ ? 2 : 1);
     }
   }
-
-  Places offsets;
-  for (const uint32_t step : steps_) offsets.push_back(ByteOffset(step));
-  step_offsets_ = builder_->ConstantTable(offsets);
 }
 
 llvm::ArrayRef<uint32_t> MatrixOperand::Starts(size_t piece) const {

@@ -8,7 +8,7 @@
 
 namespace wavejit::jit::x86 {
 
-// A matrix operand on the stack. It is read in pieces: host vectors of its sums' type.
+// A matrix operand in memory. It is read in pieces: host vectors of its sums' type.
 class MatrixOperand {
  public:
   using Places = std::vector<uint32_t>;  // Each is an element's number times WAVE, plus a lane.
@@ -41,6 +41,8 @@ class MatrixOperand {
 
   void SetElements(const Value& elements, bool holds_pairs);
   unsigned PieceLanes() const { return builder_->geometry.chunk_lanes * 4 / element_bytes(); }
+  // Where the wave's registers hold the elements just as they would be staged, or null.
+  llvm::Value* FindInRegisters(const Repeater& repeater) const;
   uint32_t ByteOffset(uint32_t place) const;
   void Store(llvm::Value* piece, uint32_t offset, const Value& factor) const;
   void StagePairs(llvm::Value* chunk, uint32_t place, const Value& factor) const;

@@ -15,6 +15,7 @@ class Repeater {
 
   // The same value, with as much of its computation as is safe at the insertion point.
   llvm::Value* Repeat(llvm::Value* value);
+  bool CanRepeat(llvm::Instruction* instruction) const { return repeatable_.contains(instruction); }
 
  private:
   llvm::IRBuilder<>& ir_;

@@ -67,6 +67,7 @@ void RegularAccess::FetchAhead() {
         builder_.Uniform(pcode::kBool, ir_.CreateICmpULE(span, ir_.getInt64(kMaxRowsBytes))));
     FetchRows(builder_, site_, base_, span, lanes * transfer_.bytes);
     if_near.Otherwise();
+
     if_near.Join();
     return;
   }
@@ -195,8 +196,7 @@ std::vector<Value> RegularAccess::Load() {
 void RegularAccess::StoreLane(llvm::ArrayRef<llvm::Value*> dealt, unsigned lane, Place place) {
   llvm::Value* data = nullptr;
   if (dealt.size() == 1) {
-    data = ir_.CreateTrunc(ir_.CreateExtractElement(dealt[0], lane),
-                           ir_.getIntNTy(8 * transfer_.bytes));
+    data = ir_.CreateExtractElement(dealt[0], lane);
   } else {
     const unsigned dword = lane % 4 * dealt.size();  // Among those of its four lanes.
     data = ir_.CreateShuffleVector(
@@ -204,6 +204,23 @@ void RegularAccess::StoreLane(llvm::ArrayRef<llvm::Value*> dealt, unsigned lane,
         llvm::createSequentialMask(lane / 4 * 4 + dword % 4, transfer_.dwords(), 0));
   }
   ir_.CreateAlignedStore(data, AddressOf(place), llvm::Align());
+}
+
+// Several lanes leave the vector at once, since that costs more than a store.
+void RegularAccess::StoreNarrowLanes(llvm::Value* row, Places places, uint64_t active) {
+  const unsigned bits = 8 * transfer_.bytes;
+  const unsigned at_once = 64 / bits;
+  llvm::Value* words =
+      ir_.CreateBitCast(CollectFromRows(builder_, {row}, transfer_.bytes),
+                        llvm::FixedVectorType::get(ir_.getInt64Ty(), lanes_ / at_once));
+  for (unsigned first = 0; first < lanes_; first += at_once) {
+    llvm::Value* word = builder_.InRegister(ir_.CreateExtractElement(words, first / at_once));
+    for (unsigned lane = first; lane < first + at_once; ++lane, word = ir_.CreateLShr(word, bits)) {
+      if ((active >> lane & 1) != 0)
+        ir_.CreateAlignedStore(ir_.CreateTrunc(word, ir_.getIntNTy(bits)), AddressOf(places[lane]),
+                               llvm::Align());
+    }
+  }
 }
 
 // In the order of the lanes, so the last to name a byte wins.
@@ -218,6 +235,10 @@ void RegularAccess::StoreKnownLanes(llvm::ArrayRef<Value> dwords, uint64_t mask)
     if (active == LowBits(lanes_) && transfer_.bytes != 12 && AreConsecutive(ChunkOf(chunk))) {
       ir_.CreateAlignedStore(CollectFromRows(builder_, rows, transfer_.bytes),
                              AddressOf(ChunkOf(chunk)[0]), llvm::Align());
+      continue;
+    }
+    if (transfer_.bytes < 4) {
+      StoreNarrowLanes(rows[0], ChunkOf(chunk), active);
       continue;
     }
     rows.resize(std::bit_ceil(rows.size()), rows.back());

@@ -32,6 +32,7 @@ absl::StatusOr<Dispatch> DispatchToExplain(const Target& target, const Kernel& k
   if (block != nullptr) std::copy_n(block, shape.block.size(), shape.block.begin());
   const std::vector<uint8_t> zeros(kMaxKernargBytes);
   std::vector<ArgumentBytes> arguments;
+  arguments.reserve(kernel.arguments.size());
   for (const KernelArgument& argument : kernel.arguments)
     arguments.push_back(std::span(zeros).first(std::min(argument.size, kMaxKernargBytes)));
   WAVEJIT_ASSIGN_OR_RETURN(PreparedLaunch launch,
