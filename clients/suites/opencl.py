@@ -15,6 +15,8 @@ _BROKEN = {
     "call-clobbers-amdgcn.cl": ALL_TARGETS,
     # clang 21 uses the wave's offset into scratch memory as a lane's.
     "non-entry-block-alloca.cl": ("gfx90a",),
+    # clang 21 drops its stores of three halves to the end of a private array.
+    "vstorea_half-float-private.cl": ("gfx942",),
 }
 
 

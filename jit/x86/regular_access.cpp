@@ -193,16 +193,11 @@ std::vector<Value> RegularAccess::Load() {
   return dwords;
 }
 
-void RegularAccess::StoreLane(llvm::ArrayRef<llvm::Value*> dealt, unsigned lane, Place place) {
-  llvm::Value* data = nullptr;
-  if (dealt.size() == 1) {
-    data = ir_.CreateExtractElement(dealt[0], lane);
-  } else {
-    const unsigned dword = lane % 4 * dealt.size();  // Among those of its four lanes.
-    data = ir_.CreateShuffleVector(
-        dealt[dword / 4],
-        llvm::createSequentialMask(lane / 4 * 4 + dword % 4, transfer_.dwords(), 0));
-  }
+void RegularAccess::StoreWideLane(llvm::ArrayRef<llvm::Value*> dealt, unsigned lane, Place place) {
+  const unsigned dword = lane % 4 * dealt.size();  // Among those of its four lanes.
+  llvm::Value* data = ir_.CreateShuffleVector(
+      dealt[dword / 4],
+      llvm::createSequentialMask(lane / 4 * 4 + dword % 4, transfer_.dwords(), 0));
   ir_.CreateAlignedStore(data, AddressOf(place), llvm::Align());
 }
 
@@ -237,14 +232,14 @@ void RegularAccess::StoreKnownLanes(llvm::ArrayRef<Value> dwords, uint64_t mask)
                              AddressOf(ChunkOf(chunk)[0]), llvm::Align());
       continue;
     }
-    if (transfer_.bytes < 4) {
+    if (transfer_.bytes <= 4) {
       StoreNarrowLanes(rows[0], ChunkOf(chunk), active);
       continue;
     }
     rows.resize(std::bit_ceil(rows.size()), rows.back());
     const Value::Parts dealt = TransposeFromRows(builder_, std::move(rows));
     for (const auto& [lane, place] : llvm::enumerate(ChunkOf(chunk))) {
-      if ((active >> lane & 1) != 0) StoreLane(dealt, lane, place);
+      if ((active >> lane & 1) != 0) StoreWideLane(dealt, lane, place);
     }
   }
 }

@@ -40,7 +40,7 @@ class RegularAccess {
   Value::Parts LoadWideLanes(Places places);
 
   void StoreKnownLanes(llvm::ArrayRef<Value> dwords, uint64_t mask);
-  void StoreLane(llvm::ArrayRef<llvm::Value*> dealt, unsigned lane, Place place);
+  void StoreWideLane(llvm::ArrayRef<llvm::Value*> dealt, unsigned lane, Place place);
   void StoreNarrowLanes(llvm::Value* row, Places places, uint64_t active);
   void StoreMasked(unsigned chunk, llvm::Value* row, llvm::Value* bools);
   void StoreLaneByLane(llvm::ArrayRef<Value> dwords, const Value& lanes);

@@ -1,6 +1,5 @@
 #include "wavejit/replay.h"
 
-#include "lib/support/stopwatch.h"
 #include "llvm/Support/MathExtras.h"
 #include "runtime/api/device.h"
 #include "runtime/api/info_array.h"
@@ -9,28 +8,9 @@
 
 namespace {
 
-constexpr double kPatientSeconds = 2;
-constexpr double kSecondsPerInstruction = 1e-7;
 // Waves that wait for each other run a count that varies, so the limit is far above the original's.
 constexpr uint64_t kLimitFactor = 16;
 constexpr uint64_t kLimitMargin = 100'000'000;
-
-// Cancels a launch, some time after its first poll. The caller's own poll still runs.
-struct Deadline {
-  static int Poll(void* context) {
-    auto& self = *static_cast<Deadline*>(context);
-    if (self.given.poll != nullptr && self.given.poll(self.given.poll_context) != 0) return 1;
-    self.seconds_left -= self.stopwatch ? self.stopwatch->Lap() : 0;
-    if (!self.stopwatch) self.stopwatch.emplace();
-    self.has_passed = self.seconds_left < 0;
-    return self.has_passed ? 1 : 0;
-  }
-
-  wavejit_launch_options given;
-  double seconds_left;
-  std::optional<wavejit::Stopwatch> stopwatch;
-  bool has_passed = false;
-};
 
 }  // namespace
 
@@ -102,20 +82,10 @@ absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
   return wavejit::RunLaunch(runnable, options, result);
 }
 
-// A launch that waited for its program, or for another queue, would wait for ever. But a limit
-// changes how fast code runs, so only a run that seems stuck starts again with one.
+// A launch that waited for its program, or for another queue, would wait for ever.
 absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunGuarded(
     wavejit_launch_options options, wavejit_launch_result* result) {
   const uint64_t original = info.wave_instructions;
-  if (options.checker == nullptr) {
-    Deadline deadline = {
-        options, kPatientSeconds + (kSecondsPerInstruction * static_cast<double>(original))};
-    wavejit_launch_options timed = options;
-    timed.poll = Deadline::Poll;
-    timed.poll_context = &deadline;
-    auto fault = RunOnce(timed, result);
-    if (!deadline.has_passed) return fault;
-  }
   options.max_instructions = llvm::SaturatingMultiplyAdd(original, kLimitFactor, kLimitMargin);
   WAVEJIT_ASSIGN_OR_RETURN(auto fault, RunOnce(options, result));
   if (fault && fault->kind == wavejit::FaultKind::kInstructionLimit) {
