@@ -48,8 +48,9 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
     for name, (words, result_type, targets) in GEMMS.items():
         for target in targets.split():
             with tempfile.TemporaryDirectory(dir=DATA) as cache:
-                (_, cold, compiling), (seconds, warm, _) = (
-                    _run([*words.split(), *shape], result_type, target, cache) for _ in range(2)
+                # The first process may end before all is compiled.
+                (_, cold, compiling), _, (seconds, warm, _) = (
+                    _run([*words.split(), *shape], result_type, target, cache) for _ in range(3)
                 )
             peer = min(sgemm.seconds() for _ in range(3 * settings.rounds))
             rates = [2 * size**3 / each / 1e9 for each in (seconds, peer)]

@@ -138,9 +138,13 @@ absl::Status Region::Provide(unsigned piece) {
   return Install(piece, jit::CompileNow(*job, piece));
 }
 
-// A plan in the cache says that the region was ready, so a later process need not warm up.
-absl::Status Region::Publish() {
+// A later process that finds the plan does not warm up, and waits for any piece that it lacks.
+void Region::CachePlan() {
   if (!std::exchange(is_cached_, true)) WriteCache(key_, plan_bytes_);
+}
+
+absl::Status Region::Publish() {
+  CachePlan();
   if (pieces_.empty()) return absl::OkStatus();
   WAVEJIT_RETURN_IF_ERROR(Provide(0));
   if (root_.entry.kernel) {
@@ -201,6 +205,9 @@ absl::Status Region::AfterBackgroundStep(unsigned piece, const CompileJob::Step&
     }
     job->wanted.assign(pieces.begin(), pieces.end());
   }
+  // From half way on, finishing costs a later process less than starting in tier 1 again.
+  const auto is_done = [](const RegionSlot& each) { return each.table != nullptr; };
+  if (std::cmp_greater_equal(llvm::count_if(pieces_, is_done), job->wanted.size())) CachePlan();
   return job->wanted.empty() ? Publish() : absl::OkStatus();
 }
 

@@ -65,6 +65,7 @@ class Region {
   absl::Status Install(unsigned piece, const CompileJob::Step& step);
   absl::Status Provide(unsigned piece);
   absl::Status AfterBackgroundStep(unsigned piece, const CompileJob::Step& step);
+  void CachePlan();
   absl::Status Publish();
 
   RegionHome& home_;
