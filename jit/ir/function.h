@@ -99,8 +99,8 @@ struct Function {
   static constexpr unsigned kWaveBlock = 2;
 
   explicit Function(unsigned wave_size) : wave_size(wave_size) {}
-  Function(Function&&) =
-      default;  // NOLINT(performance-noexcept-move-constructor): deques allocate.
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque allocates.
+  Function(Function&&) = default;
   Function& operator=(Function&&) = default;
 
   Block* NewBlock() { return &all_blocks.emplace_back(); }
