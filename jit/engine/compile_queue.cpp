@@ -41,7 +41,7 @@ absl::StatusOr<std::string> TakeStep(CompileJob& job, unsigned piece) {
   const absl::StatusOr<RegionPlan>& plan = job.compiler.Plan();
   if (!plan.ok()) return plan.status();
   if (piece == CompileJob::kPlanning) return plan->Serialize();
-  const std::string key = KeyOfPiece(job.key, plan->Serialize(), piece);
+  const std::string key = KeyOfPiece(job.plan_key, piece);
   if (std::optional<std::string> cached = ReadCache(key)) return *std::move(cached);
   static x86::Compiler& compiler = *new x86::Compiler(x86::TheHost());
   llvm::LLVMContext context;
@@ -78,8 +78,8 @@ void KeepForAWhile(const std::shared_ptr<CompileJob>& job) {
   if (recent.size() > kKept) recent.pop_back();
 }
 
-std::string KeyOfPiece(std::string_view region_key, std::string_view plan, unsigned piece) {
-  return CacheKey(("piece " + std::to_string(piece) + " ").append(region_key).append(plan));
+std::string KeyOfPiece(std::string_view plan_key, unsigned piece) {
+  return CacheKey(("piece " + std::to_string(piece) + " ").append(plan_key));
 }
 
 CompileJob::Step CompileNow(CompileJob& job, unsigned piece) {

@@ -19,7 +19,7 @@ struct CompileJob {
   };
 
   RegionCompiler compiler;
-  std::string key;              // Of the region. With the plan, it names the pieces.
+  std::string plan_key;         // It names the pieces, and is set when the plan is taken.
   std::deque<unsigned> wanted;  // The steps still to do in the background, in order.
   uint64_t heat = 0;            // The hottest job goes first.
   // Runs under the mutex, on the queue's thread, for each step that is still wanted when done.
@@ -31,7 +31,7 @@ struct CompileJob {
 void KeepForAWhile(const std::shared_ptr<CompileJob>& job);
 
 // Where the code cache keeps a piece.
-std::string KeyOfPiece(std::string_view region_key, std::string_view plan, unsigned piece);
+std::string KeyOfPiece(std::string_view plan_key, unsigned piece);
 
 // Both put each piece in the code cache as it is done, and take it from there if they can. So a
 // process that ends loses one at most.

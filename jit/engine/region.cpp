@@ -80,7 +80,7 @@ std::shared_ptr<CompileJob> Region::Job(bool only_if_quick) {
     if (graph.nodes.empty() || (only_if_quick && !IsQuick(graph))) return nullptr;
     const x86::Geometry geometry = x86::GeometryFor(x86::TheHost(), graph.file.wave_size);
     job_ = job = std::make_shared<CompileJob>(
-        RegionCompiler(std::move(graph), root_.entry, geometry, root_.kernel), key_);
+        RegionCompiler(std::move(graph), root_.entry, geometry, root_.kernel), plan_key_);
     job->on_done = [this](unsigned piece, const CompileJob::Step& step) {
       home_.background_failure.Update(AfterBackgroundStep(piece, step));
     };
@@ -99,6 +99,8 @@ absl::Status Region::TakePlan(const CompileJob::Step& step) {
                : absl::InternalError("a region's code has changed since it was planned");
   }
   plan_ = RegionPlan::Parse(plan_bytes_ = *step.object);
+  plan_key_ = CacheKey(key_ + plan_bytes_);
+  if (const auto job = job_.lock()) job->plan_key = plan_key_;
   pieces_.resize(plan_.sizes.pieces);
   for (unsigned piece = 0; piece < pieces_.size(); ++piece)
     stand_ins_.push_back({{Refuse}, this, piece});
@@ -128,7 +130,7 @@ absl::Status Region::Install(unsigned piece, const CompileJob::Step& step) {
 absl::Status Region::Provide(unsigned piece) {
   if (pieces_[piece].table != nullptr) return absl::OkStatus();
   Stopwatch stopwatch;
-  if (std::optional<std::string> cached = ReadCache(KeyOfPiece(key_, plan_bytes_, piece))) {
+  if (std::optional<std::string> cached = ReadCache(KeyOfPiece(plan_key_, piece))) {
     return Install(piece, {*std::move(cached), stopwatch.Lap()});
   }
   const bool replans = job_.expired();

@@ -73,6 +73,7 @@ class Region {
   std::string key_;
   bool was_tried_ = false;
   bool is_cached_ = false;
+  std::string plan_key_;
   std::string plan_bytes_;
   RegionPlan plan_;
   std::vector<RegionSlot> pieces_;

@@ -1,6 +1,7 @@
 wavejit_layer(x86
   PRECOMPILED llvm
-  SOURCES branch.cpp builder.cpp compiler.cpp emit_arithmetic.cpp emit_effects.cpp emitter.cpp
+  SOURCES branch.cpp builder.cpp compiler.cpp emit_arithmetic.cpp emit_effects.cpp
+          emit_matrix.cpp emitter.cpp
           floats.cpp halve_vectors.cpp homes.cpp host.cpp host_floats.cpp host_span.cpp integers.cpp
           lane_layout.cpp lanes.cpp matrix.cpp matrix_operand.cpp matrix_repeater.cpp memory.cpp
           memory_at_one_address.cpp memory_in_scratch.cpp pattern_function.cpp probed_access.cpp

@@ -62,6 +62,20 @@ void ForEachLane(Builder& builder, const Value& mask, llvm::function_ref<void(ll
   ir.SetInsertPoint(done);
 }
 
+void LeaveIf(Builder& builder, llvm::Value* condition, llvm::function_ref<void()> leave,
+             bool is_rare) {
+  llvm::BasicBlock* taken = builder.NewBlock("leave");
+  llvm::BasicBlock* other = builder.NewBlock("go_on");
+  if (is_rare) {
+    builder.BranchUnlikely(condition, taken, other);
+  } else {
+    builder.ir.CreateCondBr(condition, taken, other);
+  }
+  builder.ir.SetInsertPoint(taken);
+  leave();
+  builder.ir.SetInsertPoint(other);
+}
+
 Branch::Branch(Builder& builder, const Value& condition, std::optional<bool> likely)
     : builder_(builder), arms_{builder.NewBlock("then"), builder.NewBlock("else")} {
   llvm::MDBuilder weights(builder.ir.getContext());

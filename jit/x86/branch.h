@@ -14,6 +14,10 @@ Value MergeArms(Builder& builder, llvm::ArrayRef<llvm::BasicBlock*> arms,
 void ForEachLane(Builder& builder, const Value& mask,
                  llvm::function_ref<void(llvm::Value* lane)> body);
 
+// Goes on where the condition does not hold. `leave` must end the block that it is given.
+void LeaveIf(Builder& builder, llvm::Value* condition, llvm::function_ref<void()> leave,
+             bool is_rare = true);
+
 // A host branch on a uniform condition. Code goes to the first arm from construction, to the second
 // from `Otherwise`, and after both from `Join`.
 class Branch {

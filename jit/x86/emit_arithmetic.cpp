@@ -1,8 +1,6 @@
-#include "jit/ir/operands.h"
 #include "jit/x86/branch.h"
 #include "jit/x86/emitter.h"
 #include "jit/x86/floats.h"
-#include "jit/x86/matrix.h"
 
 namespace wavejit::jit::x86 {
 
@@ -55,26 +53,6 @@ Value Emitter::Compute(const ir::Node& node) {
       return x.size() == 1 ? builder_.CountOrReverse(meaning, x[0])
                            : builder_.Apply(meaning, x[0], x[1]);
   }
-}
-
-std::vector<Value> Emitter::Matmul(const ir::Node& node) {
-  const auto lengths = ir::MatmulOperands::Of(node);
-  const Type a = (lengths.holds_pairs & 1) != 0 ? pcode::kU32 : node.type;
-  const Type b = (lengths.holds_pairs & 2) != 0 ? pcode::kU32 : node.type;
-  const unsigned selectors = lengths.is_sparse ? lengths.a << (lengths.holds_pairs & 1) : 0;
-  const unsigned sums =
-      (node.operands.size() - lengths.a - lengths.b - 2 * lengths.steps - selectors - 1) / 3;
-  llvm::ArrayRef<ir::Node*> rest = node.operands;
-  const auto take = [&](unsigned count, Type type = pcode::kU32) {
-    std::vector<Value> elements = GetAll(rest.take_front(count));
-    rest = rest.drop_front(count);
-    for (Value& element : elements) element.type = type;
-    return count == 0 ? Value() : Value::Array(std::move(elements));
-  };
-  const MatrixProduct product = {take(lengths.a, a),      take(sums),      take(lengths.steps),
-                                 take(lengths.b, b),      take(sums),      take(lengths.steps),
-                                 take(1, pcode::kF32)[0], take(selectors), take(sums, node.type)};
-  return *LowerMatrixProduct(builder_, product).elements;
 }
 
 }  // namespace wavejit::jit::x86

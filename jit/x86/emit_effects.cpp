@@ -132,15 +132,6 @@ void Emitter::Repeat(const ir::Node& node) {
   ir_.SetInsertPoint(done);
 }
 
-void Emitter::StopIf(llvm::Value* condition, llvm::function_ref<void()> stop) {
-  llvm::BasicBlock* stopped = builder_.NewBlock("fault");
-  llvm::BasicBlock* go_on = builder_.NewBlock("no_fault");
-  builder_.BranchUnlikely(condition, stopped, go_on);
-  ir_.SetInsertPoint(stopped);
-  stop();
-  ir_.SetInsertPoint(go_on);
-}
-
 std::vector<Value> Emitter::Perform(const ir::Node& node) {
   using ir::Op;
   const auto scalar = [&](size_t i) { return builder_.Scalar(Get(node[i])); };
@@ -186,7 +177,7 @@ std::vector<Value> Emitter::Perform(const ir::Node& node) {
     }
     case Op::kWriteVector:
       has_written_ = true;
-      WriteVector(node);
+      if (&node != early_write_) WriteVector(node);
       break;
     case Op::kRepeat:
       has_written_ = true;
@@ -205,14 +196,15 @@ std::vector<Value> Emitter::Perform(const ir::Node& node) {
       break;
     case Op::kFault:
       if (!node[0]->Is(0))
-        StopIf(scalar(0), [&] {
+        LeaveIf(builder_, scalar(0), [&] {
           state_.Leave(static_cast<Stop>(node.immediate), Get(node[1]), Get(node[2]));
         });
       break;
     case Op::kCall: {
       // The pattern notes where it has faulted.
       llvm::Value* stop = state_.CallInstruction(node.immediate);
-      StopIf(ir_.CreateIsNotNull(stop), [&] { state_.Burn(Get(node[0])), state_.Return(stop); });
+      LeaveIf(builder_, ir_.CreateIsNotNull(stop),
+              [&] { state_.Burn(Get(node[0])), state_.Return(stop); });
       break;
     }
     case Op::kBurn:

@@ -42,7 +42,10 @@ class Emitter {
   // emit_arithmetic.cpp
   Value Compute(const ir::Node& node);
   Value Rarely(const ir::Node& node);
+
+  // emit_matrix.cpp
   std::vector<Value> Matmul(const ir::Node& node);
+  llvm::Value* OverwritesOperand(const ir::Node& product, const ir::Node& write);
 
   // emit_effects.cpp. Each gives the node's value or its results.
   std::vector<Value> Perform(const ir::Node& node);
@@ -54,7 +57,6 @@ class Emitter {
   void NoteMiss(const ir::Node& node);
   std::vector<Value> If(const ir::Node& node);
   void Repeat(const ir::Node& node);
-  void StopIf(llvm::Value* condition, llvm::function_ref<void()> stop);
 
   Builder& builder_;
   llvm::IRBuilder<>& ir_;
@@ -66,7 +68,8 @@ class Emitter {
   llvm::DenseMap<const ir::Node*, Held> held_;
   llvm::DenseMap<const ir::Node*, std::vector<Value>> results_;
   llvm::ArrayRef<Value> parameters_;
-  int64_t now_ = 0;  // In nodes.
+  const ir::Node* early_write_ = nullptr;  // One that a matrix product has made already.
+  int64_t now_ = 0;                        // In nodes.
   bool in_body_ = false;
   bool in_cold_body_ = false;
   bool has_written_ = false;  // A vector register, or may have by an earlier round.

@@ -128,7 +128,7 @@ Operands MapOperands(Builder& builder, const MatrixProduct& product) {
 
 }  // namespace
 
-Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product) {
+Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product, llvm::Value* rows) {
   Operands operands = MapOperands(builder, product);
   std::vector<llvm::Value*> sums;
   for (const Value& element : *product.c.elements) {
@@ -149,6 +149,9 @@ Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product) {
     const auto tile = llvm::MutableArrayRef(sums).drop_front(first).take_front(tile_size);
     for (llvm::Value*& sum : tile) sum = repeater.Repeat(sum);
     AccumulateTile(builder, operands, first, tile);
+    if (rows == nullptr) continue;
+    for (const auto& [i, sum] : llvm::enumerate(tile))
+      builder.ir.CreateStore(sum, builder.At(rows, (first + i) * 4 * builder.geometry.chunk_lanes));
   }
 
   const size_t pieces = sums.size() / product.c.type.length;

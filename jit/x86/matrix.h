@@ -15,6 +15,7 @@ struct MatrixProduct {
   Value c;
 };
 
-Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product);
+// With `rows`, 32-bit sums are also stored there, each as soon as it is whole.
+Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product, llvm::Value* rows);
 
 }  // namespace wavejit::jit::x86

@@ -7,8 +7,8 @@
 namespace wavejit::jit::x86 {
 
 // Computes vectors again where they are needed. Pcode reads and unpacks whole operands before a
-// product starts, and LLVM would spill nearly all of them. Only the stack may be written while a
-// Repeater is in use.
+// product starts, and LLVM would spill nearly all of them. No register that is still to be read
+// may be written while a Repeater is in use.
 class Repeater {
  public:
   explicit Repeater(llvm::IRBuilder<>& ir);

@@ -33,12 +33,7 @@ llvm::Value* MemoryLowering::DataRow(unsigned dword) {
 }
 
 void MemoryLowering::FaultUnless(llvm::Value* fine) {
-  llvm::BasicBlock* bad = builder_.NewBlock("bad_access");
-  llvm::BasicBlock* good = builder_.NewBlock("accessed");
-  builder_.BranchUnlikely(ir_.CreateNot(fine), bad, good);
-  ir_.SetInsertPoint(bad);
-  fault_();
-  ir_.SetInsertPoint(good);
+  LeaveIf(builder_, ir_.CreateNot(fine), fault_);
 }
 
 void MemoryLowering::Move(Access access) {

@@ -2,6 +2,7 @@
 
 #include "jit/ir/verifier.h"
 #include "jit/passes/passes.h"
+#include "jit/x86/branch.h"
 #include "jit/x86/compiler.h"
 #include "jit/x86/emitter.h"
 #include "lib/support/status_macros.h"
@@ -38,12 +39,8 @@ class PatternFunction : public WaveState {
   void Link(const ir::Node& link) {
     llvm::Value* fuel = Burn(emitter_.Get(link[1]));
     if (link.immediate != 0) {
-      llvm::BasicBlock* empty = builder_.NewBlock("out_of_fuel");
-      llvm::BasicBlock* loop = builder_.NewBlock("loop");
-      builder_.BranchUnlikely(ir_.CreateIsNeg(fuel), empty, loop);
-      ir_.SetInsertPoint(empty);
-      Leave(Stop::kOutOfFuel, emitter_.Get(link[0]), Value::U32(0));
-      ir_.SetInsertPoint(loop);
+      LeaveIf(builder_, ir_.CreateIsNeg(fuel),
+              [&] { Leave(Stop::kOutOfFuel, emitter_.Get(link[0]), Value::U32(0)); });
     }
     llvm::LoadInst* entry = ir_.CreateLoad(ir_.getPtrTy(), Operand(link, ir_.getPtrTy()));
     entry->setAtomic(llvm::AtomicOrdering::Acquire);

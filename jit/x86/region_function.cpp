@@ -1,13 +1,13 @@
 #include "jit/x86/region_function.h"
 
 #include "jit/ir/operands.h"
+#include "jit/x86/branch.h"
 #include "jit/x86/compiler.h"
 #include "jit/x86/emitter.h"
 #include "lib/machine/group_frame.h"
 #include "lib/machine/services.h"
 #include "lib/machine/slot.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 namespace wavejit::jit::x86 {
@@ -130,16 +130,9 @@ class PieceFunction : public WaveState {
 
   // Code then goes where the condition is false.
   void When(llvm::Value* condition, llvm::function_ref<void()> end_block, bool is_rare = true) {
-    llvm::BasicBlock* taken = builder_.NewBlock("taken");
-    llvm::BasicBlock* other = builder_.NewBlock("not_taken");
-    ir_.CreateCondBr(
-        condition, taken, other,
-        is_rare ? llvm::MDBuilder(ir_.getContext()).createUnlikelyBranchWeights() : nullptr);
-    ir_.SetInsertPoint(taken);
     llvm::Value* before = wave;
-    end_block();
+    LeaveIf(builder_, condition, end_block, is_rare);
     wave = before;
-    ir_.SetInsertPoint(other);
   }
 
   void SaveTurn(llvm::Value* current) {

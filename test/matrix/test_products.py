@@ -7,7 +7,7 @@ import pytest
 import wavejit
 
 from .layouts import F8F6F4, FLOATS, Shape, listed, width
-from .product import SCALE_A, SCALE_B, C, D, Product
+from .product import SCALE_A, SCALE_B, A, B, C, D, Product
 from .running import assemble, launch, step
 
 SHAPES = [
@@ -41,6 +41,13 @@ def test_product(shape):
 def test_exec_is_ignored_and_d_may_be_c(shape):
     p = Product(shape)
     p.check(p.dot() + p.c, d=C, lanes=0b101)
+
+
+@over(lambda s: s.cdna and is_small(s) and s.blocks == 1 and s.a in ("f32", "f16") and not s.sparse)
+@pytest.mark.parametrize("d", [A, B, C - 2, C + 2])
+def test_d_may_overlap_any_operand(shape, d):
+    p = Product(shape)
+    p.check(p.dot() + p.c, d=d)
 
 
 @over(lambda s: is_small(s) and s.result in ("f32", "f64") and s.a in ("f16", "f32", "f64"))
