@@ -33,8 +33,11 @@ Value Emitter::LoadHome(const ir::Node& node) {
   }
   // Being volatile, a value that a run has let go is not kept after all, in a stack slot.
   llvm::SmallVector<Value, 2> dwords;
-  for (unsigned half = 0; half * 32 < type.bits; ++half)
-    dwords.push_back(builder_.LoadRow(AddressOfHome(node, half), position_ != nullptr));
+  for (unsigned half = 0; half * 32 < type.bits; ++half) {
+    dwords.push_back(half == 1 && node.highest <= UINT32_MAX
+                         ? Value::U32(0)
+                         : builder_.LoadRow(AddressOfHome(node, half), position_ != nullptr));
+  }
   return builder_.FromDwords(type, dwords);
 }
 

@@ -53,6 +53,10 @@ llvm::Value* RegularAccess::LoadAt(llvm::Type* type, Place place, uint64_t extra
   return ir_.CreateAlignedLoad(type, AddressOf(place, extra), llvm::Align());
 }
 
+llvm::Value* RegularAccess::LoadDword(Place place, uint64_t index) {
+  return ir_.CreateZExt(LoadAt(PieceType(), place, 4 * index), ir_.getInt32Ty());
+}
+
 void RegularAccess::FetchAhead() {
   const uint64_t last_step = std::ranges::max(places_).step;
   if (site_ == nullptr) return;
@@ -162,9 +166,7 @@ Value::Parts RegularAccess::LoadWideLanes(Places places) {
 Value::Parts RegularAccess::LoadChunk(Places places) {
   if (llvm::all_equal(places)) {
     return llvm::map_to_vector<4>(llvm::seq(transfer_.dwords()), [&](uint64_t i) {
-      llvm::Value* piece =
-          LoadAt(ir_.getIntNTy(8 * std::min<unsigned>(transfer_.bytes, 4)), places[0], 4 * i);
-      return ir_.CreateVectorSplat(lanes_, ir_.CreateZExt(piece, ir_.getInt32Ty()));
+      return ir_.CreateVectorSplat(lanes_, LoadDword(places[0], i));
     });
   }
   if (transfer_.bytes <= 4 && AreConsecutive(places))
@@ -176,11 +178,8 @@ Value::Parts RegularAccess::LoadChunk(Places places) {
 std::vector<Value> RegularAccess::Load() {
   std::vector<Value> dwords(transfer_.dwords(), {.type = pcode::kU32, .kind = Value::kVarying});
   if (llvm::all_equal(places_)) {
-    for (const auto& [i, dword] : llvm::enumerate(dwords)) {
-      llvm::Value* piece =
-          LoadAt(ir_.getIntNTy(8 * std::min<unsigned>(transfer_.bytes, 4)), places_[0], 4 * i);
-      dword = builder_.Uniform(pcode::kU32, ir_.CreateZExt(piece, ir_.getInt32Ty()));
-    }
+    for (const auto& [i, dword] : llvm::enumerate(dwords))
+      dword = builder_.Uniform(pcode::kU32, LoadDword(places_[0], i));
     return dwords;
   }
   FetchAhead();
@@ -220,6 +219,14 @@ void RegularAccess::StoreNarrowLanes(llvm::Value* row, Places places, uint64_t a
 
 // In the order of the lanes, so the last to name a byte wins.
 void RegularAccess::StoreKnownLanes(llvm::ArrayRef<Value> dwords, uint64_t mask) {
+  if (std::has_single_bit(mask) &&
+      llvm::none_of(dwords, [](const Value& each) { return each.kind == Value::kVarying; })) {
+    for (const auto& [i, dword] : llvm::enumerate(dwords)) {
+      ir_.CreateAlignedStore(ir_.CreateTrunc(builder_.Scalar(dword), PieceType()),
+                             AddressOf(places_[std::countr_zero(mask)], 4 * i), llvm::Align());
+    }
+    return;
+  }
   const auto chunks =
       llvm::map_to_vector<4>(dwords, [&](const Value& each) { return builder_.Chunks(each); });
   for (unsigned chunk = 0; chunk < builder_.geometry.chunks(); ++chunk, mask >>= lanes_) {
@@ -276,9 +283,7 @@ void RegularAccess::StoreLaneByLane(llvm::ArrayRef<Value> dwords, const Value& l
     llvm::Value* row = ir_.CreatePtrAdd(base_, ir_.CreateMul(stride_, of_place(&Place::step)));
     llvm::Value* address = ir_.CreatePtrAdd(row, of_place(&Place::offset));
     for (uint64_t i = 0; i < dwords.size(); ++i) {
-      llvm::Value* piece =
-          ir_.CreateTrunc(in_lane(builder_.At(rows, i * row_bytes)),
-                          ir_.getIntNTy(8 * std::min<unsigned>(transfer_.bytes, 4)));
+      llvm::Value* piece = ir_.CreateTrunc(in_lane(builder_.At(rows, i * row_bytes)), PieceType());
       ir_.CreateAlignedStore(piece, builder_.At(address, 4 * i), llvm::Align());
     }
   });

@@ -31,6 +31,11 @@ class RegularAccess {
   bool AreConsecutive(Places places) const;
   llvm::Value* AddressOf(Place place, uint64_t extra = 0);
   llvm::Value* LoadAt(llvm::Type* type, Place place, uint64_t extra = 0);
+  // What one register gives or takes.
+  llvm::Type* PieceType() const {
+    return ir_.getIntNTy(8 * std::min<unsigned>(transfer_.bytes, 4));
+  }
+  llvm::Value* LoadDword(Place place, uint64_t index);
   void FetchAhead();
 
   // Each gives a row for each dword. LoadWindow gives none if the lanes lie too far apart.
