@@ -157,9 +157,23 @@ void MemoryLowering::Store(llvm::ArrayRef<Value> dwords) {
   }
 }
 
+void MemoryLowering::FindAtomicPointers() {
+  if (where_.space != Space::kLds || where_.address.kind != Value::kVarying) {
+    Move(Access::kAtomic);
+    return;
+  }
+  ScatteredAccess access(builder_, Span(), where_.address, where_.offset, where_.lanes, bytes_);
+  Branch if_inside(builder_, builder_.Apply(Op::kAnd, access.IsInBounds(), access.IsAligned()),
+                   /*likely=*/true);
+  access.StorePointers(DataRow(0));
+  if_inside.Otherwise();
+  Move(Access::kAtomic);
+  if_inside.Join();
+}
+
 Value MemoryLowering::Atomic(const Value& x, const Value& y, Update update) {
   const Type bits = x.type;
-  Move(Access::kAtomic);
+  FindAtomicPointers();
 
   // Rows 0 and 1 hold x, 2 and 3 hold y, and 4 and 5 get the old values.
   llvm::Value* rows = builder_.StackBytes("atomic", 6 * sizeof(Transfer::Row));

@@ -58,6 +58,8 @@ class MemoryLowering {
   HostSpan SpanForEveryLane();
   llvm::Value* DataRow(unsigned dword);
   void Move(Access access);
+  // Gives each active lane its host pointer, in the data rows.
+  void FindAtomicPointers();
   void FaultUnless(llvm::Value* fine);
 
   Builder& builder_;

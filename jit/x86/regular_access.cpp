@@ -15,6 +15,8 @@ namespace {
 constexpr unsigned kMaxWindowLoads = 3;
 constexpr uint64_t kLineBytes = 64;
 constexpr uint64_t kMaxFetchedBytes = 1024;
+// A tile moves slowly along each of its rows.
+constexpr int kTileDistance = 256;
 // The rows of three waves must fit in the second-level cache.
 constexpr uint64_t kMaxRowsBytes = 64 << 10;
 
@@ -75,8 +77,9 @@ void RegularAccess::FetchAhead() {
     if_near.Join();
     return;
   }
+  const int distance = last_step == 0 ? kPrefetchDistance : kTileDistance;
   for (uint64_t step = 0; step <= last_step; ++step)
-    Prefetch(ir_, AddressOf({step, 0}), kPrefetchDistance, end_);
+    Prefetch(ir_, AddressOf({step, 0}), distance, end_);
 }
 
 Value::Parts RegularAccess::LoadWindow(Places places) {

@@ -112,6 +112,20 @@ Value ScatteredAccess::IsInBounds() {
       ir_.CreateIsNull(ir_.CreateBitCast(outside, ir_.getIntNTy(builder_.geometry.chunk_lanes))));
 }
 
+Value ScatteredAccess::IsAligned() {
+  const Value rest = builder_.Apply(Op::kAnd, offsets_, bytes_ - 1);
+  const Value is_odd = builder_.Apply(Op::kLess, Value::U32(0), rest);
+  return builder_.Apply(Op::kXor, builder_.InAnyLane(is_odd), Value::Bool(true));
+}
+
+void ScatteredAccess::StorePointers(llvm::Value* table) {
+  const unsigned lanes = builder_.geometry.chunk_lanes;
+  for (const auto& [chunk, offsets] : llvm::enumerate(builder_.Chunks(offsets_))) {
+    ir_.CreateAlignedStore(ir_.CreateGEP(ir_.getInt8Ty(), host_, offsets),
+                           builder_.At(table, chunk * lanes * sizeof(void*)), llvm::Align(8));
+  }
+}
+
 void ScatteredAccess::FetchAhead() {
   if (site_ == nullptr) return;
   llvm::Value* first = ir_.CreateZExt(builder_.Scalar(first_offset_), ir_.getInt64Ty());

@@ -11,6 +11,8 @@ class ScatteredAccess {
                   const Value& lanes, unsigned bytes);
 
   Value IsInBounds();
+  Value IsAligned();  // Within the span.
+  void StorePointers(llvm::Value* table);
   void FetchAhead();
   // Of up to a dword. Inactive lanes read some byte of the span.
   Value Load();
