@@ -48,7 +48,24 @@ def _softmax(scale: float) -> _Work:
     return _Work(title, (rows,), [x, y, width], y, reference.softmax(x), 1e-5, {"WIDTH": 1024})
 
 
-WORKS = {"attention": _attention, "softmax": _softmax}
+def _matmul(scale: float) -> _Work:
+    size, tile = 1024, 128
+    rows = tile * max(1, round(8 * scale))
+    random = np.random.default_rng(0)
+    a, b = (random.standard_normal((count, size)).astype("f2") for count in (rows, size))
+    c = np.zeros((rows, size), "f4")
+    return _Work(
+        f"matmul, {rows} x {size} x {size}",
+        (size // tile, rows // tile),
+        [a, b, c, rows, size, size],
+        c,
+        a.astype("f4") @ b.astype("f4").T,
+        1e-3,
+        {"TILE": tile, "DEPTH": 32},
+    )
+
+
+WORKS = {"attention": _attention, "matmul": _matmul, "softmax": _softmax}
 
 
 def _as_pointer(array: Array) -> Any:
@@ -70,8 +87,15 @@ def _launcher(function: Any, work: _Work, target: str) -> Callable[[], object]:
     return lambda: kernel[work.grid](*work.arguments, **work.constants, threads=1)
 
 
-def time_calls(name: str, target: str, scale: float, calls: int) -> tuple[str, list[float]]:
-    """Returns the work's title and the wall time of each call, whose result is checked."""
+def time_calls(
+    name: str, target: str, scale: float, calls: int, starts_triton: bool
+) -> tuple[str, list[float]]:
+    """Returns the work's title and the wall time of each call, whose result is checked.
+
+    Triton hashes its own files before it first looks in its cache. `starts_triton` does that first.
+    """
+    if starts_triton:
+        importlib.import_module("triton.runtime.cache").triton_key()
     work = WORKS[name](scale)
     launch, expected = _launcher(getattr(kernels, name), work, target), work.expected.astype("f4")
     seconds = []

@@ -13,6 +13,11 @@ set_target_properties(wavejit_command wavejit_compiler ${libraries} PROPERTIES
 if(SKBUILD)
   # A wheel holds no symbolic links, so a versioned name would be a second copy.
   set_property(TARGET ${libraries} PROPERTY SOVERSION)
+  # Unlike a RUNPATH, an RPATH also serves the libraries that the wheel carries.
+  set_property(TARGET wavejit_command wavejit_compiler APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+  set_target_properties(wavejit_compiler PROPERTIES INSTALL_RPATH $ORIGIN)
+  configure_file(cmake/Carry.cmake.in Carry.cmake @ONLY)
+  install(SCRIPT ${PROJECT_BINARY_DIR}/Carry.cmake)
   install(FILES tools/pip/_wavejit_command.py DESTINATION ${SKBUILD_PLATLIB_DIR})
 endif()
 

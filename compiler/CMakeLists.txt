@@ -12,7 +12,10 @@ wavejit_layer(compiler_stages
           machine/registers.cpp machine/waits.cpp
   DEPENDS wavejit_loader wavejit_machine wavejit_pcode)
 
+llvm_map_components_to_libnames(llvm_libraries
+  passes irreader linker debuginfodwarf AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
 add_library(wavejit_compiler MODULE plugin.cpp)
 wavejit_use_precompiled(wavejit_compiler llvm)
-target_link_libraries(wavejit_compiler PRIVATE wavejit_compiler_stages LLVM)
-target_link_options(wavejit_compiler PRIVATE "LINKER:--gc-sections,--as-needed")
+target_link_libraries(wavejit_compiler PRIVATE wavejit_compiler_stages ${llvm_libraries})
+target_link_options(wavejit_compiler PRIVATE
+  "LINKER:--gc-sections,--as-needed,--exclude-libs,ALL,--no-undefined")

@@ -1,12 +1,11 @@
 # build/python/wavejit is made of links, laid out as the installed package is.
 set(package ${PROJECT_BINARY_DIR}/python/wavejit)
-file(GLOB sources CONFIGURE_DEPENDS wavejit/*.py wavejit/py.typed)
-file(GLOB stale ${package}/*.py)
-file(REMOVE ${package}/py.typed ${stale})
-file(MAKE_DIRECTORY ${package}/lib ${package}/bin)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/wavejit
+  wavejit/*.py wavejit/py.typed)
+file(REMOVE_RECURSE ${package})
+file(MAKE_DIRECTORY ${package}/lib ${package}/bin ${package}/triton)
 foreach(source IN LISTS sources)
-  cmake_path(GET source FILENAME name)
-  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/wavejit/${source} ${package}/${source} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ../../../lib/libwavejit.so ${package}/lib/libwavejit.so SYMBOLIC)
 file(CREATE_LINK ../../../bin/wavejit ${package}/bin/wavejit SYMBOLIC)

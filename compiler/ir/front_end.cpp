@@ -62,6 +62,8 @@ std::unique_ptr<llvm::Module> ReadModule(const std::string& path, const SourceOp
   SourceOptions to_bitcode = options;
   llvm::append_range(to_bitcode.clang_options,
                      std::array{"-c", "-emit-llvm", "-fno-vectorize", "-fno-slp-vectorize"});
+  // Our kernels get no buffer for it, so the prelude must leave it undefined.
+  to_bitcode.clang_options.emplace_back("-Dprintf=printf");
   return Parse(llvm::toStringRef(OrRefuse(CompileOpenCl(path, to_bitcode))), path, context);
 }
 

@@ -1,7 +1,7 @@
 #include "compiler/ir/libclc.h"
 
 #include "lib/loader/libclc_arguments.h"
-#include "lib/loader/source.h"
+#include "lib/loader/toolchain.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IRReader/IRReader.h"

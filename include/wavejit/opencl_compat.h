@@ -19,6 +19,22 @@ WAVEJIT_BUILTIN uint get_work_dim(void) {
 }
 #undef WAVEJIT_BUILTIN
 
+// The compiler turns printf into calls of this, which libclc lacks. The macro's own call keeps it
+// in the program until then. The buffer starts with the bytes used, and its size.
+#ifndef printf
+static inline __attribute__((nodebug)) __global char* __printf_alloc(uint __bytes) {
+  if (__bytes == 0) return 0;
+  volatile __global uint* __head =
+      ((__global uint * __constant*)__builtin_amdgcn_implicitarg_ptr())[9];
+  for (uint __used = __head[0]; (ulong)__used + __bytes + 8 <= __head[1]; __used = __head[0]) {
+    if (__sync_bool_compare_and_swap(__head, __used, __used + __bytes))
+      return (__global char*)__head + 8 + __used;
+  }
+  return 0;
+}
+#define printf(...) (__printf_alloc(0), printf(__VA_ARGS__))
+#endif
+
 // Tells the loader that this header was used.
 __attribute__((weak, visibility("protected"))) __constant char __wavejit_standard_layout = 1;
 

@@ -104,7 +104,17 @@ typedef struct wavejit_parameter_info {
   wavejit_parameter_kind kind;
   uint32_t offset;
   uint32_t size;
+  // NumPy's name for its numbers, or for those that it points at, as in "float32". It is from the
+  // metadata, the mangled name or DWARF, and "" if none says.
+  const char* element;
+  uint32_t lanes;  // Above 1 for a vector.
 } wavejit_parameter_info;
+
+// Whether numbers of the type that NumPy names so can stand for the parameter's, unconverted. The
+// sign of integers is ignored, and 16-bit types match each other. Arrays of uint8 and pointers to
+// bytes match anything.
+wavejit_status wavejit_parameter_check_type(const wavejit_parameter_info* parameter,
+                                            const char* type);
 
 typedef struct wavejit_kernel_info {
   const char* name;
@@ -136,8 +146,8 @@ typedef struct wavejit_code_info {
   const wavejit_global_info* const* globals;
 } wavejit_code_info;
 
-// A file is a code object, an offload bundle or a program that holds some, assembly (.s), OpenCL C
-// (.cl) or HIP (.hip). `options` may be NULL.
+// A file is a code object, an offload bundle or a program that holds some, assembly (.s or
+// .amdgcn), OpenCL C (.cl) or HIP (.hip). `options` may be NULL.
 // `bytes` is not needed after the call.
 wavejit_status wavejit_code_from_file(const char* path, const wavejit_code_options* options,
                                       wavejit_code** code);
@@ -218,6 +228,26 @@ typedef struct wavejit_buffer wavejit_buffer;
 
 wavejit_status wavejit_device_create(const char* target, wavejit_device** device);
 void wavejit_device_destroy(wavejit_device* device);
+
+// A target with no model of its own has the figures of the nearest one.
+typedef struct wavejit_device_properties {
+  size_t struct_size;
+  const char* target;  // Both live as long as the process.
+  const char* model;   // As in "MI300X".
+  uint32_t wave_size;
+  uint32_t max_block_size;
+  uint32_t lds_bytes;  // The most for one workgroup.
+  uint32_t compute_units;
+  uint32_t waves_per_unit;
+  uint32_t clock_mhz;
+  uint32_t memory_clock_mhz;
+  uint32_t memory_bus_bits;
+  uint64_t memory_bytes;
+  uint64_t l2_bytes;
+} wavejit_device_properties;
+
+wavejit_status wavejit_device_get_properties(const wavejit_device* device,
+                                             wavejit_device_properties* properties);
 
 typedef struct wavejit_memory {
   void* host;
@@ -370,6 +400,19 @@ typedef struct wavejit_launch_options {
   // Promises that no other thread writes the kernel's memory. Waves that spin on it while others
   // wait at a barrier are then a deadlock.
   uint64_t private_memory;
+  // Gets the text of the kernel's printf, on the launching thread, and must not use the device.
+  // NULL sends it to standard output.
+  void (*print)(void* print_context, const char* text);
+  void* print_context;
+  // One for each argument, for faults and findings. NULL keeps the metadata's.
+  const char* const* argument_names;
+  // Host memory that the kernel may reach besides its arguments, such as the whole of an array of
+  // which an argument is a part. The kinds are WAVEJIT_ARGUMENT_HOST and ..._HOST_READ_ONLY.
+  const wavejit_argument* more_memory;
+  size_t more_memory_count;
+  // Puts the launch's host memory at its host addresses, so that it may hold the host's pointers.
+  // An overrun can then reach a neighbour.
+  uint64_t at_host_addresses;
 } wavejit_launch_options;
 
 typedef struct wavejit_launch_result {

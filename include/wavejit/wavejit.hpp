@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <ranges>
@@ -180,6 +181,13 @@ class Device : public detail::Handle<wavejit_device, wavejit_device_destroy> {
  public:
   explicit Device(const std::string& target)
       : Handle(std::in_place, wavejit_device_create, target.c_str()) {}
+
+  wavejit_device_properties properties() const {
+    wavejit_device_properties properties = {};
+    properties.struct_size = sizeof properties;
+    detail::Check(wavejit_device_get_properties(get(), &properties));
+    return properties;
+  }
 };
 
 // The host's view of GPU memory.
@@ -314,8 +322,16 @@ struct LaunchOptions {
   const Control* control = nullptr;
   const Checker* checker = nullptr;
   bool private_memory = false;
+  std::function<void(const char* text)> print = {};  // Without one, text goes to standard output.
+  std::vector<const char*> argument_names = {};
+  std::vector<wavejit_argument> more_memory = {};
+  bool at_host_addresses = false;
 
+  // It refers to this object.
   wavejit_launch_options ToC() const {
+    const auto call = [](void* self, const char* text) {
+      static_cast<LaunchOptions*>(self)->print(text);
+    };
     return {.struct_size = sizeof(wavejit_launch_options),
             .groups = {groups.x, groups.y, groups.z},
             .block = {block.x, block.y, block.z},
@@ -326,7 +342,13 @@ struct LaunchOptions {
             .max_instructions = max_instructions,
             .control = control == nullptr ? nullptr : control->get(),
             .checker = checker == nullptr ? nullptr : checker->get(),
-            .private_memory = private_memory ? 1U : 0U};
+            .private_memory = private_memory ? 1U : 0U,
+            .print = print ? +call : nullptr,
+            .print_context = const_cast<LaunchOptions*>(this),
+            .argument_names = argument_names.empty() ? nullptr : argument_names.data(),
+            .more_memory = more_memory.data(),
+            .more_memory_count = more_memory.size(),
+            .at_host_addresses = at_host_addresses ? 1U : 0U};
   }
 };
 

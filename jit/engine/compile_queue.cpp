@@ -93,8 +93,8 @@ CompileJob::Step CompileNow(CompileJob& job, unsigned piece) {
 void CompileInBackground(const std::shared_ptr<CompileJob>& job) {
   if (!llvm::is_contained(Jobs(), job)) Jobs().push_back(job);
   if (serving_process == getpid()) return;
-  StartBackgroundThread(Serve);
-  serving_process = getpid();
+  // Without a thread, tier 1 goes on.
+  if (StartBackgroundThread(Serve)) serving_process = getpid();
 }
 
 }  // namespace wavejit::jit

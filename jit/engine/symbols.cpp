@@ -28,6 +28,8 @@ class PerfMap : public llvm::JITEventListener {
       map << llvm::format("%lx %lx ", llvm::cantFail(symbol.getAddress()), size)
           << llvm::cantFail(symbol.getName()) << "\n";
     }
+    map.close();
+    map.clear_error();  // LLVM would end the process for a full disk.
     map.flush();
     map.clear_error();  // A full disk only loses the names.
   }

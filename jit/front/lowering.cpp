@@ -131,6 +131,7 @@ class Lowering {
     bodies[1]->is_cold = is_likely;
     const auto in_arm = [&](unsigned arm) {
       const llvm::SaveAndRestore inside(ir_.block, bodies[arm]);
+      const llvm::SaveAndRestore cold(is_cold_, is_cold_ || bodies[arm]->is_cold);
       const llvm::SaveAndRestore within(
           in_arm_if_, ir_.And(in_arm_if_, arm == 0 ? condition : ir_.Not(condition)));
       return Evaluate(term.operands[1 + arm]);
@@ -273,8 +274,11 @@ class Lowering {
   }
 
   ir::Transfer TransferOf(Type type, Space space) const {
-    return {
+    ir::Transfer transfer = {
         .bytes = static_cast<uint8_t>(type.width() / 8), .space = space, .is_special = has_polled_};
+    // Rare accesses would be most of a pattern, and of its time to compile.
+    if (is_cold_) transfer.method = ir::Transfer::kService;
+    return transfer;
   }
 
   Typed Load(ir::Op op, Type type, Space space, llvm::ArrayRef<Node*> operands) {
@@ -523,6 +527,7 @@ class Lowering {
   Node* in_arm_if_;  // The conditions of the host branches round this code.
   llvm::SmallVector<Node*, 2> known_false_;
   std::optional<unsigned> rounding_;
+  bool is_cold_ = false;
   bool has_polled_ = false;
   Outcome outcome_;
 };

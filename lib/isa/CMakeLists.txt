@@ -1,4 +1,5 @@
 wavejit_layer(isa
   PRECOMPILED llvm
-  SOURCES assembler.cpp catalog.cpp disassembler.cpp target.cpp
+  SOURCES assembler.cpp assembly_limits.cpp assembly_text.cpp catalog.cpp disassembler.cpp
+          dual_sources.cpp target.cpp
   DEPENDS wavejit_specs wavejit_support wavejit_llvm_headers absl::statusor absl::strings)

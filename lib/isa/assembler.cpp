@@ -2,11 +2,12 @@
 
 #include <memory>
 #include <mutex>
-#include <stdexcept>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
+#include "lib/isa/assembly_limits.h"
+#include "lib/isa/assembly_text.h"
 #include "lib/isa/disassembler.h"
+#include "lib/isa/dual_sources.h"
 #include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmBackend.h"
@@ -27,19 +28,11 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 namespace wavejit {
 namespace {
 
 constexpr unsigned kMaxReportedErrors = 10;
-constexpr size_t kMaxOutputBytes = 256 << 20;
-
-// MC ends the process for some mistakes in its input, such as a .size that names no label. This
-// unwinds out of it instead. LLVM's frames have no clean-ups, so their few locals leak.
-struct McFailure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 thread_local bool assembling = false;
 
@@ -47,55 +40,6 @@ void OnFatalError(void* /*data*/, const char* reason, bool /*crashed*/) {
   if (assembling) throw McFailure(reason);
   llvm::errs() << "LLVM ERROR: " << reason << "\n";
 }
-
-// One .space or .p2align can ask for any amount.
-class BoundedOutput : public llvm::raw_pwrite_stream {
- public:
-  explicit BoundedOutput(std::vector<uint8_t>& bytes) : raw_pwrite_stream(true), bytes_(bytes) {}
-
- private:
-  void write_impl(const char* data, size_t size) override {
-    if (bytes_.size() + size > kMaxOutputBytes) {
-      throw McFailure(
-          absl::StrCat("the output is above the limit of ", kMaxOutputBytes >> 20, " MiB"));
-    }
-    bytes_.insert(bytes_.end(), data, data + size);
-  }
-  void pwrite_impl(const char* data, size_t size, uint64_t offset) override {
-    std::copy_n(data, size, &bytes_[offset]);
-  }
-  uint64_t current_pos() const override { return bytes_.size(); }
-
-  std::vector<uint8_t>& bytes_;
-};
-
-// MC's lexer refuses a byte order mark.
-std::string PlainText(llvm::StringRef text) {
-  text.consume_front("\xef\xbb\xbf");
-  return absl::StrReplaceAll(text.str(), {{"\r\n", "\n"}}) + "\n";
-}
-
-// Gives included source as PlainText. MC also opens the files of .incbin here, so it goes by name.
-class IncludedFiles : public llvm::vfs::ProxyFileSystem {
- public:
-  IncludedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
-      const llvm::Twine& path) override {
-    const std::string extension = llvm::sys::path::extension(path.str()).lower();
-    if (!llvm::is_contained({".s", ".asm", ".inc", ".h"}, llvm::StringRef(extension))) {
-      return getUnderlyingFS().openFileForRead(path);
-    }
-    const auto file = getUnderlyingFS().getBufferForFile(path);
-    if (!file) return file.getError();
-    plain_.addFile(path, 0,
-                   llvm::MemoryBuffer::getMemBufferCopy(PlainText((*file)->getBuffer()), path));
-    return plain_.openFileForRead(path);
-  }
-
- private:
-  llvm::vfs::InMemoryFileSystem plain_{/*UseNormalizedPaths=*/false};
-};
 
 // The text after the first use of a directive. MC must be configured before it parses anything.
 llvm::StringRef DirectiveOperand(llvm::StringRef text, llvm::StringRef directive) {
@@ -147,7 +91,7 @@ absl::StatusOr<std::vector<uint8_t>> RunMc(const std::string& text, const std::s
                                            const Target& target, const std::string& features) {
   InitializeAmdgpuMc();
   Diagnostics diagnostics;
-  llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<IncludedFiles>());
+  llvm::SourceMgr sources(NewIncludedFiles());
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, file_name), llvm::SMLoc());
   sources.setIncludeDirs({llvm::sys::path::parent_path(file_name).str()});
   sources.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
@@ -156,7 +100,8 @@ absl::StatusOr<std::vector<uint8_t>> RunMc(const std::string& text, const std::s
 
   const llvm::Triple triple("amdgcn-amd-amdhsa");
   std::string unused;
-  const llvm::Target& amdgpu = *llvm::TargetRegistry::lookupTarget(triple, unused);
+  llvm::Target amdgpu = *llvm::TargetRegistry::lookupTarget(triple, unused);
+  UseBoundedStreamer(amdgpu);
   const llvm::MCTargetOptions options;
   const std::unique_ptr<llvm::MCRegisterInfo> registers(amdgpu.createMCRegInfo(triple));
   const std::unique_ptr<llvm::MCAsmInfo> info(amdgpu.createMCAsmInfo(*registers, triple, options));
@@ -185,10 +130,12 @@ absl::StatusOr<std::vector<uint8_t>> RunMc(const std::string& text, const std::s
   const std::unique_ptr<llvm::MCTargetAsmParser> target_parser(
       amdgpu.createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*target_parser);
+  ExpansionGuard expansions(*parser);
   static std::once_flag once;
   std::call_once(once, [] { llvm::install_fatal_error_handler(OnFatalError); });
   try {
     const llvm::SaveAndRestore guard(assembling, true);
+    CheckLines(text);
     if (!parser->Run(/*NoInitialTextSection=*/false) && diagnostics.errors == 0) return elf;
   } catch (const McFailure& failure) {
     absl::StrAppend(&diagnostics.text, file_name, ": error: ", failure.what());
@@ -223,7 +170,8 @@ absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
   if (wave64) WAVEJIT_RETURN_IF_ERROR(target->CheckWaveSize(64));
   std::string features = Features(target_id, wave64 || target->wave_size == 64);
   if (target->Has("true16") && NamesRegisterHalves(source)) features += ",+real-true16";
-  return RunMc(source, options.file_name, *target, features);
+  return RunMc(target->generation == "rdna4" ? SeparateDualSources(source) : source,
+               options.file_name, *target, features);
 }
 
 absl::StatusOr<std::vector<uint8_t>> AssembleSnippet(std::string_view text, const Target& target,

@@ -28,8 +28,13 @@ endforeach()
 wavejit_layer(loader
   PRECOMPILED llvm
   SOURCES bundle.cpp clang.cpp code_object.cpp elf_target.cpp files.cpp image.cpp kernel.cpp
-          libclc_arguments.cpp linker.cpp metadata.cpp source.cpp source_lines.cpp
+          libclc_arguments.cpp linker.cpp metadata.cpp parameter_types.cpp source.cpp source_lines.cpp
+          toolchain.cpp
   DEPENDS wavejit_isa)
 target_include_directories(wavejit_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(clang.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WAVEJIT_CLANG=\"${WAVEJIT_CLANG}\";WAVEJIT_LIBCLC=\"${WAVEJIT_LIBCLC}\";WAVEJIT_ROCM=\"${PROJECT_SOURCE_DIR}/.cache/rocm\"")
+# A wheel has no checkout.
+if(NOT SKBUILD)
+  set(own_rocm ${PROJECT_SOURCE_DIR}/.cache/rocm)
+endif()
+set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WAVEJIT_CLANG=\"${WAVEJIT_CLANG}\";WAVEJIT_LIBCLC=\"${WAVEJIT_LIBCLC}\";WAVEJIT_ROCM=\"${own_rocm}\"")

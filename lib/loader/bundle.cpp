@@ -13,7 +13,7 @@ using llvm::object::CompressedOffloadBundle;
 
 constexpr llvm::StringLiteral kMagic = "__CLANG_OFFLOAD_BUNDLE__";
 constexpr llvm::StringLiteral kCompressedMagic = "CCOB";
-constexpr llvm::StringLiteral kTriple = "amdgcn-amd-amdhsa-";
+constexpr llvm::StringLiteral kTriple = "-amd-amdhsa-";  // After amdgcn, or amdgpu9.42.
 constexpr uint64_t kMaxUnbundledBytes = uint64_t{4} << 30;
 
 absl::Status DamagedBundle(const std::string& cause) {
@@ -65,13 +65,14 @@ class Reader {
       const uint64_t offset = fields.getU64(at);
       const uint64_t size = fields.getU64(at);
       const uint64_t name_size = fields.getU64(at);
-      const llvm::StringRef target = fields.getBytes(at, name_size).split(kTriple).second;
+      llvm::StringRef target = fields.getBytes(at, name_size).split(kTriple).second;
+      target.consume_front("unknown");
       if (!at) break;
       if (offset > bytes.size() || size > bytes.size() - offset) {
         return DamagedBundle("an entry passes its end");
       }
       end = std::max(end, offset + size);
-      if (target.empty() || size == 0) continue;
+      if (!target.ltrim('-').starts_with("gfx") || size == 0) continue;
       WAVEJIT_RETURN_IF_ERROR(Spend(size, copied_));
       found.push_back(
           {target.ltrim('-').str(), llvm::arrayRefFromStringRef(bytes.substr(offset, size)).vec()});

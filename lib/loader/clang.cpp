@@ -1,18 +1,14 @@
 // Compiles source with clang.
-#include <cstdlib>
-
 #include "absl/strings/str_cat.h"
 #include "lib/loader/files.h"
 #include "lib/loader/source.h"
+#include "lib/loader/toolchain.h"
 #include "lib/support/status_macros.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
 namespace wavejit {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 constexpr const char* kDefaultTarget = "gfx1100";
 
@@ -22,17 +18,6 @@ constexpr std::string_view kHipCompat =
 constexpr std::string_view kOpenClCompat =
 #include "opencl_compat.inc"
     ;
-
-absl::StatusOr<std::string> FindTool(const char* variable, const char* configured,
-                                     const char* package) {
-  const char* chosen = std::getenv(variable);
-  std::string path = chosen != nullptr && *chosen != '\0' ? chosen : configured;
-  if (const auto found = llvm::sys::findProgramByName(path)) path = *found;
-  if (fs::exists(path)) return path;
-  return absl::FailedPreconditionError(absl::StrCat("compiling this needs ", package, ", but ",
-                                                    path, " does not exist; install it or set ",
-                                                    variable));
-}
 
 absl::StatusOr<std::string> TargetOf(const SourceOptions& options) {
   std::string target = options.target.empty() ? kDefaultTarget : options.target;
@@ -44,14 +29,14 @@ absl::StatusOr<std::vector<uint8_t>> RunClang(const std::string& path, const cha
                                               std::vector<std::string> words,
                                               std::string_view prelude_text,
                                               const SourceOptions& options) {
-  WAVEJIT_ASSIGN_OR_RETURN(const auto clang, FindTool("WAVEJIT_CLANG", WAVEJIT_CLANG, "clang-22"));
+  WAVEJIT_ASSIGN_OR_RETURN(const auto clang, FindClang());
   const Workspace workspace;
   WAVEJIT_ASSIGN_OR_RETURN(const std::string prelude, workspace.Write("prelude.h", prelude_text));
   const std::string output = workspace.Path("kernel.hsaco");
   const std::string log = workspace.Path("log");
   // clang would read a leading - as an option, and a leading @ as a file of options.
   const std::string input = path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
-  words.insert(words.begin(), {clang, "-O3", "-gline-tables-only", "-include", prelude});
+  words.insert(words.begin(), {clang, "-O3", "-g", "-include", prelude});
   if (options.wave64) words.emplace_back("-mwavefrontsize64");
   words.insert(words.end(), options.clang_options.begin(), options.clang_options.end());
   words.insert(words.end(), {"-x", language, input, "-o", output});
@@ -68,27 +53,7 @@ absl::StatusOr<std::vector<uint8_t>> RunClang(const std::string& path, const cha
   return llvm::arrayRefFromStringRef((*elf)->getBuffer()).vec();
 }
 
-absl::StatusOr<std::string> FindDeviceLibraries() {
-  const auto setting = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::string(value == nullptr ? "" : value);
-  };
-  for (const std::string& prefix : {setting("ROCM_PATH"), setting("CONDA_PREFIX"),
-                                    std::string("/opt/rocm"), std::string(WAVEJIT_ROCM)}) {
-    for (const char* folder : {"/amdgcn/bitcode", "/lib/amdgcn/bitcode"}) {
-      if (!prefix.empty() && fs::exists(prefix + folder + "/ockl.bc")) return prefix + folder;
-    }
-  }
-  return absl::FailedPreconditionError(
-      "compiling HIP needs ROCm's device libraries; install rocm-device-libs from conda-forge, and "
-      "set ROCM_PATH to its prefix");
-}
-
 }  // namespace
-
-absl::StatusOr<std::string> FindLibclc() {
-  return FindTool("WAVEJIT_LIBCLC", WAVEJIT_LIBCLC, "libclc-22");
-}
 
 absl::StatusOr<std::vector<uint8_t>> LinkWithClang(std::span<const uint8_t> object,
                                                    const std::string& target) {

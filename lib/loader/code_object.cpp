@@ -9,6 +9,7 @@
 #include "lib/loader/libclc_arguments.h"
 #include "lib/loader/linker.h"
 #include "lib/loader/metadata.h"
+#include "lib/loader/parameter_types.h"
 #include "lib/loader/source_lines.h"
 #include "lib/support/status_macros.h"
 #include "llvm/Demangle/Demangle.h"
@@ -55,8 +56,9 @@ absl::Status AddKernels(const LinkResult& link, CodeObject& code) {
   std::map<std::string_view, const Symbol*> unclaimed;
   for (const Symbol& symbol : code.symbols) unclaimed.emplace(symbol.name, &symbol);
   for (const std::span<const uint8_t> note : link.metadata) {
-    WAVEJIT_ASSIGN_OR_RETURN(std::vector<KernelMetadata> rows, ParseMetadata(note));
-    for (KernelMetadata& row : rows) {
+    WAVEJIT_ASSIGN_OR_RETURN(Metadata metadata, ParseMetadata(note));
+    std::ranges::move(metadata.printf_formats, std::back_inserter(code.printf_formats));
+    for (KernelMetadata& row : metadata.kernels) {
       const auto symbol = unclaimed.extract(row.descriptor_symbol);
       if (!symbol) {
         return Damaged("kernel ", row.kernel.name, " has no descriptor '", row.descriptor_symbol,
@@ -196,6 +198,7 @@ absl::StatusOr<CodeObject> ParseCodeObject(std::span<const uint8_t> elf,
     if (!settings.ok()) kernel.obstacle = std::string(settings.message());
   }
   code.lines = SourceLines::From(elf);
+  FindParameterTypes(code);
   return code;
 }
 

@@ -62,6 +62,7 @@ struct CodeObject {
   std::vector<AddressFixup> fixups;
   std::vector<Kernel> kernels;
   std::map<std::string, size_t, std::less<>> kernel_indices;  // By name.
+  std::vector<std::string> printf_formats;                    // As the metadata spells them.
   std::shared_ptr<SourceLines> lines;                         // May be null.
 
   // As in "saxpy.cl:4", or empty.

@@ -3,8 +3,9 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
+#include "lib/support/status_macros.h"
+#include "lib/support/whole_file.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
 
 namespace wavejit {
 
@@ -38,9 +39,10 @@ Workspace::~Workspace() {
 }
 
 absl::StatusOr<std::string> Workspace::Write(const char* name, std::string_view text) const {
-  const std::error_code error =
-      error_ ? error_ : llvm::sys::writeFileWithEncoding(Path(name), text);
-  if (error) return About(Path(name), "cannot write a temporary file: " + error.message());
+  if (error_) return About(Path(name), "cannot write a temporary file: " + error_.message());
+  WholeFile file(Path(name));
+  WAVEJIT_RETURN_IF_ERROR(file.Append(text));
+  WAVEJIT_RETURN_IF_ERROR(file.Commit());
   return Path(name);
 }
 

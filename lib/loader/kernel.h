@@ -63,6 +63,8 @@ enum class HiddenValue : uint8_t {
   kScratchApertureHigh,
   kLdsApertureHigh,
   kQueueAddress,
+  kHostcallBuffer,
+  kPrintfBuffer,
 };
 
 struct KernelArgument {
@@ -70,6 +72,8 @@ struct KernelArgument {
   std::string value_kind;  // As the metadata spells it, such as "hidden_block_count_x".
   std::string name;        // Often empty.
   std::string type_name;   // Often empty.
+  std::string element;     // NumPy's name for its numbers, or those that it points at; or empty.
+  uint32_t lanes = 1;      // Of a vector.
   uint32_t offset = 0;
   uint32_t size = 0;
   uint32_t pointee_alignment = 1;  // For kLocal.

@@ -78,6 +78,8 @@ void ReadHiddenValue(llvm::StringRef name, KernelArgument& argument) {
                               .Case("hidden_private_base", HiddenValue::kScratchApertureHigh)
                               .Case("hidden_shared_base", HiddenValue::kLdsApertureHigh)
                               .Case("hidden_queue_ptr", HiddenValue::kQueueAddress)
+                              .Case("hidden_hostcall_buffer", HiddenValue::kHostcallBuffer)
+                              .Case("hidden_printf_buffer", HiddenValue::kPrintfBuffer)
                               .Default(HiddenValue::kZero);
 }
 
@@ -150,17 +152,21 @@ absl::StatusOr<KernelMetadata> ReadKernel(const json::Value& value) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<KernelMetadata>> ParseMetadata(std::span<const uint8_t> note) {
+absl::StatusOr<Metadata> ParseMetadata(std::span<const uint8_t> note) {
   msgpack::Reader reader(llvm::StringRef(reinterpret_cast<const char*>(note.data()), note.size()));
   const std::optional<json::Value> root = ReadValue(reader, 0);
   const json::Object* map = root ? root->getAsObject() : nullptr;
   const json::Array* rows = map != nullptr ? map->getArray("amdhsa.kernels") : nullptr;
   if (rows == nullptr) return Damaged("its metadata is not a MsgPack map with amdhsa.kernels");
-  std::vector<KernelMetadata> kernels;
+  Metadata metadata;
   for (const json::Value& row : *rows) {
-    WAVEJIT_ASSIGN_OR_RETURN(kernels.emplace_back(), ReadKernel(row));
+    WAVEJIT_ASSIGN_OR_RETURN(metadata.kernels.emplace_back(), ReadKernel(row));
   }
-  return kernels;
+  if (const json::Array* formats = map->getArray("amdhsa.printf")) {
+    for (const json::Value& format : *formats)
+      metadata.printf_formats.push_back(format.getAsString().value_or("").str());
+  }
+  return metadata;
 }
 
 }  // namespace wavejit

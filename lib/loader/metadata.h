@@ -15,7 +15,12 @@ struct KernelMetadata {
   Kernel kernel;  // Without its descriptor.
 };
 
+struct Metadata {
+  std::vector<KernelMetadata> kernels;
+  std::vector<std::string> printf_formats;
+};
+
 // Reads one NT_AMDGPU_METADATA note.
-absl::StatusOr<std::vector<KernelMetadata>> ParseMetadata(std::span<const uint8_t> note);
+absl::StatusOr<Metadata> ParseMetadata(std::span<const uint8_t> note);
 
 }  // namespace wavejit

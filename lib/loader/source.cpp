@@ -108,7 +108,7 @@ absl::StatusOr<CodeObject> LoadByExtension(const std::string& path, const Source
     WAVEJIT_ASSIGN_OR_RETURN(const auto elf, CompileHip(path, options));
     return LoadElf(elf, options);
   }
-  if (extension == ".s" || extension == ".asm") {
+  if (extension == ".s" || extension == ".asm" || extension == ".amdgcn") {
     return LoadAssembly(file->getBuffer(), path, options);
   }
   return LoadElf(llvm::arrayRefFromStringRef(file->getBuffer()), options);

@@ -33,7 +33,6 @@ absl::StatusOr<std::vector<uint8_t>> CompileOpenCl(const std::string& path,
 absl::StatusOr<std::vector<uint8_t>> CompileHip(const std::string& path,
                                                 const SourceOptions& options = {});
 
-absl::StatusOr<std::string> FindLibclc();
 // Makes a relocatable code object into the shared one that GPU runtimes load.
 absl::StatusOr<std::vector<uint8_t>> LinkWithClang(std::span<const uint8_t> object,
                                                    const std::string& target);

@@ -89,6 +89,30 @@ bool HasSoundLineTables(llvm::DWARFContext& dwarf) {
   });
 }
 
+// Without typedefs and qualifiers, as in "float4*". An enum is its integer.
+std::string SpellTypeOf(llvm::DWARFDie die) {
+  namespace dwarf = llvm::dwarf;
+  constexpr unsigned kMaxSteps = 64;  // Damaged DWARF may have a loop.
+  std::string suffix;
+  for (unsigned step = 0; step < kMaxSteps; ++step) {
+    const std::optional<llvm::DWARFFormValue> link = die.findRecursively(dwarf::DW_AT_type);
+    if (!link || !(die = die.getAttributeValueAsReferencedDie(*link))) return "void" + suffix;
+    if (die.getTag() == dwarf::DW_TAG_pointer_type) {
+      suffix.insert(0, "*");
+    } else if (die.getTag() == dwarf::DW_TAG_array_type && die.find(dwarf::DW_AT_GNU_vector)) {
+      suffix.insert(
+          0, std::to_string(dwarf::toUnsigned(die.getFirstChild().find(dwarf::DW_AT_count), 0)));
+    } else if (!llvm::is_contained(
+                   {dwarf::DW_TAG_typedef, dwarf::DW_TAG_const_type, dwarf::DW_TAG_volatile_type,
+                    dwarf::DW_TAG_restrict_type, dwarf::DW_TAG_enumeration_type},
+                   die.getTag())) {
+      break;
+    }
+  }
+  const char* name = die.getShortName();
+  return name == nullptr ? "" : name + suffix;
+}
+
 class DwarfLines : public SourceLines {
  public:
   explicit DwarfLines(std::span<const uint8_t> elf) : elf_(elf.begin(), elf.end()) {}
@@ -97,13 +121,7 @@ class DwarfLines : public SourceLines {
     const Section* section = code.FindSection(offset);
     if (section == nullptr) return "";
     const std::scoped_lock lock(mutex_);
-    if (dwarf_ == nullptr) {
-      dwarf_ =
-          llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,
-                                     nullptr, "", llvm::consumeError, llvm::consumeError);
-      is_sound_ = HasSoundLineTables(*dwarf_);
-    }
-    if (!is_sound_) return "";
+    if (!Read()) return "";
     SectionedAddress address = {offset};
     if (code.relocatable) {
       address = {offset - section->offset, IndexOf(*object_, section->name).value_or(0)};
@@ -123,7 +141,39 @@ class DwarfLines : public SourceLines {
     return lines.front() + ", inlined at " + lines.back();
   }
 
+  Signatures FindSignatures() override {
+    const std::scoped_lock lock(mutex_);
+    Signatures signatures;
+    if (!Read()) return signatures;
+    for (const auto& unit : dwarf_->normal_units()) {
+      for (const llvm::DWARFDebugInfoEntry& entry : unit->dies()) {
+        const llvm::DWARFDie function(unit.get(), &entry);
+        if (!function.isSubprogramDIE()) continue;
+        const char* name = function.getName(llvm::DINameKind::LinkageName);
+        if (name == nullptr) continue;
+        std::vector<std::string> types;
+        for (const llvm::DWARFDie child : function.children()) {
+          if (child.getTag() == llvm::dwarf::DW_TAG_formal_parameter)
+            types.push_back(SpellTypeOf(child));
+        }
+        if (types.size() > signatures[name].size()) signatures[name] = std::move(types);
+      }
+    }
+    return signatures;
+  }
+
  private:
+  // Gives whether it is sound.
+  bool Read() {
+    if (dwarf_ == nullptr) {
+      dwarf_ =
+          llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                     nullptr, "", llvm::consumeError, llvm::consumeError);
+      is_sound_ = HasSoundLineTables(*dwarf_);
+    }
+    return is_sound_;
+  }
+
   const std::vector<uint8_t> elf_;
   const std::unique_ptr<ObjectFile> object_ = Open(elf_);
   std::mutex mutex_;

@@ -9,14 +9,18 @@
 
 namespace wavejit {
 
-// A code object's DWARF line table, read when it is first asked. Thread-safe.
+// A code object's DWARF, read when it is first asked. Thread-safe.
 class SourceLines {
  public:
+  // The types of the parameters of each function, by its symbol, with typedefs resolved.
+  using Signatures = std::map<std::string, std::vector<std::string>>;
+
   // Null if the file has none.
   static std::shared_ptr<SourceLines> From(std::span<const uint8_t> elf);
   virtual ~SourceLines() = default;
 
   virtual std::string At(const CodeObject& code, uint64_t offset) = 0;
+  virtual Signatures FindSignatures() = 0;
 };
 
 }  // namespace wavejit

@@ -1,2 +1,3 @@
-add_library(wavejit_support INTERFACE)
-target_link_libraries(wavejit_support INTERFACE absl::status)
+wavejit_layer(support
+  SOURCES whole_file.cpp
+  DEPENDS absl::statusor absl::strings)

@@ -4,14 +4,17 @@ module = wavejit.Device("gfx1100").load("saxpy.cl")
 module["saxpy"](y, x, 2.0, groups=len(y) // 64, block=64)
 """
 
+import importlib
+from typing import Any
+
 from ._arguments import Address, Local
 from ._bare import run_asm
 from ._checker import Checker
 from ._code import Code, KernelInfo, Parameter
 from ._control import Control
-from ._device import Device, load
+from ._device import Device, DeviceProperties, load
 from ._engine import Engine, engine, targets
-from ._errors import ArgumentError, Cancelled, Error, Fault, InputError, OutOfMemory
+from ._errors import ArgumentError, Cancelled, CheckFailed, Error, Fault, InputError, OutOfMemory
 from ._kernel import Kernel, LaunchResult
 from ._lockstep import Difference
 from ._memory import Buffer
@@ -26,10 +29,12 @@ __all__ = [
     "ArgumentError",
     "Buffer",
     "Cancelled",
+    "CheckFailed",
     "Checker",
     "Code",
     "Control",
     "Device",
+    "DeviceProperties",
     "Difference",
     "Engine",
     "Error",
@@ -51,3 +56,9 @@ __all__ = [
     "run_asm",
     "targets",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "triton":  # Importing Triton is slow, and most users lack it.
+        return importlib.import_module(".triton", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

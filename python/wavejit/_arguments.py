@@ -6,19 +6,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from . import _native
 from ._code import KernelInfo, Parameter
 from ._errors import ArgumentError
 from ._handle import Handle
-from ._host import address_of, describe, first_byte, view_of
+from ._host import address_of, array_of, describe, first_byte, view_of
 from ._memory import Buffer
-from ._scalars import FLOAT_CODES, NumberType, pack_untyped, unsigned
+from ._scalars import NumberType, unsigned
 
-_VALUE, _BUFFER, _LOCAL, _HOST, _HOST_READ_ONLY = range(5)
-_pack_argument = struct.Struct("iQQ").pack
-_TYPED = "pass a value that has a type, such as numpy.uint32 or ctypes.c_float"
-_ADDRESS = NumberType("Q", 8)
-# A bytes object's content follows its header, and the size of an empty one includes a final null.
-_BYTES_HEADER = bytes.__basicsize__ - 1
+VALUE, _BUFFER, _LOCAL, HOST, HOST_READ_ONLY = range(5)
+ARGUMENT = struct.Struct("iQQ")  # wavejit_argument
+_pack_argument = ARGUMENT.pack
+_TYPED = "pass a value that has a type, such as numpy.uint32({0}) or ctypes.c_float({0})"
+_ADDRESS = NumberType("uint64")
 
 # Makes a wavejit_argument, and adds what that points at to the list.
 Binder = Callable[[Any, list[object]], bytes]
@@ -39,8 +39,9 @@ class Address:
 
 
 def _bind_bytes(data: bytes, keep: list[object]) -> bytes:
-    keep.append(data)
-    return _pack_argument(_VALUE, id(data) + _BYTES_HEADER, len(data))
+    pointer = ctypes.c_char_p(data)
+    keep.append(pointer)
+    return _pack_argument(VALUE, int.from_bytes(pointer, "little"), len(data))
 
 
 def _bind_local(value: Any, keep: list[object]) -> bytes:
@@ -60,22 +61,9 @@ def _is_scalar(value: object) -> bool:
     )
 
 
-def _holds(view: memoryview, element: NumberType) -> bool:
-    """Bytes and records may hold anything, and the sign of an integer does not matter."""
-    code = view.format.lstrip("<=@")
-    if code in ("B", "c") or code[0] == "T" or element.size == 1:
-        return True
-    if code[0] == "Z":
-        return code[1] == element.code
-    if view.itemsize != element.size or (code[-1] == "x" and element.code in FLOAT_CODES):
-        return False
-    # Kernels and arrays alike keep 16-bit floats in integers.
-    return element.size == 2 or (code in FLOAT_CODES) == (element.code in FLOAT_CODES)
-
-
 class _Pointer:
-    def __init__(self, type_name: str, device: Handle) -> None:
-        self._element = NumberType.parse(type_name.replace("*", "", 1))
+    def __init__(self, element: str, device: Handle) -> None:
+        self._element = element
         self._device = device
         # Of the last writable array that passed the checks, which its like need not repeat.
         self._array_type: object = None
@@ -89,77 +77,71 @@ class _Pointer:
                 pass
             else:
                 keep.append(first)
-                return _pack_argument(_HOST, ctypes.addressof(first), value.nbytes)
+                return _pack_argument(HOST, ctypes.addressof(first), value.nbytes)
         return self._check_and_bind(value, keep)
 
     def _check_and_bind(self, value: Any, keep: list[object]) -> bytes:
         if isinstance(value, Buffer):
             if value._device is not self._device:
                 raise ArgumentError("the buffer is on another device")
-            if value._host is not None:
-                self._check_elements(value._host, value._host.obj)
+            self._check_type(value._type)
             keep.append(value)
             if value._handle is None:
                 return _bind_bytes(_ADDRESS.pack(value.address), keep)
             return _pack_argument(_BUFFER, value._handle.pointer.value, 0)
         if isinstance(value, Address):
             return _bind_bytes(_ADDRESS.pack(value.value), keep)
-        view = view_of(value)
+        view, type_name = array_of(value)
         if not view.ndim and _is_scalar(value):
             raise ArgumentError(f"expected an array, but got the scalar {value!r}")
-        self._check_elements(view, value)
+        self._check_type(type_name)
         keep.append(view)
-        if not view.readonly and hasattr(value, "dtype") and hasattr(value, "nbytes"):
+        if not view.readonly and hasattr(value, "__array_interface__") and hasattr(value, "dtype"):
             self._dtype, self._array_type = value.dtype, type(value)
-        kind = _HOST_READ_ONLY if view.readonly else _HOST
-        return _pack_argument(kind, address_of(view), view.nbytes)
+        return _pack_argument(
+            HOST_READ_ONLY if view.readonly else HOST, address_of(view), view.nbytes
+        )
 
-    def _check_elements(self, view: memoryview, array: object) -> None:
-        element = self._element
-        if element is None or view.format == element.code or _holds(view, element):
+    def _check_type(self, given: str) -> None:
+        if given in ("", self._element):
             return
-        given = getattr(array, "dtype", repr(view.format))
-        raise ArgumentError(f"expected an array of {element.name}, but its dtype is {given}")
+        parameter = _native.ParameterInfo(kind=_BUFFER, element=self._element.encode())
+        if _native.library.wavejit_parameter_check_type(ctypes.byref(parameter), given.encode()):
+            raise ArgumentError(_native.decode(_native.library.wavejit_last_error()))
 
 
 class _Value:
     def __init__(self, parameter: Parameter) -> None:
         self._size = parameter.size
         self._type_name = parameter.type
-        number = NumberType.parse(parameter.type)
-        # A vector of three takes the room of four.
-        fits = number and number.size * (number.lanes + (number.lanes == 3)) == parameter.size
-        self._number = number if fits else None
+        self._lanes = parameter.lanes
+        self._number = NumberType(parameter.element) if parameter.element else None
         # What packs Python's own numbers with no more checks.
         self._plain: dict[type, Callable[[Any], bytes]] = {}
-        if number and fits and number.lanes == 1:
-            self._plain = dict.fromkeys((int, float), struct.Struct("<" + number.code).pack)
+        if self._number and self._lanes == 1:
+            self._plain = dict.fromkeys((int, float), self._number.struct.pack)
 
     def bind(self, value: Any, keep: list[object]) -> bytes:
         try:
             data = self._plain.get(type(value), self._pack)(value)
         except (struct.error, OverflowError):
             data = self._pack(value)  # For its message.
-        keep.append(data)
-        return _pack_argument(_VALUE, id(data) + _BYTES_HEADER, len(data))
+        return _bind_bytes(data, keep)
 
     def _pack(self, value: Any) -> bytes:
         number = self._number
         if number is None or isinstance(value, (bytes, bytearray)):
             return self._pack_raw(value)
-        if number.lanes == 1:
+        if self._lanes == 1:
             return number.pack(value)
-        if not hasattr(value, "__len__") or len(value) != number.lanes:
-            raise ArgumentError(f"expected {number.lanes} numbers, but got {value!r}")
+        if not hasattr(value, "__len__") or len(value) != self._lanes:
+            raise ArgumentError(f"expected {self._lanes} numbers, but got {value!r}")
         return b"".join(map(number.pack, value)).ljust(self._size, b"\0")
 
     def _pack_raw(self, value: Any) -> bytes:
-        if isinstance(value, int | float):
-            if self._type_name:
-                raise ArgumentError(
-                    f"the metadata does not say what {self._type_name} is: {_TYPED}"
-                )
-            return pack_untyped(value, self._size)
+        if isinstance(value, int | float) and not _is_scalar(value):
+            what = self._type_name or "its type"
+            raise ArgumentError(f"the code does not say what {what} is: {_TYPED.format(value)}")
         data = _bytes_of(value, f"a number or {self._size} bytes")
         if len(data) != self._size:
             given = f"{describe(value)} has {len(data)}"
@@ -184,7 +166,7 @@ class Signature:
     @staticmethod
     def _binder(parameter: Parameter, device: Handle) -> Binder:
         if parameter.kind == "buffer":
-            return _Pointer(parameter.type, device).bind
+            return _Pointer(parameter.element, device).bind
         if parameter.kind == "value":
             return _Value(parameter).bind
         return _bind_local if parameter.kind == "local" else _bind_opaque
@@ -193,7 +175,9 @@ class Signature:
         if _is_scalar(value):
             return _bind_bytes(_bytes_of(value, "a number"), keep)
         if isinstance(value, int | float):
-            raise ArgumentError(f"the kernel has no metadata to give {value} a type: {_TYPED}")
+            raise ArgumentError(
+                f"the kernel has no metadata to give {value} a type: {_TYPED.format(value)}"
+            )
         return self._any_pointer.bind(value, keep)
 
     def bind(self, arguments: Sequence[object], keep: list[object]) -> bytes:

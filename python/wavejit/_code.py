@@ -27,6 +27,8 @@ class Parameter:
     kind: ParameterKind
     offset: int
     size: int
+    element: str = ""  # NumPy's name for its numbers, or for those that it points at, if known.
+    lanes: int = 1
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,15 @@ class KernelInfo:
 
 def read_kernel_info(raw: Any) -> KernelInfo:
     parameters = tuple(
-        Parameter(decode(p.name), decode(p.type), _KINDS[p.kind], p.offset, p.size)
+        Parameter(
+            decode(p.name),
+            decode(p.type),
+            _KINDS[p.kind],
+            p.offset,
+            p.size,
+            decode(p.element),
+            p.lanes,
+        )
         for p in (raw.parameters[i].contents for i in range(raw.parameter_count))
     )
     return KernelInfo(

@@ -3,6 +3,8 @@
 import ctypes
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 from . import _native
@@ -10,13 +12,31 @@ from ._code import Code, HiddenArguments
 from ._engine import DEFAULT_TARGET
 from ._errors import InputError
 from ._handle import Handle, Turns
-from ._host import address_of, view_of
+from ._host import address_of, array_of
 from ._memory import Buffer
 from ._module import Module
-from ._native import check, encode, library
+from ._native import check, decode, encode, library
 from ._scalars import unsigned
 
 Loadable = Code | str | os.PathLike[str] | bytes | bytearray | memoryview
+
+
+@dataclass(frozen=True)
+class DeviceProperties:
+    """A target with no model of its own has the figures of the nearest one."""
+
+    target: str
+    model: str
+    wave_size: int
+    max_block_size: int
+    lds_bytes: int  # The most for one workgroup.
+    compute_units: int
+    waves_per_unit: int
+    clock_mhz: int
+    memory_clock_mhz: int
+    memory_bus_bits: int
+    memory_bytes: int
+    l2_bytes: int
 
 
 class Device:
@@ -26,6 +46,13 @@ class Device:
         self.target = target
         self._turns = Turns()
         self._handle = Handle("device", library.wavejit_device_create, encode(target, "the target"))
+
+    @cached_property
+    def properties(self) -> DeviceProperties:
+        raw = _native.DeviceProperties(ctypes.sizeof(_native.DeviceProperties))
+        check(library.wavejit_device_get_properties(self._handle.pointer, ctypes.byref(raw)))
+        numbers = (getattr(raw, field.name) for field in fields(DeviceProperties)[2:])
+        return DeviceProperties(decode(raw.target), decode(raw.model), *numbers)
 
     def load(
         self,
@@ -76,17 +103,21 @@ class Device:
 
     def register(self, array: object) -> Buffer:
         """Gives an array a lasting GPU address, for use in other memory. Nothing is copied."""
-        view = view_of(array)
+        view, type_name = array_of(array)
         place = ctypes.c_void_p(address_of(view)), ctypes.c_size_t(view.nbytes)
-        return self._buffer(library.wavejit_buffer_register, *place, view.readonly, host=view)
+        return self._buffer(
+            library.wavejit_buffer_register, *place, view.readonly, host=view, type_name=type_name
+        )
 
-    def _buffer(self, create: Any, *arguments: object, host: memoryview | None = None) -> Buffer:
+    def _buffer(
+        self, create: Any, *arguments: object, host: memoryview | None = None, type_name: str = ""
+    ) -> Buffer:
         handle = Handle(
             "buffer", create, self._handle.pointer, *arguments, turns=self._turns, needs=host
         )
         memory = _native.Memory()
         check(library.wavejit_buffer_get_memory(handle.pointer, ctypes.byref(memory)))
-        return Buffer(memory, handle, self._handle, host)
+        return Buffer(memory, handle, self._handle, host, type_name)
 
     def __repr__(self) -> str:
         return f"wavejit.Device({self.target!r})"

@@ -33,6 +33,12 @@ class Fault(Error, RuntimeError):
     argument: int | None  # The buffer in or beside which `address` lies.
 
 
+class CheckFailed(Error, AssertionError):
+    """A check that is on for a whole run has found something."""
+
+    findings: list[dict[str, object]]
+
+
 class Cancelled(Error):
     """A control or a timeout stopped the launch."""
 

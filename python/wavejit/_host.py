@@ -1,8 +1,9 @@
-"""Host memory through the buffer protocol, with no need for NumPy."""
+"""Host memory through the buffer protocol or DLPack, with no need for NumPy."""
 
 import ctypes
 from typing import TYPE_CHECKING, Any
 
+from . import _dlpack
 from ._errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -15,6 +16,17 @@ _get_buffer = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, _PyBuffer, ctype
 )
 _release_buffer = ctypes.PYFUNCTYPE(None, _PyBuffer)(("PyBuffer_Release", ctypes.pythonapi))
 first_byte = ctypes.c_char.from_buffer
+_KINDS = {
+    code: kind
+    for codes, kind in {
+        "bhilqn": "int",
+        "BHILQNPc": "uint",
+        "efdg": "float",
+        "Z": "complex",
+        "?": "bool",
+    }.items()
+    for code in codes
+}
 
 
 def describe(value: object) -> str:
@@ -40,6 +52,24 @@ def view_of(value: Any, expected: str = "an array") -> memoryview:
     if len(view.format) > 1 or view.format == "O":
         _check_format(view)
     return view
+
+
+def array_of(value: Any) -> tuple[memoryview, str]:
+    """A view as `view_of` gives, and NumPy's name for its numbers, which is empty for records."""
+    try:
+        view = view_of(value)
+    except ArgumentError:
+        if not hasattr(value, "__dlpack__") or hasattr(value, "__array_interface__"):
+            raise
+        shared = _dlpack.share(value)
+        view = view_at(shared.address, shared.nbytes, shared.capsule)
+        return view.toreadonly() if shared.readonly else view, shared.type
+    code = view.format.lstrip("<=@")
+    if code[0] == "T":
+        return view, ""
+    if code[-1] == "x":  # The protocol has no format for it.
+        return view, str(getattr(getattr(value, "dtype", None), "name", f"void{8 * view.itemsize}"))
+    return view, f"{_KINDS.get(code[0], 'void')}{8 * view.itemsize}"
 
 
 def _check_format(view: memoryview) -> None:

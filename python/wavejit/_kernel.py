@@ -15,7 +15,7 @@ from ._handle import Handle
 from ._host import describe
 from ._native import encode, library
 from ._scalars import Shape, sizes_of, unsigned
-from ._watch import POLL, Watch
+from ._watch import POLL, PRINT, Print, Watch
 from ._wave import Wave
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Tier = Literal["auto", 1, 2]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
-_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQ")  # wavejit_launch_options
+_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQPPPPNQ")  # wavejit_launch_options
 _ResultWords = ctypes.c_uint64 * 3  # wavejit_launch_result
 RESULT = struct.Struct("Qd")  # The same, after its size.
 _launch = library.wavejit_launch
@@ -33,6 +33,18 @@ _launch = library.wavejit_launch
 class LaunchResult(NamedTuple):
     wave_instructions: int
     run_seconds: float  # Without the time spent compiling.
+
+
+class Surroundings(NamedTuple):
+    """The last fields of wavejit_launch_options. The addresses must outlast the launch."""
+
+    argument_names: int = 0
+    more_memory: int = 0
+    more_memory_count: int = 0
+    at_host_addresses: bool = False
+
+
+_PLAIN = Surroundings()
 
 
 def _options(
@@ -45,6 +57,7 @@ def _options(
     control: Control | None = None,
     watch: Watch | None = None,
     checker: Checker | None = None,
+    surroundings: Surroundings = _PLAIN,
 ) -> bytes:
     grid_dimensions, groups_x, groups_y, groups_z = sizes_of(groups, "groups")
     block_dimensions, block_x, block_y, block_z = sizes_of(block, "block")
@@ -74,19 +87,26 @@ def _options(
         0 if watch is None else watch.context,
         0 if checker is None else checker._handle.pointer.value,
         0,
+        0 if watch is None else PRINT,
+        0 if watch is None else watch.print_context,
+        *surroundings,
     )
 
 
 class Plan:
     """A launch's options, packed. The next launch can use them if it gives the same objects."""
 
-    def __init__(self, shape: tuple[Any, ...]) -> None:
-        groups, block, lds, threads, tier, limit, control, timeout, checker = self.shape = shape
+    def __init__(self, shape: tuple[Any, ...], surroundings: Surroundings = _PLAIN) -> None:
+        self.shape = shape
+        groups, block, lds, threads, tier, limit, control, timeout, checker, print_text = shape
+        self.control, self.timeout = control, timeout
+        if print_text is not None and not callable(print_text):
+            raise ArgumentError(f"print must be a function, not {describe(print_text)}")
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
-        self.watch = Watch(timeout)
+        self.watch = Watch(timeout, print_text)
         self.options = _options(
-            groups, block, lds, threads, tier, limit, control, self.watch, checker
+            groups, block, lds, threads, tier, limit, control, self.watch, checker, surroundings
         )
         self.result = _ResultWords(ctypes.sizeof(_ResultWords))
         self.is_reusable = timeout is None and _is_constant(shape)
@@ -135,38 +155,55 @@ class Kernel:
         control: Control | None = None,
         timeout: float | None = None,
         checker: Checker | None = None,
+        print: Print | None = None,
     ) -> LaunchResult:
         """Runs `groups` workgroups of `block` work-items each, and returns when they have ended.
 
         Arrays are used in place. `lds` is the bytes of dynamic LDS, and `threads` defaults to one
         for each core. Passing `max_instructions`, over all waves, is a `Fault`; running for
-        more than `timeout` seconds raises `Cancelled`.
+        more than `timeout` seconds raises `Cancelled`. `print` gets the text of the kernel's
+        printf, in place of standard output.
         """
         __tracebackhide__ = True  # pytest then shows the caller's line as the failure.
-        shape = (groups, block, lds, threads, tier, max_instructions, control, timeout, checker)
+        shape = (
+            groups,
+            block,
+            lds,
+            threads,
+            tier,
+            max_instructions,
+            control,
+            timeout,
+            checker,
+            print,
+        )
         # Taken out while in use, since another thread or a signal handler may launch meanwhile.
         plan = self._spare.pop("plan", None)
         if plan is None or not all(map(operator.is_, plan.shape, shape)):
             plan = Plan(shape)
         keep: list[object] = []
-        bound = self._signature.bind(arguments, keep)
-        status = self._turns.run(
-            plan.watch,
-            _launch,
-            self._handle.pointer,
-            plan.options,
-            bound,
-            ctypes.c_size_t(len(arguments)),
-            plan.result,
-        )
-        if status:
-            raise explained(_native.last_error(status), timeout, control)
-        result = LaunchResult._make(RESULT.unpack_from(plan.result, 8))
+        result = self._run(plan, self._signature.bind(arguments, keep), len(arguments))
         if plan.is_reusable:
             self._spare["plan"] = plan
         return result
 
     __call__ = launch
+
+    def _run(self, plan: Plan, arguments: object, count: int) -> LaunchResult:
+        """`arguments` is an array of wavejit_argument."""
+        __tracebackhide__ = True
+        status = self._turns.run(
+            plan.watch,
+            _launch,
+            self._handle.pointer,
+            plan.options,
+            arguments,
+            ctypes.c_size_t(count),
+            plan.result,
+        )
+        if status:
+            raise explained(_native.last_error(status), plan.timeout, plan.control)
+        return LaunchResult._make(RESULT.unpack_from(plan.result, 8))
 
     def wave(self, *arguments: object, groups: Shape = 1, block: Shape, lds: int = 0) -> Wave:
         """The first wave of this launch, alone and stopped at its first instruction."""

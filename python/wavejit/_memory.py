@@ -13,12 +13,17 @@ class Buffer:
     """Memory of a device: from `Device.allocate`, `Device.register` or `Module.globals`."""
 
     def __init__(
-        self, memory: Any, owner: Handle, device: Handle, host: memoryview | None = None
+        self,
+        memory: Any,
+        owner: Handle,
+        device: Handle,
+        host: memoryview | None = None,
+        type_name: str = "",
     ) -> None:
         self.address: int = memory.address  # What kernels see.
         self.nbytes: int = memory.size
         self._device = device
-        self._host = host
+        self._type = type_name
         self._handle = owner if owner.kind == "buffer" else None  # A global has none of its own.
         view = view_at(memory.host, memory.size, owner)
         self.memory = view.toreadonly() if host is not None and host.readonly else view

@@ -61,6 +61,24 @@ ParameterInfo = _struct(
     kind=c_int,
     offset=c_uint32,
     size=c_uint32,
+    element=c_char_p,
+    lanes=c_uint32,
+)
+DeviceProperties = _struct(
+    "wavejit_device_properties",
+    struct_size=c_size_t,
+    target=c_char_p,
+    model=c_char_p,
+    wave_size=c_uint32,
+    max_block_size=c_uint32,
+    lds_bytes=c_uint32,
+    compute_units=c_uint32,
+    waves_per_unit=c_uint32,
+    clock_mhz=c_uint32,
+    memory_clock_mhz=c_uint32,
+    memory_bus_bits=c_uint32,
+    memory_bytes=c_uint64,
+    l2_bytes=c_uint64,
 )
 KernelInfo = _struct(
     "wavejit_kernel_info",

@@ -13,6 +13,7 @@ from ._kernel import RESULT, LaunchResult, Plan, Tier, explained
 from ._module import Statistics, read_statistics
 from ._native import check, decode, encode, library
 from ._scalars import unsigned
+from ._watch import Print
 
 
 def _ranges(rows: Any, count: int) -> tuple[range, ...]:
@@ -51,9 +52,10 @@ class Replay:
         control: Control | None = None,
         timeout: float | None = None,
         checker: Checker | None = None,
+        print: Print | None = None,
     ) -> LaunchResult:
         """Restores the memory and runs the kernel. The options are those of `Kernel.launch`."""
-        plan = Plan((1, 1, 0, threads, tier, max_instructions, control, timeout, checker))
+        plan = Plan((1, 1, 0, threads, tier, max_instructions, control, timeout, checker, print))
         call = library.wavejit_replay_run, self._handle.pointer, plan.options, plan.result
         if status := self._turns.run(plan.watch, *call):
             raise explained(_native.last_error(status), timeout, control)

@@ -1,10 +1,11 @@
-"""A pytest plugin: a device for each test and target, and faults in failure reports."""
+"""A pytest plugin: a device for each test and target, Triton on it, and faults in reports."""
 
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
+from . import _pytest_triton
 from ._device import Device
 from ._engine import DEFAULT_TARGET, targets
 from ._errors import Cancelled, Fault, InputError
@@ -20,14 +21,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help=f"run each test that uses a device on this GPU, or on 'all' (default {DEFAULT_TARGET})"
         "; may be repeated",
     )
+    _pytest_triton.add_options(parser.getgroup("wavejit"))
     parser.addini("wavejit_targets", "the targets if --wavejit-target is not given", type="args")
 
 
-def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line(
-        "markers", "wavejit_targets(*targets): skip the test on every other target"
-    )
-    given = config.getoption("--wavejit-target") or config.getini("wavejit_targets")
+def _set_up(config: pytest.Config, options: Any) -> None:
+    if _TARGETS in config.stash:
+        return
+    given = options.wavejit_target or config.getini("wavejit_targets")
     chosen = [each for name in given for each in (targets() if name == "all" else [name])]
     for target in chosen:
         try:
@@ -35,6 +36,21 @@ def pytest_configure(config: pytest.Config) -> None:
         except InputError as error:
             raise pytest.UsageError(f"--wavejit-target: {error}") from None
     config.stash[_TARGETS] = list(dict.fromkeys(chosen)) or [DEFAULT_TARGET]
+    _pytest_triton.set_up(config, options, config.stash[_TARGETS])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    # A suite's conftest.py may look for a GPU.
+    if early_config.known_args_namespace.wavejit_triton:
+        _set_up(early_config, early_config.known_args_namespace)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "wavejit_targets(*targets): skip the test on every other target"
+    )
+    _set_up(config, config.option)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

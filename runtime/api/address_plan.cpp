@@ -10,7 +10,8 @@ namespace wavejit {
 namespace {
 
 constexpr uint64_t kFirstAddress = uint64_t{1} << 32;  // A truncated pointer is a fault.
-constexpr uint64_t kAddressLimit = uint64_t{1} << 47;  // As on hardware.
+// Linux puts heaps and mappings above this, so they can keep their addresses on the device.
+constexpr uint64_t kAddressLimit = uint64_t{1} << 46;
 constexpr uint64_t kMinGap = uint64_t{1} << 20;
 constexpr uint64_t kMaxAlignment = uint64_t{1} << 32;
 constexpr uint64_t kMaxStray = uint64_t{1} << 36;  // A 32-bit index into 16-byte elements.

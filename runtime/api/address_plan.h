@@ -12,7 +12,7 @@
 namespace wavejit {
 
 // Chooses GPU addresses. Each range goes in the middle of the widest hole, so that an overrun
-// reaches no neighbour: a thousand live ranges still lie 64 GiB apart. Thread-safe.
+// reaches no neighbour: a thousand live ranges still lie 32 GiB apart. Thread-safe.
 class AddressPlan {
  public:
   AddressPlan();

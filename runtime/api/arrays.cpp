@@ -34,7 +34,7 @@ std::vector<Mapping> PiecesOf(std::span<Array*> group, uintptr_t end) {
 }
 
 absl::Status PlaceTogether(const std::shared_ptr<DeviceState>& device, std::span<Array*> group,
-                           uintptr_t end) {
+                           uintptr_t end, bool at_host_address) {
   const uintptr_t start = StartOf(group[0]);
   const bool is_written = std::ranges::any_of(group, [](Array* a) { return a->memory.writable; });
   // A buffer keeps its address if it can, since memory may hold pointers to it.
@@ -46,9 +46,11 @@ absl::Status PlaceTogether(const std::shared_ptr<DeviceState>& device, std::span
   if (whole != group.end()) {
     buffer = (*whole)->buffer;
   } else if (group.size() == 1) {
-    WAVEJIT_ASSIGN_OR_RETURN(buffer, MappedBuffer::Register(device, {&group[0]->memory, 1}));
+    WAVEJIT_ASSIGN_OR_RETURN(
+        buffer, MappedBuffer::Register(device, {&group[0]->memory, 1}, at_host_address));
   } else {
-    WAVEJIT_ASSIGN_OR_RETURN(buffer, MappedBuffer::Register(device, PiecesOf(group, end)));
+    WAVEJIT_ASSIGN_OR_RETURN(buffer,
+                             MappedBuffer::Register(device, PiecesOf(group, end), at_host_address));
   }
   for (Array* array : group) {
     array->memory.address = buffer->mapping().address + (StartOf(array) - start);
@@ -59,7 +61,8 @@ absl::Status PlaceTogether(const std::shared_ptr<DeviceState>& device, std::span
 
 }  // namespace
 
-absl::Status PlaceArrays(const std::shared_ptr<DeviceState>& device, std::span<Array*> arrays) {
+absl::Status PlaceArrays(const std::shared_ptr<DeviceState>& device, std::span<Array*> arrays,
+                         bool at_host_addresses) {
   // An empty array overlaps nothing.
   std::ranges::sort(arrays, {},
                     [](Array* a) { return std::pair(a->memory.size != 0, StartOf(a)); });
@@ -69,7 +72,7 @@ absl::Status PlaceArrays(const std::shared_ptr<DeviceState>& device, std::span<A
     while (arrays[0]->memory.size != 0 && count < arrays.size() && StartOf(arrays[count]) < end) {
       end = std::max(end, EndOf(arrays[count++]));
     }
-    WAVEJIT_RETURN_IF_ERROR(PlaceTogether(device, arrays.first(count), end));
+    WAVEJIT_RETURN_IF_ERROR(PlaceTogether(device, arrays.first(count), end, at_host_addresses));
     arrays = arrays.subspan(count);
   }
   return absl::OkStatus();

@@ -15,6 +15,7 @@ struct Array {
 
 // Gives each array a buffer and an address, so that those that overlap on the host overlap on the
 // device. Arrays that only touch stay far apart, so an overrun is still a fault.
-absl::Status PlaceArrays(const std::shared_ptr<DeviceState>& device, std::span<Array*> arrays);
+absl::Status PlaceArrays(const std::shared_ptr<DeviceState>& device, std::span<Array*> arrays,
+                         bool at_host_addresses);
 
 }  // namespace wavejit

@@ -36,15 +36,18 @@ absl::StatusOr<Mapping> HostMemory(const void* host, size_t size, bool writable)
 }
 
 absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Allocate(std::shared_ptr<DeviceState> device,
-                                                            size_t size) {
+                                                            size_t size, bool is_sparse) {
   // Linux grants more than it has, and then kills the process that uses it.
   static const uint64_t host_bytes = device::HostMemoryBytes();
-  if (size > host_bytes || device->allocated_bytes + size > host_bytes) return OutOfMemory(size);
+  if (!is_sparse && (size > host_bytes || device->allocated_bytes + size > host_bytes))
+    return OutOfMemory(size);
   auto buffer = std::make_shared<MappedBuffer>(std::move(device));
   const size_t length = std::max<size_t>(size, 1);
-  void* host = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* host = mmap(nullptr, length, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0), -1, 0);
   if (host == MAP_FAILED) return OutOfMemory(size);
-  if (size >= 2 * kHugePageBytes) madvise(host, length, MADV_HUGEPAGE);
+  if (size >= 2 * kHugePageBytes)
+    madvise(host, length, is_sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
   buffer->owned_bytes_ = length;
   buffer->range_.device().allocated_bytes += length;
   const Mapping whole = {.size = size, .host = static_cast<uint8_t*>(host)};
@@ -53,9 +56,10 @@ absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Allocate(std::shared_ptr<Devi
 }
 
 absl::StatusOr<MappedBuffer::Shared> MappedBuffer::Register(std::shared_ptr<DeviceState> device,
-                                                            std::span<const Mapping> pieces) {
+                                                            std::span<const Mapping> pieces,
+                                                            bool at_host_address) {
   auto buffer = std::make_shared<MappedBuffer>(std::move(device));
-  WAVEJIT_RETURN_IF_ERROR(buffer->Map(pieces));
+  WAVEJIT_RETURN_IF_ERROR(buffer->Map(pieces, at_host_address));
   return buffer;
 }
 
@@ -66,13 +70,14 @@ MappedBuffer::~MappedBuffer() {
   range_.device().allocated_bytes -= owned_bytes_;
 }
 
-absl::Status MappedBuffer::Map(std::span<const Mapping> pieces) {
+absl::Status MappedBuffer::Map(std::span<const Mapping> pieces, bool at_host_address) {
   mapping_ = pieces.front();
   for (const Mapping& piece : pieces.subspan(1)) mapping_.size += piece.size;
   // With the same offset in its page, an access is as aligned on the host as on the GPU.
   const uint64_t page_offset = reinterpret_cast<uintptr_t>(mapping_.host) % kPageBytes;
   WAVEJIT_RETURN_IF_ERROR(range_.Reserve(page_offset + mapping_.size));
-  uint64_t address = mapping_.address = range_.start() + page_offset;
+  uint64_t address = mapping_.address =
+      at_host_address ? reinterpret_cast<uintptr_t>(mapping_.host) : range_.start() + page_offset;
   for (Mapping piece : pieces) {
     piece.address = std::exchange(address, address + piece.size);
     WAVEJIT_RETURN_IF_ERROR(range_.Map(

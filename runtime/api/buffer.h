@@ -17,10 +17,13 @@ class MappedBuffer {
  public:
   using Shared = std::shared_ptr<const MappedBuffer>;
 
-  static absl::StatusOr<Shared> Allocate(std::shared_ptr<DeviceState> device, size_t size);
+  // Little of a sparse buffer is ever touched.
+  static absl::StatusOr<Shared> Allocate(std::shared_ptr<DeviceState> device, size_t size,
+                                         bool is_sparse = false);
   // The pieces follow one another on the host, and differ in whether they are writable.
   static absl::StatusOr<Shared> Register(std::shared_ptr<DeviceState> device,
-                                         std::span<const Mapping> pieces);
+                                         std::span<const Mapping> pieces,
+                                         bool at_host_address = false);
 
   explicit MappedBuffer(std::shared_ptr<DeviceState> device) : range_(std::move(device)) {}
   ~MappedBuffer();
@@ -29,7 +32,7 @@ class MappedBuffer {
   const Mapping& mapping() const { return mapping_; }
 
  private:
-  absl::Status Map(std::span<const Mapping> pieces);
+  absl::Status Map(std::span<const Mapping> pieces, bool at_host_address = false);
 
   AddressRange range_;
   Mapping mapping_;

@@ -25,8 +25,10 @@ wavejit_status wavejit_checker_create(const wavejit_checker_options* options,
     if (known.trace_path != nullptr)
       chosen.trace_path = std::filesystem::absolute(known.trace_path, ignored);
     if (known.trace_filter != nullptr) chosen.trace_filter = known.trace_filter;
-    WAVEJIT_RETURN_IF_ERROR(wavejit::check::Prepare(chosen));
-    return std::make_unique<wavejit_checker>(std::move(chosen));
+    WAVEJIT_RETURN_IF_ERROR(wavejit::check::Validate(chosen));
+    auto made = std::make_unique<wavejit_checker>(std::move(chosen));
+    WAVEJIT_RETURN_IF_ERROR(made->trace.Open(made->options));
+    return made;
   });
 }
 
@@ -46,6 +48,7 @@ wavejit_status wavejit_checker_get_report(wavejit_checker* checker,
   return wavejit::GuardNew(report, [&]() -> wavejit::New<OwnedReport> {
     WAVEJIT_REQUIRE(checker);
     const std::scoped_lock lock(checker->mutex);
+    WAVEJIT_RETURN_IF_ERROR(checker->trace.Publish());
     auto owned = std::make_unique<OwnedReport>();
     owned->finding_count = checker->report.finding_count();
     owned->findings = (owned->findings_text = checker->report.FindingsText()).c_str();

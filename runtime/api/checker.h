@@ -3,10 +3,12 @@
 #include <mutex>
 
 #include "runtime/check/inspector.h"
+#include "runtime/check/trace.h"
 #include "wavejit/wavejit.h"
 
 struct wavejit_checker {
-  const wavejit::check::Options options;
-  std::mutex mutex;  // Guards the report.
+  wavejit::check::Options options;
+  std::mutex mutex;  // Guards the rest.
+  wavejit::check::TraceFile trace;
   wavejit::check::Report report;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "lib/loader/parameter_types.h"
 #include "lib/loader/source.h"
 #include "runtime/api/boundary.h"
 
@@ -96,7 +97,7 @@ void DescribedCode::Describe(const Kernel& kernel) {
   InfoArray<wavejit_parameter_info>& parameters = parameters_.emplace_back();
   for (const KernelArgument& argument : kernel.arguments) {
     parameters.Add({argument.name.c_str(), argument.type_name.c_str(), ParameterKind(argument.kind),
-                    argument.offset, argument.size});
+                    argument.offset, argument.size, argument.element.c_str(), argument.lanes});
   }
   const auto block = kernel.required_workgroup_size.value_or(std::array<uint32_t, 3>{});
   kernels_.Add({.name = kernel.name.c_str(),
@@ -134,6 +135,21 @@ wavejit_status wavejit_code_from_bytes(const void* bytes, size_t size, wavejit_l
     WAVEJIT_ASSIGN_OR_RETURN(const auto source, wavejit::ToSourceOptions(known));
     return wavejit::NewCode(
         wavejit::LoadBytes({static_cast<const char*>(bytes), size}, language, source));
+  });
+}
+
+wavejit_status wavejit_parameter_check_type(const wavejit_parameter_info* parameter,
+                                            const char* type) {
+  return wavejit::Guard([&] {
+    WAVEJIT_REQUIRE(parameter);
+    WAVEJIT_REQUIRE(parameter->element);
+    WAVEJIT_REQUIRE(type);
+    const bool is_array = parameter->kind != WAVEJIT_PARAMETER_VALUE;
+    if (wavejit::Fits(type, parameter->element, is_array)) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        is_array
+            ? absl::StrCat("expected an array of ", parameter->element, ", but its dtype is ", type)
+            : absl::StrCat("expected ", parameter->element, ", but got ", type));
   });
 }
 

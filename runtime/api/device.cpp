@@ -4,6 +4,7 @@
 
 #include "lib/loader/elf_target.h"
 #include "runtime/api/boundary.h"
+#include "runtime/device/model.h"
 
 namespace wavejit {
 
@@ -21,7 +22,9 @@ absl::Status AddressRange::Reserve(uint64_t size) {
 absl::Status AddressRange::Map(const Mapping& mapping, std::string name) {
   if (mapping.size == 0) return absl::OkStatus();
   mapped_.push_back(mapping.address);
-  return device_->memory.Map(mapping, std::move(name));
+  absl::Status status = device_->memory.Map(mapping, std::move(name));
+  if (!status.ok()) mapped_.pop_back();  // What lies there is another's.
+  return status;
 }
 
 void AddressRange::Release() {
@@ -39,6 +42,31 @@ wavejit_status wavejit_device_create(const char* target, wavejit_device** device
     WAVEJIT_REQUIRE(target);
     WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Target* found, wavejit::FindTargetToRun(target));
     return std::make_unique<wavejit_device>(std::make_shared<wavejit::DeviceState>(*found));
+  });
+}
+
+wavejit_status wavejit_device_get_properties(const wavejit_device* device,
+                                             wavejit_device_properties* properties) {
+  return wavejit::Guard([&] {
+    WAVEJIT_REQUIRE(device);
+    WAVEJIT_REQUIRE(properties);
+    WAVEJIT_RETURN_IF_ERROR(wavejit::CheckStructSize(properties->struct_size));
+    const wavejit::Target& target = device->shared->target;
+    const wavejit::device::Model& model = wavejit::device::NearestModel(target);
+    wavejit::WriteSized({.target = target.name.c_str(),
+                         .model = model.name.c_str(),
+                         .wave_size = target.wave_size,
+                         .max_block_size = wavejit::kMaxWorkgroupSize,
+                         .lds_bytes = target.lds_bytes,
+                         .compute_units = model.compute_units,
+                         .waves_per_unit = model.simds_per_unit * model.waves_per_simd,
+                         .clock_mhz = model.clock_mhz,
+                         .memory_clock_mhz = model.memory_mhz,
+                         .memory_bus_bits = model.memory_bus_bits,
+                         .memory_bytes = model.memory_bytes(),
+                         .l2_bytes = uint64_t{model.l2_kib} << 10},
+                        *properties);
+    return absl::OkStatus();
   });
 }
 

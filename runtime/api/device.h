@@ -56,7 +56,7 @@ class AddressRange {
   ~AddressRange() { Release(); }
 
   absl::Status Reserve(uint64_t size);
-  // The mapping lies inside the reserved range.
+  // The mapping lies inside the reserved range, or at its host address.
   absl::Status Map(const Mapping& mapping, std::string name);
   // Waits for a running launch.
   void Release();

@@ -8,7 +8,7 @@
 #include "runtime/api/boundary.h"
 #include "runtime/api/checker.h"
 #include "runtime/api/tier.h"
-#include "runtime/capture/whole_file.h"
+#include "runtime/capture/recorder.h"
 #include "runtime/device/driver.h"
 #include "runtime/device/topology.h"
 

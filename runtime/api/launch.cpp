@@ -17,7 +17,7 @@ absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
                                                wavejit_launch_result* result) {
   if (result != nullptr) WAVEJIT_RETURN_IF_ERROR(CheckStructSize(result->struct_size));
   LaunchOptions options = {.threads = given.threads,
-                           .interrupt = launch.interrupt,
+
                            .private_memory = given.private_memory != 0};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
@@ -26,6 +26,8 @@ absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
     WAVEJIT_ASSIGN_OR_RETURN(options.control,
                              given.control->Begin(launch.wording.kernel, given.groups));
   }
+  Printer printer(launch.memory, launch.print_buffers, given);
+  printer.Serve(options);
   check::Report report;
   const auto run_waves = [&] {
     const ForkAllowed running;
@@ -35,9 +37,14 @@ absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
                           given.checker->options, launch.wording, report);
   };
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult ran, run_waves());
-  if (!report.IsEmpty()) {
+  {
+    const ForkAllowed printing;
+    WAVEJIT_RETURN_IF_ERROR(printer.Finish(ran.fault ? &*ran.fault : nullptr));
+  }
+  if (given.checker != nullptr) {
     const std::scoped_lock lock(given.checker->mutex);
-    WAVEJIT_RETURN_IF_ERROR(given.checker->report.Merge(report.Json()));
+    if (!report.IsEmpty()) WAVEJIT_RETURN_IF_ERROR(given.checker->report.Merge(report.Json()));
+    WAVEJIT_RETURN_IF_ERROR(given.checker->trace.Publish());
   }
   spdlog::info("kernel {}: {} wave instructions in {:.6f} s", launch.wording.kernel,
                ran.wave_instructions, ran.run_seconds);
@@ -84,7 +91,9 @@ wavejit_status wavejit_launch(const wavejit_kernel* kernel, const wavejit_launch
         staged.dispatch(),
         module.totals,
         {staged.dispatch().kernel, [&](uint64_t address) { return staged.Describe(address); },
-         [&](uint64_t pc) { return staged.SourceOf(pc); }}};
+         [&](uint64_t pc) { return staged.SourceOf(pc); }},
+        module.device->memory,
+        staged.print_buffers()};
     WAVEJIT_ASSIGN_OR_RETURN(const auto fault, wavejit::RunLaunch(launch, known, result));
     return fault ? staged.ErrorOf(*fault) : absl::OkStatus();
   });

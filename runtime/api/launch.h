@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/api/boundary.h"
+#include "runtime/api/printer.h"
 #include "runtime/check/inspector.h"
 
 namespace wavejit {
@@ -21,7 +22,8 @@ struct Runnable {
   const Dispatch& dispatch;
   LaunchTotals& totals;
   check::Wording wording;
-  std::function<void(uint32_t payload)> interrupt;
+  const AddressSpace& memory;
+  PrintBuffers print_buffers;
 };
 
 // Applies the caller's options, and fills in `result` unless it is null. Gives the kernel's fault.

@@ -27,9 +27,12 @@ absl::Status Construct(const std::shared_ptr<LoadedModule>& module) {
     WAVEJIT_RETURN_IF_ERROR(staged.Stage({.groups = {1, 1, 1}, .block = {1, 1, 1}}, nullptr, 0));
     // The device's own executor may be in the middle of a launch.
     Executor executor(module->device->memory);
-    WAVEJIT_ASSIGN_OR_RETURN(const LaunchResult result,
-                             executor.Launch(module->program, staged.dispatch(),
-                                             {.max_instructions = kMaxConstructorInstructions}));
+    LaunchOptions options = {.max_instructions = kMaxConstructorInstructions};
+    Printer printer(module->device->memory, staged.print_buffers(), {});
+    printer.Serve(options);
+    WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result,
+                             executor.Launch(module->program, staged.dispatch(), options));
+    WAVEJIT_RETURN_IF_ERROR(printer.Finish(result.fault ? &*result.fault : nullptr));
     if (result.fault) return staged.ErrorOf(*result.fault);
   }
   return absl::OkStatus();

@@ -78,7 +78,8 @@ absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
       totals,
       {described.kernel, [&](uint64_t address) { return launch->memory().Describe(address); },
        [&](uint64_t pc) { return launch->SourceOf(pc); }, described.allows_copies},
-      [&](uint32_t) { launch->AnswerInterrupt(); }};
+      launch->memory(),
+      {described.hostcall_buffer}};
   return wavejit::RunLaunch(runnable, options, result);
 }
 

@@ -5,7 +5,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "llvm/Support/MathExtras.h"
 #include "runtime/api/boundary.h"
+#include "runtime/print/printf_buffer.h"
 
 namespace wavejit {
 namespace {
@@ -61,7 +63,11 @@ absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
   const Kernel& kernel = *kernel_.kernel;
   // With the wrong count, kinds are out of step too. PrepareLaunch reports the count.
   const bool check_kinds = !kernel.declares_arguments || argument_count == kernel.arguments.size();
-  bound_.resize(argument_count);
+  argument_count_ = argument_count;
+  at_host_addresses_ = options.at_host_addresses != 0;
+  for (size_t i = 0; options.argument_names != nullptr && i < argument_count; ++i)
+    names_.emplace_back(options.argument_names[i] == nullptr ? "" : options.argument_names[i]);
+  bound_.resize(argument_count + options.more_memory_count);
   std::vector<ArgumentBytes> bytes(argument_count);
   for (size_t i = 0; i < argument_count; ++i) {
     const absl::StatusOr<ArgumentBytes> bound = Bind(arguments[i], bound_[i]);
@@ -73,12 +79,14 @@ absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
     }
     bytes[i] = *bound;
   }
+  WAVEJIT_RETURN_IF_ERROR(BindMore(options));
   WAVEJIT_RETURN_IF_ERROR(PlaceArguments());
 
-  const LaunchShape shape = {.groups = std::to_array(options.groups),
-                             .block = std::to_array(options.block),
-                             .dynamic_lds_bytes = options.lds_bytes,
-                             .dimensions = options.dimensions};
+  LaunchShape shape = {.groups = std::to_array(options.groups),
+                       .block = std::to_array(options.block),
+                       .dynamic_lds_bytes = options.lds_bytes,
+                       .dimensions = options.dimensions};
+  WAVEJIT_RETURN_IF_ERROR(OfferPrinting(shape));
   const std::optional<Kernel> changed = WithLocalAddresses(kernel, {arguments, argument_count});
   WAVEJIT_RETURN_IF_ERROR(range_.Reserve(kMaxLaunchMemoryBytes));
   WAVEJIT_ASSIGN_OR_RETURN(prepared_,
@@ -118,13 +126,51 @@ absl::StatusOr<ArgumentBytes> StagedLaunch::Bind(const wavejit_argument& argumen
   return absl::InvalidArgumentError(absl::StrCat("unknown kind ", argument.kind));
 }
 
+absl::Status StagedLaunch::BindMore(const wavejit_launch_options& options) {
+  if (options.more_memory_count != 0) WAVEJIT_REQUIRE(options.more_memory);
+  for (size_t i = 0; i < options.more_memory_count; ++i) {
+    if (options.more_memory[i].kind < WAVEJIT_ARGUMENT_HOST)
+      return absl::InvalidArgumentError("'more_memory' takes only host memory");
+    WAVEJIT_RETURN_IF_ERROR(Bind(options.more_memory[i], bound_[argument_count_ + i]).status());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status StagedLaunch::OfferPrinting(LaunchShape& shape) {
+  const CodeObject& code = module().code->object();
+  for (const KernelArgument& hidden : kernel_.kernel->hidden_arguments) {
+    const bool has_records =
+        hidden.hidden_value == HiddenValue::kPrintfBuffer && !code.printf_formats.empty();
+    if (!has_records && hidden.hidden_value != HiddenValue::kHostcallBuffer) continue;
+    uint64_t waves =
+        llvm::divideCeil(uint64_t{shape.block[0]} * shape.block[1] * shape.block[2], 32);
+    for (const uint32_t groups : shape.groups)
+      waves = llvm::SaturatingMultiply<uint64_t>(waves, groups);
+    WAVEJIT_ASSIGN_OR_RETURN(services_.emplace_back(),
+                             MappedBuffer::Allocate(module().device,
+                                                    has_records ? print::kPrintfBufferBytes
+                                                                : print::HostcallBufferBytes(waves),
+                                                    /*is_sparse=*/true));
+    const Mapping& memory = services_.back()->mapping();
+    if (has_records) {
+      print::PreparePrintfBuffer(print_buffers_.records = memory);
+      print_buffers_.formats = code.printf_formats;
+      shape.printf_buffer = memory.address;
+    } else {
+      print::PrepareHostcallBuffer(memory, waves);
+      shape.hostcall_buffer = print_buffers_.hostcalls = memory.address;
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status StagedLaunch::PlaceArguments() {
   std::vector<Array*> arrays;
   arrays.reserve(bound_.size());
   for (Bound& bound : bound_) {
     if (bound.array) arrays.push_back(&*bound.array);
   }
-  const absl::Status status = PlaceArrays(module().device, arrays);
+  const absl::Status status = PlaceArrays(module().device, arrays, at_host_addresses_);
   if (!status.ok()) {
     return {status.code(),
             absl::StrCat("cannot launch kernel ", kernel_.kernel->name, ": ", status.message())};
@@ -152,19 +198,19 @@ absl::Status StagedLaunch::CheckKind(size_t index, const wavejit_argument& argum
 
 std::string StagedLaunch::ArgumentName(size_t index) const {
   const std::vector<KernelArgument>& declared = kernel_.kernel->arguments;
-  if (index >= declared.size() || declared[index].name.empty()) {
-    return absl::StrCat("argument ", index);
-  }
-  return absl::StrCat("argument ", index, " '", declared[index].name, "'");
+  const std::string name = index < names_.size()     ? names_[index]
+                           : index < declared.size() ? declared[index].name
+                                                     : "";
+  return absl::StrCat("argument ", index, name.empty() ? "" : " '" + name + "'");
 }
 
 std::optional<size_t> StagedLaunch::ArgumentNear(uint64_t address) const {
   const std::optional<uint64_t> start = module().device->plan.Nearest(address);
   std::optional<size_t> nearest;
   std::pair<uint64_t, uint64_t> best;
-  for (size_t i = 0; i < bound_.size(); ++i) {
+  for (size_t i = 0; i < argument_count_; ++i) {
     const std::optional<Array>& array = bound_[i].array;
-    if (!array || array->buffer->range().start() != start) continue;
+    if (!array || (!at_host_addresses_ && array->buffer->range().start() != start)) continue;
     const uint64_t first = array->memory.address;
     const uint64_t end = first + array->memory.size;
     // Of overlapping arrays, an overrun has passed the one that ends last.

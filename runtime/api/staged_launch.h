@@ -24,6 +24,7 @@ class StagedLaunch {
 
   LoadedModule& module() const { return *kernel_.module; }
   const Dispatch& dispatch() const { return prepared_.dispatch; }
+  const PrintBuffers& print_buffers() const { return print_buffers_; }
   // The fault as an error that names the argument.
   absl::Status ErrorOf(Fault fault) const;
   // As in "at offset 4 of argument 1 (64 bytes)".
@@ -39,13 +40,20 @@ class StagedLaunch {
 
   absl::StatusOr<ArgumentBytes> Bind(const wavejit_argument& argument, Bound& bound) const;
   absl::Status CheckKind(size_t index, const wavejit_argument& argument) const;
+  absl::Status BindMore(const wavejit_launch_options& options);
   absl::Status PlaceArguments();
+  absl::Status OfferPrinting(LaunchShape& shape);
   std::string ArgumentName(size_t index) const;
   // The argument whose array holds the address, or that it most likely strayed from.
   std::optional<size_t> ArgumentNear(uint64_t address) const;
 
   wavejit_kernel kernel_;
-  std::vector<Bound> bound_;
+  std::vector<Bound> bound_;  // The arguments, and then the launch's other memory.
+  size_t argument_count_ = 0;
+  std::vector<std::string> names_;  // The caller's, if it gave any.
+  bool at_host_addresses_ = false;
+  std::vector<MappedBuffer::Shared> services_;
+  PrintBuffers print_buffers_;
   PreparedLaunch prepared_;  // Before `range_`, which unmaps it.
   AddressRange range_;
 };

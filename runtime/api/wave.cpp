@@ -19,6 +19,7 @@ wavejit_status wavejit_wave_create(const wavejit_kernel* kernel,
     made->staged = std::make_unique<wavejit::StagedLaunch>(*kernel);
     WAVEJIT_RETURN_IF_ERROR(made->staged->Stage(known, arguments, argument_count));
     const wavejit::LoadedModule& module = *kernel->module;
+    made->printer.emplace(module.device->memory, made->staged->print_buffers(), known);
     WAVEJIT_ASSIGN_OR_RETURN(
         made->stepper,
         wavejit::Stepper::Create(module.program, module.device->memory, made->staged->dispatch()));
@@ -43,7 +44,7 @@ wavejit_status wavejit_bare_wave_create(const wavejit_bare_launch* launch, wavej
 void wavejit_wave_destroy(wavejit_wave* wave) { delete wave; }
 
 wavejit_status wavejit_wave_step(wavejit_wave* wave, wavejit_step* step) {
-  return wavejit::Guard([&] {
+  return wavejit::Guard([&]() -> absl::Status {
     WAVEJIT_REQUIRE(wave);
     WAVEJIT_REQUIRE(step);
     const auto lock = wave->LockDevice();
@@ -51,7 +52,12 @@ wavejit_status wavejit_wave_step(wavejit_wave* wave, wavejit_step* step) {
     *step = WAVEJIT_STEP_ENDED;
     if (result == wavejit::StepResult::kContinue) *step = WAVEJIT_STEP_CONTINUE;
     if (result == wavejit::StepResult::kBarrier) *step = WAVEJIT_STEP_BARRIER;
-    const std::optional<wavejit::Fault>& fault = wave->stepper->fault();
+    std::optional<wavejit::Fault> fault = wave->stepper->fault();
+    if (wave->printer) {
+      WAVEJIT_RETURN_IF_ERROR(wave->printer->Answer());
+      if (*step == WAVEJIT_STEP_ENDED)
+        WAVEJIT_RETURN_IF_ERROR(wave->printer->Finish(fault ? &*fault : nullptr));
+    }
     return result == wavejit::StepResult::kFault && fault ? wave->ErrorOf(*fault)
                                                           : absl::OkStatus();
   });

@@ -19,6 +19,7 @@ struct wavejit_wave {
   absl::Status ErrorOf(wavejit::Fault fault) const;
 
   std::unique_ptr<wavejit::StagedLaunch> staged;
+  std::optional<wavejit::Printer> printer;
   std::unique_ptr<wavejit::BareCode> bare;
   wavejit::AddressSpace host_memory;
   std::unique_ptr<wavejit::Stepper> stepper;

@@ -1,5 +1,4 @@
 wavejit_layer(capture
   PRECOMPILED llvm
-  SOURCES description.cpp hostcall.cpp launch_file.cpp recorder.cpp replay.cpp watched_memory.cpp
-          whole_file.cpp
-  DEPENDS wavejit_exec wavejit_loader)
+  SOURCES description.cpp launch_file.cpp recorder.cpp replay.cpp watched_memory.cpp
+  DEPENDS wavejit_exec wavejit_loader wavejit_print)

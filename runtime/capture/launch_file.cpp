@@ -5,9 +5,9 @@
 #include "absl/strings/str_cat.h"
 #include "lib/loader/files.h"
 #include "lib/support/status_macros.h"
+#include "lib/support/whole_file.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
-#include "runtime/capture/whole_file.h"
 
 namespace wavejit::capture {
 namespace {

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include <unistd.h>
 #include "absl/strings/ascii.h"
+
+#include <filesystem>
+
 #include "absl/strings/str_format.h"
 #include "jit/engine/inspect.h"
 #include "lib/support/status_macros.h"
-#include "runtime/capture/hostcall.h"
 #include "runtime/capture/launch_file.h"
+#include "runtime/print/hostcall.h"
 
 namespace wavejit::capture {
 namespace {
@@ -55,12 +59,13 @@ void DescribeArguments(const Subject& subject, Description& launch) {
                                 value_of(argument)});
   }
   for (const KernelArgument& hidden : kernel->hidden_arguments) {
-    if (hidden.value_kind == "hidden_hostcall_buffer") launch.hostcall_buffer = value_of(hidden);
+    if (hidden.hidden_value == HiddenValue::kHostcallBuffer)
+      launch.hostcall_buffer = value_of(hidden);
   }
 }
 
 absl::Status DigestResults(const AddressSpace& memory, Description& launch) {
-  for (const Mapping& shared : HostcallMappings(memory, launch.hostcall_buffer)) {
+  for (const Mapping& shared : print::HostcallMappings(memory, launch.hostcall_buffer)) {
     std::erase_if(launch.written,
                   [&](const Range& range) { return range.address - shared.address < shared.size; });
   }
@@ -137,6 +142,16 @@ absl::Status Recorder::Save(const LaunchResult& result, const std::string& path)
   } catch (const std::bad_alloc&) {
     return absl::ResourceExhaustedError("out of memory");
   }
+}
+
+absl::StatusOr<std::string> PrepareFolder(const std::string& folder) {
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::absolute(folder, error);
+  if (!error) std::filesystem::create_directories(path, error);
+  if (!error && access(path.c_str(), W_OK | X_OK) != 0) error = {errno, std::generic_category()};
+  if (!error) return path.string();
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot capture into '", folder, "': ", error.message()));
 }
 
 }  // namespace wavejit::capture

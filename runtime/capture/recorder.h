@@ -48,4 +48,7 @@ class Recorder {
   Executor executor_{memory_};
 };
 
+// Makes a folder and checks that it can be written. Gives its absolute path.
+absl::StatusOr<std::string> PrepareFolder(const std::string& folder);
+
 }  // namespace wavejit::capture

@@ -8,7 +8,6 @@
 #include "absl/strings/str_format.h"
 #include "lib/loader/files.h"
 #include "lib/support/status_macros.h"
-#include "runtime/capture/hostcall.h"
 
 namespace wavejit::capture {
 
@@ -75,8 +74,6 @@ std::string Replay::SourceOf(uint64_t pc) const {
   const auto after = std::ranges::upper_bound(lines, pc, {}, &Description::Line::pc);
   return after == lines.begin() ? "" : std::prev(after)->source;
 }
-
-void Replay::AnswerInterrupt() const { AnswerHostcalls(memory_, description().hostcall_buffer); }
 
 absl::StatusOr<std::span<uint8_t>> Replay::Saved(Range range) const {
   const std::vector<Range>& saved = description().saved;

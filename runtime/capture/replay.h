@@ -26,8 +26,6 @@ class Replay {
 
   // Gives the saved pages their first content again.
   absl::Status Restore();
-  // Stands in for the program, when a wave asks for it. Thread-safe.
-  void AnswerInterrupt() const;
   // The bytes, if all were saved.
   absl::StatusOr<std::span<uint8_t>> Saved(Range range) const;
   // The pages that the original wrote, and that now hold something else.

@@ -60,7 +60,7 @@ class Inspector : public Observer, public Tap, public Findings {
     }
     const TraceFilter filter = TraceFilter::Parse(options.trace_filter).value_or(TraceFilter());
     if (!options.trace_path.empty() && dispatch.kernel.find(filter.kernel) != std::string::npos) {
-      trace_.emplace(options.trace_path, filter, dispatch);
+      trace_.emplace(options, filter, dispatch);
     }
     step_.target = &program.target();
     watches_each_ = twins_ || trace_ || options.profiles;
@@ -376,11 +376,10 @@ absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
   return result;
 }
 
-absl::Status Prepare(const Options& options) {
+absl::Status Validate(const Options& options) {
   if (options.checks > (kRace | kWait | kUninit | kMemory))
     return absl::InvalidArgumentError("unknown checks");
-  WAVEJIT_RETURN_IF_ERROR(TraceFilter::Parse(options.trace_filter).status());
-  return options.trace_path.empty() ? absl::OkStatus() : Trace::Start(options.trace_path);
+  return TraceFilter::Parse(options.trace_filter).status();
 }
 
 }  // namespace wavejit::check

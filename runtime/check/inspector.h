@@ -24,7 +24,6 @@ absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
                                      const Options& options, const Wording& wording,
                                      Report& report);
 
-// Checks the options, and empties the trace file.
-absl::Status Prepare(const Options& options);
+absl::Status Validate(const Options& options);
 
 }  // namespace wavejit::check

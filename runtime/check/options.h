@@ -20,6 +20,7 @@ struct Options {
   uint64_t checks = 0;
   bool profiles = false;
   std::string trace_path;  // Ending in .json, it gets a timeline.
+  std::string trace_file;  // What is opened to write it.
   std::string trace_filter;
 };
 

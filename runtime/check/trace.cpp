@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "lib/support/status_macros.h"
 
 namespace wavejit::check {
 namespace {
@@ -32,38 +33,54 @@ double Microseconds() {
 }
 
 // The text replaces the file's last `overlap` bytes. The file may be a pipe or a terminal.
-absl::Status Append(const std::string& path, int flags, std::string_view text, size_t overlap) {
-  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  flock(file, LOCK_EX);
+bool IsStaged(const Options& options) {
+  std::error_code missing;
+  return options.trace_file != options.trace_path &&
+         !std::filesystem::equivalent(options.trace_file, options.trace_path, missing);
+}
+
+absl::Status Append(const Options& options, std::string_view text, size_t overlap) {
+  const int file = open(options.trace_file.c_str(), O_WRONLY | O_CLOEXEC);
+  if (file < 0) return CannotWrite(options.trace_path, errno);
+  struct flock lock = {.l_type = F_WRLCK};
+  fcntl(file, F_OFD_SETLKW, &lock);
   const off_t start = lseek(file, -static_cast<off_t>(overlap), SEEK_END);
-  rlimit limit = {};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  int error = start >= 0 && start + text.size() > limit.rlim_cur ? EFBIG : 0;
-  if (file < 0) error = access(path.c_str(), F_OK) == 0 ? EACCES : errno;
-  while (error == 0 && !text.empty()) {
-    const ssize_t written = write(file, text.data(), text.size());
-    if (written < 0) error = errno;
-    text.remove_prefix(std::max<ssize_t>(written, 0));
-  }
+  const bool is_staged = IsStaged(options);
+  const int error = is_staged && start <= 0 ? ENOSPC : WriteAll(file, text);
+  // That tells every process that the trace is spoilt.
+  if (error != 0 && is_staged) std::ignore = ftruncate(file, 0);
   close(file);
-  return error == 0 ? absl::OkStatus()
-                    : absl::InvalidArgumentError("cannot write the trace " + path + ": " +
-                                                 std::strerror(error));
+  return CannotWrite(options.trace_path, error);
 }
 
 }  // namespace
 
-absl::Status Trace::Start(const std::string& path) {
-  const std::string head =
-      IsTimeline(path) ? std::string(kTimelineHead).append(kTimelineTail) : std::string(kTextHead);
-  return Append(path, O_CREAT | O_TRUNC, head, 0);
+absl::Status TraceFile::Open(Options& options) {
+  if (options.trace_path.empty()) return absl::OkStatus();
+  const std::string head = IsTimeline(options.trace_path)
+                               ? std::string(kTimelineHead).append(kTimelineTail)
+                               : std::string(kTextHead);
+  if (IsStream(options.trace_path)) {
+    options.trace_file = options.trace_path;
+    return Append(options, head, 0);
+  }
+  WAVEJIT_RETURN_IF_ERROR(file_.emplace(options.trace_path).Append(head));
+  options.trace_file = file_->handle_path();
+  return absl::OkStatus();
 }
 
-Trace::Trace(std::string path, TraceFilter filter, const Dispatch& dispatch)
-    : path_(std::move(path)),
+absl::Status TraceFile::Publish() {
+  std::error_code ignored;
+  if (!file_ || std::exchange(was_published_, true)) return absl::OkStatus();
+  return std::filesystem::file_size(file_->handle_path(), ignored) == 0 ? absl::OkStatus()
+                                                                        : file_->Commit();
+}
+
+Trace::Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch)
+    : options_(options),
       filter_(std::move(filter)),
       dispatch_(dispatch),
-      is_timeline_(IsTimeline(path_)),
+      is_timeline_(IsTimeline(options.trace_path)),
       launch_start_(Microseconds()) {
   if (!is_timeline_) pending_ = "# kernel " + Quoted(dispatch.kernel) + "\n";
 }
@@ -138,7 +155,7 @@ void Trace::EndTurn(const Step& step, Stop stop) {
 
 void Trace::Flush() {
   if (is_timeline_) pending_ += kTimelineTail;
-  if (status_.ok()) status_ = Append(path_, 0, pending_, is_timeline_ ? kTimelineTail.size() : 0);
+  if (status_.ok()) status_ = Append(options_, pending_, is_timeline_ ? kTimelineTail.size() : 0);
   pending_.clear();
 }
 

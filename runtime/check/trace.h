@@ -4,19 +4,30 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "lib/support/whole_file.h"
 #include "runtime/check/options.h"
 #include "runtime/check/step.h"
 
 namespace wavejit::check {
 
+// A new trace. An older file of its name stays until this is published, and for good if a write has
+// failed by then.
+class TraceFile {
+ public:
+  // Sets the options' `trace_file`, if they ask for a trace.
+  absl::Status Open(Options& options);
+  absl::Status Publish();
+
+ private:
+  std::optional<WholeFile> file_;
+  bool was_published_ = false;
+};
+
 // Adds one launch to a trace file, which other threads and processes may be adding to. The file is
 // whole after each write.
 class Trace {
  public:
-  // Empties the file.
-  static absl::Status Start(const std::string& path);
-
-  Trace(std::string path, TraceFilter filter, const Dispatch& dispatch);
+  Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch);
 
   bool Wants(const jit::Facts& facts) const;
   void BeginTurn(const Step& step);
@@ -29,7 +40,7 @@ class Trace {
   void AddSlice(const std::string& name, uint64_t track, double start, const std::string& details);
   void Flush();
 
-  const std::string path_;
+  const Options& options_;
   const TraceFilter filter_;
   const Dispatch& dispatch_;
   const bool is_timeline_;

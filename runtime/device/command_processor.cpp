@@ -126,8 +126,11 @@ void CommandProcessor::GiveWay() {
 }
 
 void CommandProcessor::StartThread() {
-  StartBackgroundThread([this] { Serve(); });
-  ++threads_;
+  if (StartBackgroundThread([this] { Serve(); })) {
+    ++threads_;
+  } else if (threads_ == 0) {
+    throw std::runtime_error("the system refuses a thread for the GPU's queues");
+  }
 }
 
 bool CommandProcessor::Drain(Queue& queue) {

@@ -86,7 +86,10 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   dispatch.kernel = is_named ? translation->place.kernel : "unnamed";
   LaunchOptions options = {.tier = static_cast<Tier>(settings_.tier),
                            .control = &control,
-                           .interrupt = [this](uint32_t payload) { events_.Interrupt(payload); }};
+                           .interrupt = [this](uint32_t payload) {
+                             events_.Interrupt(payload);
+                             return absl::OkStatus();
+                           }};
   if (settings_.max_instructions != 0) options.max_instructions = settings_.max_instructions;
   const LoadedCode::Place& place = translation->place;
   const check::Wording wording = {

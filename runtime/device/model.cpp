@@ -48,12 +48,25 @@ std::vector<Model> ReadModels() {
   return models;
 }
 
+const std::vector<Model>& Models() {
+  static const auto& models = *new std::vector<Model>(ReadModels());
+  return models;
+}
+
 }  // namespace
 
+const Model& NearestModel(const Target& target) {
+  const auto number = [](const Target& each) {
+    return std::stoi(each.name.substr(3), nullptr, 16);
+  };
+  return *std::ranges::min_element(Models(), {}, [&](const Model& model) {
+    return std::abs(number(*model.target) - number(target));
+  });
+}
+
 absl::StatusOr<const Model*> FindModel(std::string_view target) {
-  static const auto& models = *new std::vector<Model>(ReadModels());
   std::string known;
-  for (const Model& model : models) {
+  for (const Model& model : Models()) {
     if (model.target->name == target) return &model;
     absl::StrAppend(&known, known.empty() ? "" : ", ", model.target->name, " (", model.name, ")");
   }

@@ -32,6 +32,9 @@ struct Model {
 // The error lists the targets that have a model.
 absl::StatusOr<const Model*> FindModel(std::string_view target);
 
+// The target's own, or else the one whose number is nearest.
+const Model& NearestModel(const Target& target);
+
 // How the driver names the GPU at this index.
 inline uint32_t GpuId(unsigned index) { return 0x5700 + index; }
 

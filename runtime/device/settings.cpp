@@ -23,6 +23,7 @@ void VisitFields(Self& settings, Visit visit) {
   visit("checks", settings.checking.checks);
   visit("profiles", settings.checking.profiles);
   visit("trace_path", settings.checking.trace_path);
+  visit("trace_file", settings.checking.trace_file);
   visit("trace_filter", settings.checking.trace_filter);
   visit("capture_folder", settings.capture_folder);
   visit("capture_kernel", settings.capture_kernel);

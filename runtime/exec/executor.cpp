@@ -7,10 +7,12 @@
 #include <deque>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "jit/x86/host.h"
+#include "lib/support/background_thread.h"
 #include "lib/support/status_macros.h"
 #include "lib/support/stopwatch.h"
-#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/Threading.h"
 #include "runtime/exec/scheduler.h"
 
 namespace wavejit {
@@ -31,14 +33,30 @@ void Linger(std::unique_lock<std::mutex>& lock, Condition is_over) {
 
 // The calling thread starts at once, and does not wait for a helper that wakes too late.
 struct Executor::Workers {
-  void Help() {
+  absl::Status Hire(unsigned threads) {
+    while (helpers.size() + 1 < threads) {
+      std::jthread helper = StartQuietThread([this](const std::stop_token& stop) { Help(stop); });
+      if (!helper.joinable()) {
+        return absl::ResourceExhaustedError(absl::StrCat("the system refuses thread ",
+                                                         helpers.size() + 2, " of ", threads,
+                                                         "; launch with fewer"));
+      }
+      helpers.push_back(std::move(helper));
+    }
+    while (schedulers.size() < threads) schedulers.emplace_back(memory);
+    return absl::OkStatus();
+  }
+
+  void Help(const std::stop_token& stop) {
+    pthread_setname_np(pthread_self(), "wavejit waves");
     std::unique_lock lock(mutex);
-    for (uint64_t seen = 0; seen != shared_jobs;) {
+    uint64_t seen = 0;
+    const auto is_called = [&] { return shared_jobs != seen; };
+    while (called.wait(lock, stop, is_called)) {
       seen = shared_jobs;
       if (job != nullptr && joined + 1 < job->threads) Join(lock);
-      Linger(lock, [&] { return shared_jobs != seen; });
+      Linger(lock, is_called);
     }
-    --called;
   }
 
   void Join(std::unique_lock<std::mutex>& lock) {
@@ -56,9 +74,9 @@ struct Executor::Workers {
     std::unique_lock lock(mutex);
     job = &shared;
     joined = 0;
-    for (; called + 1 < shared.threads; ++called) pool.async([this] { Help(); });
     ++shared_jobs;
     lock.unlock();
+    for (unsigned i = 1; i < shared.threads; ++i) called.notify_one();
     schedulers.front().Work(shared);
     lock.lock();
     job = nullptr;
@@ -70,6 +88,7 @@ struct Executor::Workers {
     }
   }
 
+  const AddressSpace& memory;
   const pid_t process = getpid();
   const unsigned cores = llvm::hardware_concurrency().compute_thread_count();
   std::deque<Scheduler> schedulers;
@@ -77,10 +96,10 @@ struct Executor::Workers {
   std::condition_variable idle;
   Job* job = nullptr;
   std::atomic<uint64_t> shared_jobs = 0;
-  unsigned called = 0;  // Helpers that are on their way, at work or lingering.
+  std::condition_variable_any called;
   unsigned joined = 0;
   std::atomic<unsigned> working = 0;
-  llvm::StdThreadPool pool{llvm::hardware_concurrency(kMaxThreads)};
+  std::vector<std::jthread> helpers;  // Last, so that they stop before the rest is destroyed.
 };
 
 Executor::Executor(const AddressSpace& memory) : memory_(memory) {}
@@ -102,13 +121,13 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
                                       " threads");
   }
   AbandonAfterFork();
-  if (workers_ == nullptr) workers_ = std::make_unique<Workers>();
+  if (workers_ == nullptr) workers_ = std::make_unique<Workers>(memory_);
 
   Job job(program, dispatch, options);
   job.threads = std::clamp<uint64_t>(job.total_groups, 1,
                                      options.threads == 0 ? workers_->cores : options.threads);
   if (options.observer != nullptr) job.threads = 1;
-  while (workers_->schedulers.size() < job.threads) workers_->schedulers.emplace_back(memory_);
+  WAVEJIT_RETURN_IF_ERROR(workers_->Hire(job.threads));
 
   const Translator& translator = program.translator(dispatch.state.Declared());
   const double waited_before = translator.waited_seconds();

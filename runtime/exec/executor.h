@@ -28,7 +28,8 @@ struct LaunchOptions {
   std::optional<uint64_t> max_instructions;
   LaunchControl* control = nullptr;
   std::function<bool()> poll;  // Runs now and then on the calling thread. True cancels.
-  std::function<void(uint32_t payload)> interrupt;  // A wave's message, on the wave's thread.
+  // A wave's message, on the wave's thread. An error is that wave's fault.
+  std::function<absl::Status(uint32_t payload)> interrupt;
   Observer* observer = nullptr;
   bool private_memory = false;  // Whether only the launch writes its memory while it runs.
 };

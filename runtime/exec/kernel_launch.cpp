@@ -286,7 +286,8 @@ class LaunchMemory {
 };
 
 uint64_t HiddenNumber(const KernelArgument& argument, const Kernel& kernel,
-                      const DispatchPacket& packet, uint64_t queue_address) {
+                      const LaunchShape& shape, const DispatchPacket& packet,
+                      uint64_t queue_address) {
   const unsigned dimension = argument.dimension;
   switch (argument.hidden_value) {
     case HiddenValue::kZero:
@@ -305,6 +306,10 @@ uint64_t HiddenNumber(const KernelArgument& argument, const Kernel& kernel,
       return kLdsAperture >> 32;
     case HiddenValue::kQueueAddress:
       return queue_address;
+    case HiddenValue::kHostcallBuffer:
+      return shape.hostcall_buffer;
+    case HiddenValue::kPrintfBuffer:
+      return shape.printf_buffer;
   }
   return 0;
 }
@@ -342,7 +347,8 @@ absl::StatusOr<PreparedLaunch> Prepare(const Target& target, const Kernel& kerne
   memory.WriteNumber(kQueueScratchAperture, kScratchAperture >> 32, 4);
   for (const KernelArgument& hidden : kernel.hidden_arguments) {
     memory.WriteNumber(kKernargOffset + hidden.offset,
-                       HiddenNumber(hidden, kernel, packet, address + kQueueOffset), hidden.size);
+                       HiddenNumber(hidden, kernel, shape, packet, address + kQueueOffset),
+                       hidden.size);
   }
   WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch,
                            MakeDispatch(target, descriptor, packet,

@@ -61,7 +61,9 @@ struct LaunchShape {
   std::array<uint32_t, 3> groups = {1, 1, 1};
   std::array<uint32_t, 3> block = {1, 1, 1};
   uint32_t dynamic_lds_bytes = 0;
-  unsigned dimensions = 0;  // For get_work_dim. 0 counts up to the last that is longer than 1.
+  unsigned dimensions = 0;       // For get_work_dim. 0 counts up to the last that is longer than 1.
+  uint64_t hostcall_buffer = 0;  // For a kernel that prints.
+  uint64_t printf_buffer = 0;
 };
 
 // The bytes of one explicit argument: a value, a buffer's 8-byte GPU address, or for a __local

@@ -153,7 +153,10 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   }
   if (stop == Stop::kYield) {
     const uint32_t message = std::exchange(wave.sgprs[kInterruptRegister], 0);
-    if (message != 0 && job.options.interrupt) job.options.interrupt(message & 0xffffff);
+    if (message != 0 && job.options.interrupt) {
+      if (const absl::Status answer = job.options.interrupt(message & 0xffffff); !answer.ok())
+        return Report(group, member, stop, FaultKind::kUnsupported, std::string(answer.message()));
+    }
   }
   member.spinning = stop == Stop::kYield || (stop != Stop::kEnd && wave.polled != 0);
   if (member.spinning) impatience_ += kSpinningImpatience;

@@ -20,7 +20,7 @@ TEST_CASE("a 32-bit index cannot reach from one buffer to another") {
 }
 
 TEST_CASE("released addresses join up again") {
-  constexpr uint64_t kMost = uint64_t{3} << 45;
+  constexpr uint64_t kMost = uint64_t{3} << 44;
   AddressPlan plan;
   const std::vector starts = {ValueOf(plan.Reserve(1)), ValueOf(plan.Reserve(0)),
                               ValueOf(plan.Reserve(1 << 20))};

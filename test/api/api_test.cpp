@@ -185,5 +185,27 @@ TEST_CASE_METHOD(Loaded, "a wave is stepped and changed") {
   CHECK(data[1] == 9);
 }
 
+TEST_CASE("a launch takes host pointers, names and a place for text") {
+  const Device device("gfx942");
+  CHECK(std::string(device.properties().model) == "MI300X");
+  const Code code = Code::FromBytes(
+      R"(kernel void follow(global ulong* table, uint i) { printf("%d", ((global int*)*table)[i]); })",
+      WAVEJIT_LANGUAGE_OPENCL, {"gfx942"});
+  const Kernel follow{Module(device, code)};
+  std::vector<int> numbers = {5, -7};
+  std::vector<int*> table = {numbers.data()};
+  std::string text;
+  LaunchOptions options = {.print = [&](const char* more) { text += more; },
+                           .argument_names = {"rows", "index"},
+                           .more_memory = {InOut(numbers)},
+                           .at_host_addresses = true};
+  follow.Launch(options, {InOut(table), Value(1U)});
+  CHECK(text == "-7");
+  options.at_host_addresses = false;
+  CHECK_THROWS_WITH(follow.Launch(options, {InOut(table), Value(1U)}), HasText("out-of-bounds"));
+  table.clear();
+  CHECK_THROWS_WITH(follow.Launch(options, {InOut(table), Value(1U)}), HasText("'rows'"));
+}
+
 }  // namespace
 }  // namespace wavejit

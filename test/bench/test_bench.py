@@ -41,7 +41,9 @@ def test_triton_is_checked_and_timed_on_both_engines(monkeypatch, tmp_path):
     monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
     for interpret in "01":
         with start_worker({"TRITON_INTERPRET": interpret}) as worker:
-            title, seconds = worker.submit(time_calls, "softmax", "gfx1100", 1 / 256, 2).result()
+            title, seconds = worker.submit(
+                time_calls, "softmax", "gfx1100", 1 / 256, 2, False
+            ).result()
         assert title == "softmax, 4 x 1000" and len(seconds) == 2
 
 

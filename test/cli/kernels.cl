@@ -15,6 +15,8 @@ kernel void echo1(uchar value, global uchar* out) { *out = value; }
 kernel void echo2(ushort value, global ushort* out) { *out = value; }
 kernel void echo4(uint value, global uint* out) { *out = value; }
 kernel void echo8(ulong value, global ulong* out) { *out = value; }
+kernel void echo_f32(float value, global float* out) { *out = value; }
+kernel void echo_f64(double value, global double* out) { *out = value; }
 
 typedef struct {
   char tag;

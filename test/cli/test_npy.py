@@ -78,9 +78,3 @@ def test_damaged(kernels, damage, cause):
 def test_refused_by_name(kernels, dtype, cause):
     np.save("in.npy", np.zeros(2, dtype))
     assert cause in run(kernels, "keep", "in:in.npy", status=2).stderr
-
-
-def test_warns_of_numpy_s_default_width(kernels):
-    np.save("x.npy", np.ones(4))
-    message = run(kernels, "saxpy", "f32:1", "in:x.npy", "out:f32:4:y", "u32:4").stderr
-    assert "warning" in message and "float64" in message and "float*" in message

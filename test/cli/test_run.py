@@ -53,7 +53,8 @@ def test_saxpy(kernels, flags):
 )
 def test_scalar_bits(kernels, spec, expected):
     size = len(expected) // 2
-    run(kernels, f"echo{size}", spec, f"out:u8:{size}:out")
+    kernel = f"echo_{spec[:3]}" if spec.startswith(("f32", "f64")) else f"echo{size}"
+    run(kernels, kernel, spec, f"out:u8:{size}:out")
     assert Path("out").read_bytes()[::-1].hex() == expected
 
 

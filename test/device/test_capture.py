@@ -93,12 +93,15 @@ def test_a_fault_replays_word_for_word(tmp_path, program, part, kernel, flags):
     flags = ["--kernel", kernel, *flags]
     original = capture(tmp_path, program(), part, flags=flags, status=1, before="ulimit -c 0")
     message = wavejit("run", only(tmp_path), status=1).stderr
-    assert "in kernel" in message and message in original.stderr
+    # Under exec it is ROCm that prints an assertion's message, on a line of its own.
+    parts = re.split(r"(?<=insisti): |\n(?=  at PC)", message) if part == "assert" else [message]
+    assert "in kernel" in message and all(each in original.stderr for each in parts)
 
 
 def test_printf_needs_no_host(tmp_path):
     assert "hello" in capture(tmp_path, features(), "printf", flags=["--kernel", "greet"]).stdout
     assert replay(only(tmp_path))["matches_capture"]
+    assert b"hello" in wavejit("run", only(tmp_path)).stdout
 
 
 def test_a_wait_for_the_program_ends(tmp_path):

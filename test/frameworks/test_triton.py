@@ -1,8 +1,10 @@
 """Triton's kernels against NumPy, under the checkers and in tier 2."""
 
+import json
 import subprocess
 import sys
 
+import ml_dtypes
 import numpy as np
 import pytest
 import triton
@@ -82,3 +84,48 @@ def test_without_triton():
     script = "import sys; sys.modules['triton'] = None; import wavejit.triton"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "pip install triton" in done.stderr
+
+
+@triton.autotune(
+    [triton.Config({"ADDED": n}, pre_hook=lambda given: given["out"].fill(7)) for n in (1, 2, 3)],
+    key=[],
+    prune_configs_by={"early_config_prune": lambda configs, *_, **__: configs[1:]},
+    restore_value=["out"],
+)
+@triton.jit
+def annotated(small, out, n: tl.int64, s: tl.float64, ADDED: tl.constexpr):
+    tl.store(out, tl.load(out) + ADDED + n * n + s + tl.load(small).to(tl.float32))
+
+
+def test_triton_binds_the_arguments():
+    small, out = np.full(1, 1.5, ml_dtypes.float8_e5m2), np.zeros(1)
+    before = triton.runtime.driver._active
+    assert Kernel(annotated, "gfx942")[(1,)](small, out, 100_000, 0.1).wave_instructions > 0
+    assert out[0] == 7 + 2 + 1e10 + 0.1 + 1.5
+    assert triton.runtime.driver._active is before
+
+
+@triton.jit
+def scaled(a, scales, c):
+    rows, pairs, blocks = tl.arange(0, 32), tl.arange(0, 64), tl.arange(0, 4)
+    left = tl.load(a + rows[:, None] * 64 + pairs[None, :])
+    right = tl.load(a + rows[None, :] * 64 + pairs[:, None])
+    scale = tl.load(scales + rows[:, None] * 4 + blocks[None, :])
+    tl.store(
+        c + rows[:, None] * 32 + rows[None, :],
+        tl.dot_scaled(left, scale, "e2m1", right, scale, "e2m1"),
+    )
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx942", "gfx950", "gfx1250"])
+def test_its_assembly_gives_what_its_binary_does(target, tmp_path):
+    ones, twos = np.full((32, 64), 0x22, np.uint8), np.full((32, 4), 128, np.uint8)
+    c = np.zeros((32, 32), "f4")
+    Kernel(scaled, target)[(1,)](ones, twos, c)
+    assert (c == 128 * 2 * 2).all()
+    c.fill(0)
+    (assembly,), (details,) = tmp_path.rglob("*.amdgcn"), tmp_path.rglob("scaled.json")
+    kernel, null = wavejit.load(assembly).kernel(), wavejit.Address(0)
+    lds = json.loads(details.read_text())["shared"]
+    kernel(ones, twos, c, null, null, block=4 * kernel.info.wave_size, lds=lds)
+    assert (c == 128 * 2 * 2).all()

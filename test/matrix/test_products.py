@@ -258,6 +258,17 @@ def test_wmma_scales_each_block(shape):
     p.check(p.dot(a, b) + p.c, f"{formats} {scales}")
 
 
+@pytest.mark.parametrize(("scale", "factor"), [("0", 1), ("s2", 4)])
+def test_a_scalar_scale_on_gfx1250(scale, factor):
+    """The manual: an SGPR gives its low byte, and the constant 0 is a scale of 1."""
+    name = "v_wmma_scale_f32_16x16x128_f8f6f4"
+    text = f"s_mov_b32 s2, 0x12345681\n{name} v[24:31], v[8:23], v[8:23], 0, {scale}, 0"
+    got = launch(
+        Shape("gfx1250", name, 32), text, {8: np.full((16, 32), 0x38383838)}, None, slice(24, 32)
+    )
+    assert (got.view(np.float32) == 128 * factor).all()
+
+
 def test_4x4_blocks_leave_the_vector_registers_alone():
     text = "v_mfma_f32_4x4x1f32 a[0:3], v0, v1, 0"
     lanes = np.arange(64)

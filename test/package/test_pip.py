@@ -1,5 +1,6 @@
 """`pip install`, into a fresh environment. Its builds take their objects from ccache."""
 
+import re
 import shutil
 import sys
 import venv
@@ -67,14 +68,21 @@ def _check(scripts):
 
 
 def test_from_a_wheel(repository):
-    run(*PIP, "wheel", "--no-deps", "--wheel-dir", "dist", repository)
+    run(sys.executable, ROOT / "tools/dev/make_wheel.py", repository, "dist")
     shutil.rmtree(repository)
-    (wheel,) = Path("dist").glob("wavejit-*-py3-none-linux_x86_64.whl")
+    (wheel,) = Path("dist").glob("wavejit-*-py3-none-manylinux_*_x86_64.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     assert "wavejit/py.typed" in names
     assert [name for name in names if "libwavejit.so" in name] == ["wavejit/lib/libwavejit.so"]
-    _check(_install(wheel))
+    scripts = _install(wheel)
+    _check(scripts)
+    package = next(scripts.parent.glob("lib/*/site-packages/wavejit"))
+    for binary in (package / "bin/wavejit", *package.glob("lib/libwavejit*")):
+        needed = re.findall(r"(\S+) => (.*)", run("ldd", binary))
+        outside = {name.partition(".")[0] for name, path in needed if str(package) not in path}
+        assert outside <= {"libc", "libm", "libgcc_s", "libstdc++"}
+    assert (package / "triton/__main__.py").exists()
 
 
 def test_from_a_git_url(repository):

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import wavejit
 
+from bench.harness.paths import WAVEJIT
+
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = Path(__file__).with_name("kernels.cl")
 STORE = ROOT / "test" / "cli" / "store.s"
@@ -27,6 +29,14 @@ def wait_until_spinning(flags):
     while not flags[1]:
         assert time.monotonic() < deadline
         time.sleep(0.001)
+
+
+def command(code, kernel, *specs, block=1, status=0):
+    words = [WAVEJIT, "run", code, "--kernel", kernel, "--groups", "1", "--block", str(block)]
+    done = subprocess.run([*words, *(f"--arg={spec}" for spec in specs)], capture_output=True)
+    done.stderr = done.stderr.decode()
+    assert done.returncode == status, done.stderr
+    return done
 
 
 def python(*arguments, cwd=None):

@@ -114,6 +114,13 @@ install_rocm() {
   install_from_conda "$ROCM_PATH" "${rocm_packages[@]}"
 }
 
+# For the tests of Triton suites. It borrows Triton and pytest from .venv, so the Pythons match.
+install_torch() {
+  local version
+  version=$("$python" -c 'import sysconfig; print(sysconfig.get_python_version())')
+  install_from_conda "$root/.cache/torch" pytorch-cpu=2.13 "python=$version"
+}
+
 # They need different versions of hwloc, so each has a folder of its own.
 install_opencl_peers() {
   install_from_conda "$root/.cache/opencl/pocl" pocl-cpu=7.1

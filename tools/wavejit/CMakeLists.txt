@@ -13,6 +13,6 @@ wavejit_use_precompiled(wavejit_command llvm)
 # CLI11 takes several times as long to optimise as to compile, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(wavejit_command PRIVATE
-  wavejit wavejit_options wavejit_llvm_headers LLVMSupport CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS}
+  wavejit wavejit_support wavejit_llvm_headers LLVMSupport CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS}
   absl::statusor absl::str_format absl::strings)
 target_link_options(wavejit_command PRIVATE "LINKER:--gc-sections,--as-needed")

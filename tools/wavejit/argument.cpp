@@ -73,6 +73,7 @@ absl::Status Argument::LoadForm(const Device& device, const std::string& form,
     if (bytes.size() > kMaxValueBytes) return BadInput("it is too large to pass by value");
     value_.assign(bytes.begin(), bytes.end());
   } else if (const ElementType* type = FindElementType(form)) {
+    value_type_ = type;
     WAVEJIT_ASSIGN_OR_RETURN(value_, type->Encode(rest));
   } else {
     return BadInput("'", form, "' is not a form of --arg. The forms are:\n", ArgumentForms());
@@ -93,6 +94,17 @@ absl::Status Argument::LoadInOut(const Device& device, const std::string& rest) 
   WAVEJIT_ASSIGN_OR_RETURN(array_, ReadArray(device, rest.substr(0, colon)));
   output_path_ = rest.substr(colon + 1);
   return absl::OkStatus();
+}
+
+std::string Argument::TypeFor(const wavejit_parameter_info& parameter) const {
+  // A raw output records no type.
+  if (starts_zeroed_ && !IsNpyPath(output_path_.value_or(""))) return "";
+  if (array_ && parameter.kind == WAVEJIT_PARAMETER_BUFFER) return NumpyName(array_->format.dtype);
+  // The launch refuses a wrong kind or size.
+  const bool is_number = parameter.kind == WAVEJIT_PARAMETER_VALUE && parameter.lanes == 1;
+  return value_type_ != nullptr && is_number && value_type_->size == parameter.size
+             ? value_type_->numpy_name()
+             : "";
 }
 
 wavejit_argument Argument::ForLaunch() const {

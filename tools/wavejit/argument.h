@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "tools/wavejit/element_type.h"
 #include "tools/wavejit/input_array.h"
 #include "tools/wavejit/output_files.h"
 #include "wavejit/wavejit.hpp"
@@ -32,8 +33,8 @@ class Argument {
 
   // It refers to this object.
   wavejit_argument ForLaunch() const;
-  // The dtype of an array that was read from a file, or "".
-  std::string input_dtype() const { return array_ && !starts_zeroed_ ? array_->format.dtype : ""; }
+  // NumPy's name for its numbers, if they are the parameter's to take; or "".
+  std::string TypeFor(const wavejit_parameter_info& parameter) const;
   // Where its buffer is to be saved, if anywhere, and a view of it.
   std::optional<OutputFiles::Content> Output() const;
 
@@ -47,6 +48,7 @@ class Argument {
   absl::Status LoadForm(const Device& device, const std::string& form, const std::string& rest);
 
   std::string value_;
+  const ElementType* value_type_ = nullptr;
   std::optional<uint32_t> local_bytes_;
   std::optional<DeviceArray> array_;
   bool starts_zeroed_ = false;

@@ -83,6 +83,26 @@ const ElementType* FindElementType(const std::string& name) {
   return found == kTypes.end() ? nullptr : found;
 }
 
+std::string NumpyName(llvm::StringRef description) {
+  description = description.trim("'<>|=");
+  unsigned bytes = 0;
+  if (description.empty() || description.drop_front().getAsInteger(10, bytes)) return "";
+  if (description[0] == 'b') return "bool";
+  for (const llvm::StringRef kind : {"int", "uint", "float", "complex"}) {
+    if (kind[0] == description[0]) return kind.str() + std::to_string(8 * bytes);
+  }
+  return "";
+}
+
+std::string ElementType::numpy_name() const {
+  return kind == kBrainFloat ? "bfloat16" : NumpyName(numpy);
+}
+
+const ElementType* FindNumpyType(const std::string& numpy_name) {
+  const auto* found = std::ranges::find(kTypes, numpy_name, &ElementType::numpy_name);
+  return found == kTypes.end() ? nullptr : found;
+}
+
 std::string ElementTypeNames() {
   return absl::StrJoin(kTypes, " ",
                        [](std::string* out, const ElementType& type) { *out += type.name; });

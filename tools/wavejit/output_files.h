@@ -26,8 +26,10 @@ class OutputFiles {
   // Checks, before the work is done, that the path can be written. "-" is standard output.
   absl::Status Plan(const std::string& path);
   static absl::Status Write(const std::vector<Content>& contents);
+  bool uses_standard_output() const { return uses_standard_output_; }
 
  private:
+  bool uses_standard_output_ = false;
   std::set<std::filesystem::path> planned_;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
+#include "absl/status/status.h"
 #include "wavejit/wavejit.h"
 
 namespace wavejit::cli {
@@ -10,9 +10,7 @@ namespace wavejit::cli {
 // One indented line for each parameter, with the --arg that fits it.
 std::string DescribeParameters(const wavejit_kernel_info& kernel);
 
-// NumPy makes 64-bit arrays unless told otherwise, and a kernel for a narrower type would read one
-// as nonsense without a fault. Says so, if `dtype` looks like that mistake.
-std::optional<std::string> DtypeWarning(const wavejit_parameter_info& parameter,
-                                        const std::string& dtype);
+// `type` is NumPy's name for the numbers that were given, or empty for raw bytes.
+absl::Status CheckType(const wavejit_parameter_info& parameter, const std::string& type);
 
 }  // namespace wavejit::cli

@@ -153,10 +153,8 @@ class RunCommand : public Command {
         contents_.push_back(*std::move(content));
       }
       if (specs_.size() == kernel.parameter_count) {
-        if (const auto warning = DtypeWarning(*kernel.parameters[index], argument->input_dtype())) {
-          std::cerr << "wavejit: warning: kernel " << kernel.name << ": " << place << ": "
-                    << *warning << '\n';
-        }
+        const wavejit_parameter_info& parameter = *kernel.parameters[index];
+        WAVEJIT_RETURN_IF_ERROR(Within(place, CheckType(parameter, argument->TypeFor(parameter))));
       }
       if (repeat_ > 1) argument->Remember();
       arguments_.push_back(*std::move(argument));
@@ -174,6 +172,9 @@ class RunCommand : public Command {
     const absl::Cleanup also_after_a_fault = [&] { checks_.PrintFindings(); };
     launch_.control = &control_;
     launch_.private_memory = true;
+    launch_.print = [this](const char* text) {
+      (outputs_.uses_standard_output() ? std::cerr : std::cout) << text << std::flush;
+    };
     ProgressBar progress(kernel, control_, repeat_);
     for (uint32_t run = 0; run < repeat_; ++run) {
       progress.StartRun(run);

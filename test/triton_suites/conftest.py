@@ -1,0 +1,1 @@
+collect_ignore = ["suites"]  # They run in the Python that has PyTorch.
