@@ -4,11 +4,12 @@ import functools
 import importlib
 import os
 import struct
+import threading
 import types
 from typing import Any
 
 from . import _operators, _streams
-from ._placement import Mode, is_gpu, mark, redirect, torch
+from ._placement import Mode, in_mode, is_gpu, mark, redirect, torch
 
 
 class _PhiloxState:
@@ -102,6 +103,15 @@ def _replace_torch_cuda(driver: Any) -> None:
         get_rng_state=lambda device=None: torch.get_rng_state(),
         set_rng_state=lambda state, device=None: torch.set_rng_state(state),
     )
+    vars(torch.accelerator).update(
+        **constant("synchronize set_device_index set_stream empty_cache", None),
+        **constant("current_device_index", 0),
+        **constant("device_count", 1),
+        **constant("is_available", True),
+        **constant("current_accelerator", torch.device("cuda")),
+        **constant("current_stream", stream),
+        device_index=type("device_index", (_streams.Stream,), {}),
+    )
     torch.version.hip, torch.version.cuda = "7.0.0", None
 
 
@@ -152,6 +162,16 @@ def _redirect_what_the_mode_misses() -> None:
             return step_back(context, *gradients)
 
     torch.autograd.function.BackwardCFunction.apply = backward
+
+    # Each thread has modes of its own.
+    start_thread = threading.Thread.start
+
+    @functools.wraps(start_thread)
+    def start(thread: Any) -> None:
+        thread.run = in_mode(thread.run)
+        start_thread(thread)
+
+    setattr(threading.Thread, "start", start)  # noqa: B010 - mypy refuses the assignment.
 
 
 def pretend(driver: Any) -> None:

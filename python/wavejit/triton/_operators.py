@@ -5,25 +5,16 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from ._placement import Mode, has_mark, torch
+from ._placement import has_mark, in_mode, torch
 
 _FOR_ANY_DEVICE = ("CompositeExplicitAutograd", "CompositeImplicitAutograd", "")
-
-
-def _in_mode(function: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*arguments: Any, **named: Any) -> Any:
-        __tracebackhide__ = True
-        with Mode():
-            return function(*arguments, **named)
-
-    return call
 
 
 class _Router:
     """An operator's kernel for the CPU, which passes marked tensors to its kernel for the GPU."""
 
     def __init__(self, on_gpu: Callable[..., Any], on_cpu: Callable[..., Any] | None) -> None:
-        self.on_gpu, self.on_cpu = _in_mode(on_gpu), on_cpu
+        self.on_gpu, self.on_cpu = in_mode(on_gpu), on_cpu
 
     def __call__(self, keys: Any, /, *arguments: Any, **named: Any) -> Any:
         __tracebackhide__ = True
@@ -98,7 +89,7 @@ def redirect_registrations() -> None:
             fn = routers[name] = _Router(_taking_keys(fn, with_keyset), _present_kernel(name))
             dispatch_key, with_keyset, named["allow_override"] = "CPU", True, True
         elif key in _FOR_ANY_DEVICE and library.ns not in ("aten", "prims"):
-            fn = _in_mode(fn)
+            fn = in_mode(fn)
         register(library, op_name, fn, dispatch_key, with_keyset=with_keyset, **named)
 
     torch.library.Library.impl = impl

@@ -60,6 +60,10 @@ def _to(tensor: Any, *arguments: Any, **named: Any) -> Any:
     copy = named.pop("copy", False)
     if arguments and isinstance(arguments[0], _Tensor):
         return _move(tensor, _is_marked(arguments[0]), arguments[0].dtype, copy=copy)
+    if arguments and type(arguments[0]) is int:
+        arguments = _CUDA, *arguments[1:]
+    if type(named.get("device")) is int:
+        named["device"] = _CUDA
     device, dtype, _, layout = torch._C._nn._parse_to(*arguments, **named)
     if device is not None and device.type not in ("cpu", "cuda"):
         return tensor.to(*arguments, **named)
@@ -156,3 +160,12 @@ class Mode(torch.overrides.TorchFunctionMode):  # type: ignore[misc, name-define
     ) -> Any:
         __tracebackhide__ = True
         return redirect(function, arguments, named)
+
+
+def in_mode(function: Callable[..., Any]) -> Callable[..., Any]:
+    def call(*arguments: Any, **named: Any) -> Any:
+        __tracebackhide__ = True
+        with Mode():
+            return function(*arguments, **named)
+
+    return call

@@ -30,6 +30,9 @@ class Stream(contextlib.nullcontext[None]):
     wait_event = wait_stream = synchronize = synchronize
     query = Event.query
 
+    def is_capturing(self) -> bool:
+        return False
+
     def __init__(self, *_: object, **__: object) -> None:
         super().__init__()
 

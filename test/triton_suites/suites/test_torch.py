@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import torch
 import triton
 import triton.language as tl
+from torch.utils.checkpoint import checkpoint
 
 
 @triton.jit
@@ -15,6 +18,7 @@ def test_a_move_is_a_copy_and_staying_is_not():
     for move in (
         torch.Tensor.cuda,
         lambda x: x.to("cuda:0"),
+        lambda x: x.to(0),
         lambda x: torch.as_tensor(x, device=0),
     ):
         x = move(torch.from_numpy(original))
@@ -97,3 +101,15 @@ def test_halves_are_summed_in_float32():
     layer(x).sum().backward()
     assert layer.bias.grad.tolist() == [4096] * 8
     assert torch.mm(x.T, x, out_dtype=torch.float32)[0, :2].tolist() == [4096, -4096]
+
+
+def test_training_on_another_thread():
+    def train():
+        layer = torch.nn.Linear(4, 4, device="cuda")
+        optimizer, before = torch.optim.AdamW(layer.parameters()), layer.bias.detach().cpu()
+        checkpoint(layer, torch.ones(4, device="cuda"), use_reentrant=False).sum().backward()
+        optimizer.step()
+        return (layer.bias.cpu() < before).all()
+
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(train).result()
