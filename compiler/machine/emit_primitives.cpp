@@ -8,7 +8,6 @@ unsigned SpaceOf(const Instruction& call) { return ConstantOperand(call, 0); }
 bool IsLds(const Instruction& call) { return SpaceOf(call) == llvm::AMDGPUAS::LOCAL_ADDRESS; }
 bool IsScratch(const Instruction& call) { return SpaceOf(call) == llvm::AMDGPUAS::PRIVATE_ADDRESS; }
 // Its accesses have scopes in place of cache flags.
-bool HasScopes(const Target& target) { return target.Has("split_barrier"); }
 
 }  // namespace
 
@@ -20,7 +19,7 @@ void Emitter::ReceiveInputs() {
     for (const Register each : inputs_.back()) code_.registers[each].number = first++;
     received.push_back(Out(inputs_.back()));
   };
-  const bool has_ids_in_ttmp = target_.Has("group_ids_in_ttmp");
+  const bool has_ids_in_ttmp = target_.features.group_ids_in_ttmp;
   receive(Bank::kScalar, 0, 2);
   receive(Bank::kScalar, 2, 2);
   for (unsigned i = 0; i < 3; ++i) receive(Bank::kScalar, 4 + i, 1);
@@ -74,7 +73,9 @@ Emitter::Words Emitter::Transfer(const Instruction& call, bool is_load) {
   MachineInstruction& access = Access(call, absl::StrCat(kind, 8 * bytes), results, data);
   access.has_effect = !is_load || is_coherent;
   if (is_coherent && !IsLds(call)) {
-    access.text += HasScopes(target_) ? " scope:SCOPE_SYS" : is_load ? " glc dlc" : " dlc";
+    access.text += target_.features.memory_scopes ? " scope:SCOPE_SYS"
+                   : is_load                      ? " glc dlc"
+                                                  : " dlc";
   }
   return AsWords(results);
 }
@@ -101,15 +102,16 @@ Emitter::Words Emitter::Atomic(const Instruction& call, bool compares) {
   if (IsLds(call) && returns) name.insert(name.find('_'), "_rtn");
   const Registers found = returns ? code_.NewRegisters(Bank::kVector, 1) : Registers();
   MachineInstruction& access = Access(call, IsLds(call) ? name : "atomic_" + name, found, data);
-  if (!IsLds(call) && returns) access.text += HasScopes(target_) ? " th:TH_ATOMIC_RETURN" : " glc";
-  if (!IsLds(call) && HasScopes(target_)) access.text += " scope:SCOPE_SYS";
+  if (!IsLds(call) && returns)
+    access.text += target_.features.memory_scopes ? " th:TH_ATOMIC_RETURN" : " glc";
+  if (!IsLds(call) && target_.features.memory_scopes) access.text += " scope:SCOPE_SYS";
   return AsWords(found);
 }
 
 // A workgroup stays on one compute unit, so its waves share their caches.
 void Emitter::Fence(bool is_wide) {
   const char* caches =
-      HasScopes(target_)
+      target_.features.memory_scopes
           ? "global_wb scope:SCOPE_SYS\ns_wait_storecnt 0\nglobal_inv scope:SCOPE_SYS"
           : "buffer_gl1_inv\nbuffer_gl0_inv";
   MachineInstruction& fence = block_->Add(is_wide ? caches : "");
@@ -152,8 +154,8 @@ Emitter::Words Emitter::EmitPrimitive(Primitive primitive, const Instruction& ca
     case Primitive::kBarrier:
       Fence(false);
       block_
-          ->Add(target_.Has("split_barrier") ? "s_barrier_signal -1\ns_barrier_wait -1"
-                                             : "s_barrier")
+          ->Add(target_.features.split_barrier ? "s_barrier_signal -1\ns_barrier_wait -1"
+                                               : "s_barrier")
           .has_effect = true;
       return {};
     case Primitive::kTrap:

@@ -13,7 +13,7 @@ constexpr unsigned kLargestCount = 63;
 class Waiter {
  public:
   Waiter(const MachineCode& code, const Target& target, Block& block)
-      : code_(code), has_split_counters_(target.Has("split_barrier")), block_(block) {}
+      : code_(code), has_split_counters_(target.features.split_wait_counters), block_(block) {}
 
   void Run() {
     for (MachineInstruction& instruction : std::exchange(block_.instructions, {})) {

@@ -22,6 +22,7 @@ typedef struct wavejit_driver_options {
   // If set, it is made, and gets each kernel's first launch as a file for replay.h.
   const char* capture_folder;
   const char* capture_kernel;  // If set, only kernels with this in their name are captured.
+  uint64_t matrix;             // A wavejit_matrix.
 } wavejit_driver_options;
 
 // Fills an empty folder with the options, and with what the GPUs would show in /dev and /sys.

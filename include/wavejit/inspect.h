@@ -13,10 +13,18 @@ extern "C" {
 
 // ---- Instructions
 
+// What an instruction's meaning rests on.
+typedef enum wavejit_evidence {
+  WAVEJIT_EVIDENCE_MANUAL = 0,
+  WAVEJIT_EVIDENCE_MEASURED = 1,  // Published captures from a GPU of this generation.
+  WAVEJIT_EVIDENCE_INFERRED = 2,  // A compiler's code, or another generation's captures.
+} wavejit_evidence;
+
 typedef struct wavejit_isa_instruction {
   const char* mnemonic;
   const char* example;  // As disassembled. It shows the operands' widths; its registers may clash.
   wavejit_fidelity fidelity;
+  wavejit_evidence evidence;  // Unless it is unsupported.
 } wavejit_isa_instruction;
 
 typedef struct wavejit_isa {

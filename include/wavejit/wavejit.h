@@ -163,7 +163,7 @@ wavejit_status wavejit_code_find_kernel(const wavejit_code* code, const char* na
 
 typedef enum wavejit_fidelity {
   WAVEJIT_FIDELITY_EXACT = 0,
-  WAVEJIT_FIDELITY_APPROXIMATE = 1,  // Within the hardware's stated error.
+  WAVEJIT_FIDELITY_APPROXIMATE = 1,  // Close to the hardware's result.
   WAVEJIT_FIDELITY_UNSUPPORTED = 2,  // A fault when a wave reaches it.
   WAVEJIT_FIDELITY_UNDECODABLE = 3,  // A word that is no instruction; a fault too.
 } wavejit_fidelity;
@@ -382,6 +382,12 @@ typedef enum wavejit_tier {
   WAVEJIT_TIER_REGIONS = 2,
 } wavejit_tier;
 
+// How float matrix and dot products add up.
+typedef enum wavejit_matrix {
+  WAVEJIT_MATRIX_EXACT = 0,  // As the hardware does, where there is a model of it.
+  WAVEJIT_MATRIX_FAST = 1,   // By a chain of FMAs, which is approximate.
+} wavejit_matrix;
+
 typedef struct wavejit_launch_options {
   size_t struct_size;
   uint32_t groups[3];  // Workgroups; each at least 1.
@@ -413,6 +419,7 @@ typedef struct wavejit_launch_options {
   // Puts the launch's host memory at its host addresses, so that it may hold the host's pointers.
   // An overrun can then reach a neighbour.
   uint64_t at_host_addresses;
+  uint64_t matrix;  // A wavejit_matrix.
 } wavejit_launch_options;
 
 typedef struct wavejit_launch_result {

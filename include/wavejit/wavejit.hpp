@@ -326,6 +326,7 @@ struct LaunchOptions {
   std::vector<const char*> argument_names = {};
   std::vector<wavejit_argument> more_memory = {};
   bool at_host_addresses = false;
+  wavejit_matrix matrix = WAVEJIT_MATRIX_EXACT;
 
   // It refers to this object.
   wavejit_launch_options ToC() const {
@@ -348,7 +349,8 @@ struct LaunchOptions {
             .argument_names = argument_names.empty() ? nullptr : argument_names.data(),
             .more_memory = more_memory.data(),
             .more_memory_count = more_memory.size(),
-            .at_host_addresses = at_host_addresses ? 1U : 0U};
+            .at_host_addresses = at_host_addresses ? 1U : 0U,
+            .matrix = matrix};
   }
 };
 

@@ -20,7 +20,7 @@ jit::Placement PlaceAlone(const jit::Decoded& decoded) {
           .count = 1};
 }
 
-bool IsApproximate(const pcode::Semantics* half) { return half->definition->decl->approximate; }
+bool IsApproximate(const pcode::Semantics* half) { return half->definition->IsApproximate(); }
 
 bool Traps(const pcode::Node* node) {
   return node->op == pcode::Op::kTrap ||
@@ -95,6 +95,7 @@ absl::StatusOr<std::vector<InspectedInstruction>> ListInstructions(const Target&
       const auto halves = set->decoder().Decode(code, 0)->halves;
       if (halves.empty()) continue;
       found.fidelity = IsApproximate(halves[half]) ? Fidelity::kApproximate : Fidelity::kExact;
+      found.evidence = halves[half]->definition->evidence;
       listed = std::move(found);
     }
   }

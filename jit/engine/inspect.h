@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "lib/isa/target.h"
+#include "lib/pcode/generation.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -22,6 +23,7 @@ struct InspectedInstruction {
   std::string text;
   std::string mnemonic;
   Fidelity fidelity;
+  pcode::Evidence evidence = {};  // Only in a list of instructions.
 };
 
 // Decodes the instruction at the start of `code` as a wave would; nothing if it is undecodable.

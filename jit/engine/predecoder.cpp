@@ -76,7 +76,7 @@ uint64_t Predecode(Predecoder& owner, BlockTable& table, Placement at, unsigned 
       return at.pc;
     }
     for (const pcode::Semantics* half : decoded->halves) {
-      if (half->definition->decl->approximate)
+      if (half->definition->IsApproximate(at.mode))
         owner.totals.approximate.insert(half->definition->name);
     }
     if (pattern.mode_step) at.mode = results[*pattern.mode_step];

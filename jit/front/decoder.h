@@ -30,7 +30,7 @@ class Decoder {
   Decoder(const Target& target, const pcode::Generation& generation, unsigned wave_size);
 
   const RegisterFile& registers() const { return registers_; }
-  // The sorted names of the approximate instructions.
+  // The sorted names of the instructions that may be approximate.
   const std::vector<std::string>& approximate() const { return approximate_; }
 
   // The instruction at the start of `code`; nothing if the target has none with those bits.

@@ -135,7 +135,7 @@ class Explorer {
       return std::nullopt;
     }
     for (const pcode::Semantics* half : decoded->halves) {
-      if (!half->definition->decl->approximate) continue;
+      if (!half->definition->IsApproximate(place.mode)) continue;
       const std::vector<std::string>& names = decoder_.approximate();
       instruction.approximations.push_back(std::ranges::lower_bound(names, half->definition->name) -
                                            names.begin());

@@ -51,7 +51,7 @@ llvm::StringRef DirectiveOperand(llvm::StringRef text, llvm::StringRef directive
 }
 
 // MC's features for a wave size and the settings of a target id such as "gfx90a:xnack-".
-std::string Features(llvm::StringRef target_id, bool wave64) {
+std::string McFeatures(llvm::StringRef target_id, bool wave64) {
   std::string features = wave64 ? "+wavefrontsize64" : "+wavefrontsize32";
   for (const llvm::StringRef setting : llvm::split(target_id.split(':').second, ':')) {
     for (const char* name : {"xnack", "sramecc"}) {
@@ -168,9 +168,9 @@ absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
     wave64 = wave32 == 0;
   }
   if (wave64) WAVEJIT_RETURN_IF_ERROR(target->CheckWaveSize(64));
-  std::string features = Features(target_id, wave64 || target->wave_size == 64);
-  if (target->Has("true16") && NamesRegisterHalves(source)) features += ",+real-true16";
-  return RunMc(target->generation == "rdna4" ? SeparateDualSources(source) : source,
+  std::string features = McFeatures(target_id, wave64 || target->wave_size == 64);
+  if (target->features.true16 && NamesRegisterHalves(source)) features += ",+real-true16";
+  return RunMc(target->features.shared_dual_sources ? SeparateDualSources(source) : source,
                options.file_name, *target, features);
 }
 

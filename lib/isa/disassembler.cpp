@@ -28,14 +28,14 @@ struct RoomForALiteral : llvm::MCAsmInfo {
 
 // Words that are no instruction, and on which MC crashes instead of saying so.
 bool CrashesMc(const Target& target, uint32_t first, uint32_t second) {
-  if (target.Has("split_barrier")) {
+  if (target.features.split_barrier) {
     // A barrier's number cannot be a literal. 0x53 is s_alloc_vgpr.
     const uint32_t opcode = first >> 8 & 0xff;
     return first >> 23 == 0x17d && opcode >= 0x4e && opcode <= 0x57 && opcode != 0x53 &&
            (first & 0xfe) == 0xfe;
   }
   // SDWA has no selector 7.
-  if (target.Has("true16") || (first & 0x800001ff) != 0xf9) return false;
+  if (!target.features.sdwa || (first & 0x800001ff) != 0xf9) return false;
   const bool compares = first >> 25 == 0x3e;
   const auto is_seven = [&](unsigned low) { return (second >> low & 7) == 7; };
   return is_seven(16) || is_seven(24) || (!compares && (is_seven(8) || (second >> 11 & 3) == 3));
@@ -68,7 +68,7 @@ McLayer::McLayer(const Target& target, unsigned wave_size) {
   instructions.reset(amdgpu->createMCInstrInfo());
   std::string features = wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
   // Without this, MC refuses the high halves of registers on some targets that have them.
-  if (target.Has("true16")) features += ",+real-true16";
+  if (target.features.true16) features += ",+real-true16";
   subtarget.reset(amdgpu->createMCSubtargetInfo(triple, target.name, features));
   context =
       std::make_unique<llvm::MCContext>(triple, asm_info.get(), registers.get(), subtarget.get());

@@ -1,6 +1,8 @@
 #include "lib/isa/target.h"
 
 #include <algorithm>
+#include <map>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "llvm/Support/JSON.h"
@@ -17,6 +19,33 @@ std::vector<std::string> Strings(const llvm::json::Object& row, llvm::StringRef 
   return strings;
 }
 
+Features ReadFeatures(const llvm::json::Object& row) {
+  static const auto& members = *new std::map<std::string, bool Features::*>{
+      {"agprs", &Features::agprs},
+      {"architected_scratch", &Features::architected_scratch},
+      {"group_ids_in_ttmp", &Features::group_ids_in_ttmp},
+      {"ieee_mode", &Features::ieee_mode},
+      {"memory_scopes", &Features::memory_scopes},
+      {"preload_prologue", &Features::preload_prologue},
+      {"sdwa", &Features::sdwa},
+      {"shared_dual_sources", &Features::shared_dual_sources},
+      {"split_barrier", &Features::split_barrier},
+      {"split_wait_counters", &Features::split_wait_counters},
+      {"sramecc", &Features::sramecc},
+      {"true16", &Features::true16},
+      {"vgpr_banks", &Features::vgpr_banks},
+      {"vgpr_granule_16", &Features::vgpr_granule_16},
+      {"wave64", &Features::wave64},
+      {"wave_index_in_group_info", &Features::wave_index_in_group_info},
+      {"whole_lds_reads", &Features::whole_lds_reads},
+      {"wide_user_sgpr_count", &Features::wide_user_sgpr_count},
+  };
+  Features features;
+  // A misspelt name throws, so that no test can pass with it.
+  for (const std::string& name : Strings(row, "features")) features.*members.at(name) = true;
+  return features;
+}
+
 std::vector<Target> ReadTargets() {
   const auto file = std::ranges::find(EmbeddedSpecs(), "specs/targets.json", &SpecFile::path);
   const llvm::json::Value rows = llvm::cantFail(llvm::json::parse(file->text));
@@ -29,7 +58,7 @@ std::vector<Target> ReadTargets() {
     for (const std::string& name : Strings(row, "names")) {
       targets.push_back({name, row.getString("generation").value_or("").str(), number("wave_size"),
                          number("vector_registers"), number("lds_bytes"), number("lds_granule"),
-                         Strings(row, "features")});
+                         ReadFeatures(row)});
     }
   }
   return targets;
@@ -37,17 +66,13 @@ std::vector<Target> ReadTargets() {
 
 }  // namespace
 
-bool Target::Has(std::string_view feature) const {
-  return std::ranges::find(features, feature) != features.end();
-}
-
 absl::Status Target::CheckWaveSize(unsigned lanes) const {
   if (lanes == wave_size || lanes == widest_wave()) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(name, " has no wave", lanes));
 }
 
 std::string Target::VectorName(unsigned number) const {
-  if (number < kFirstAgpr || Has("vgpr_banks")) return absl::StrCat("v", number);
+  if (number < kFirstAgpr || !features.agprs) return absl::StrCat("v", number);
   return absl::StrCat("a", number - kFirstAgpr);
 }
 

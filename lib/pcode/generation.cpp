@@ -1,5 +1,7 @@
 #include "lib/pcode/generation.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <bit>
 #include <functional>
@@ -119,6 +121,9 @@ absl::StatusOr<Generation> Generation::Resolve(const Syntax& syntax, std::string
     for (const GenerationDecl* decl : Lineage(syntax, name)) {
       generation.functions_.Add(decl->functions);
       generation.ApplyInstructions(*decl);
+      for (const MarkDecl& mark : decl->marks) {
+        if (mark.kind == MarkDecl::kInferred || decl->name == name) generation.ApplyMark(mark);
+      }
       encodings.Apply(*decl);
     }
     generation.encodings_ = encodings.Flatten();
@@ -126,7 +131,7 @@ absl::StatusOr<Generation> Generation::Resolve(const Syntax& syntax, std::string
     for (const auto& [alias, target] : std::map(generation.aliases_)) {
       const Definition* definition = generation.Find(alias);
       if (definition == nullptr || !definition->decl->approximate) continue;
-      generation.definitions_[alias] = {alias, definition->decl, definition->bindings};
+      (generation.definitions_[alias] = *definition).name = alias;
       generation.aliases_.erase(alias);
     }
     return generation;
@@ -166,6 +171,34 @@ void Generation::ApplyInstructions(const GenerationDecl& decl) {
   }
   for (const auto& [target, where] : targets) {
     if (Find(target) == nullptr) throw Error(where, "there is no instruction " + Quoted(target));
+  }
+}
+
+void Generation::ApplyMark(const MarkDecl& mark) {
+  for (const Bindings& bindings : Members(mark.family)) {
+    const std::string pattern = Fill(mark.family.pattern, bindings, mark.family.where);
+    const std::string prefix = pattern.substr(0, pattern.find('*'));
+    bool matches = false;
+    const auto try_name = [&](const std::string& name) {
+      if (fnmatch(pattern.c_str(), name.c_str(), 0) != 0 || Find(name) == nullptr) return;
+      matches = true;
+      Definition& definition = definitions_.at(Find(name)->name);
+      if (mark.kind == MarkDecl::kModelled) {
+        definition.is_modelled = true;
+      } else {
+        definition.evidence =
+            mark.kind == MarkDecl::kMeasured ? Evidence::kMeasured : Evidence::kInferred;
+      }
+    };
+    // Every process resolves a generation, so only names with the right start are tried.
+    const auto try_names = [&](const auto& sorted) {
+      for (auto at = sorted.lower_bound(prefix);
+           at != sorted.end() && at->first.starts_with(prefix); ++at)
+        try_name(at->first);
+    };
+    try_names(definitions_);
+    try_names(aliases_);
+    if (!matches) throw Error(mark.family.where, "there is no instruction " + Quoted(pattern));
   }
 }
 

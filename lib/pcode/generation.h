@@ -14,6 +14,9 @@
 
 namespace wavejit::pcode {
 
+// No GPU uses this bit of MODE. It is FAST_MATRICES in the specs, which hide it from kernels.
+inline constexpr uint32_t kFastMatrices = 1U << 22;
+
 // An instruction's bits, zero past its end.
 using Words = std::array<uint32_t, kMaxInstructionBytes / 4>;
 
@@ -33,6 +36,9 @@ class FunctionTable {
   absl::flat_hash_map<std::pair<FunctionDecl::Role, std::string_view>, const FunctionDecl*> table_;
 };
 
+// What an instruction's meaning rests on.
+enum class Evidence : uint8_t { kManual, kMeasured, kInferred };
+
 // One member of a family.
 struct Definition {
   struct Binding {
@@ -43,7 +49,13 @@ struct Definition {
   std::string name;
   const InstructionDecl* decl = nullptr;
   std::vector<Binding> bindings;
+  Evidence evidence = Evidence::kManual;
+  bool is_modelled = false;
 
+  // A model makes an approximate instruction exact, unless MODE asks for speed.
+  bool IsApproximate(uint32_t mode = 0) const {
+    return decl->approximate && (!is_modelled || (mode & kFastMatrices) != 0);
+  }
   bool HasOperand(std::string_view operand) const;
 };
 
@@ -83,6 +95,7 @@ class Generation {
 
  private:
   void ApplyInstructions(const GenerationDecl& decl);
+  void ApplyMark(const MarkDecl& mark);
 
   std::map<std::string, Definition, std::less<>> definitions_;
   std::map<std::string, std::string, std::less<>> aliases_;

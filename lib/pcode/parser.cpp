@@ -58,6 +58,8 @@ class FileParser : ExpressionParser {
       alias.target = Pattern().pattern;
       Axes(alias.family);
       generation.aliases.push_back(std::move(alias));
+    } else if (const auto kind = AcceptOneOf({"measured", "inferred", "modelled"})) {
+      Axes(generation.marks.emplace_back(static_cast<MarkDecl::Kind>(*kind), Pattern()).family);
     } else if (!Accept("drop")) {
       generation.instructions.push_back(Instruction());
     } else if (Accept("encoding")) {
@@ -118,7 +120,7 @@ class FileParser : ExpressionParser {
     if (first.kind != Token::kName && first.text != "{") Fail("a mnemonic");
     const auto is_part = [](const Token& token) {
       return token.kind == Token::kName || token.kind == Token::kNumber || token.text == "{" ||
-             token.text == "}";
+             token.text == "}" || token.text == "*";
     };
     Take();
     while (Touching() && is_part(Peek())) Take();

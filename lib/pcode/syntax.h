@@ -86,6 +86,14 @@ struct AliasDecl {
   std::string_view target;
 };
 
+// Says how well some instructions are known. Its pattern may have stars.
+struct MarkDecl {
+  enum Kind : uint8_t { kMeasured, kInferred, kModelled };
+
+  Kind kind;
+  Family family;
+};
+
 struct BitRange {
   unsigned low = 0;
   unsigned width = 0;
@@ -124,6 +132,7 @@ struct GenerationDecl {
   std::vector<FunctionDecl> functions;
   std::vector<InstructionDecl> instructions;
   std::vector<AliasDecl> aliases;
+  std::vector<MarkDecl> marks;
   std::vector<EncodingDecl> encodings;
   std::vector<Family> dropped_instructions;
   std::vector<std::string_view> dropped_encodings;

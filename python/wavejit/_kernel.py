@@ -22,9 +22,11 @@ if TYPE_CHECKING:
     from ._device import Device
 
 Tier = Literal["auto", 1, 2]
+Matrix = Literal["exact", "fast"]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
-_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQPPPPNQ")  # wavejit_launch_options
+_MATRICES = ("exact", "fast")
+_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQPPPPNQQ")  # wavejit_launch_options
 _ResultWords = ctypes.c_uint64 * 3  # wavejit_launch_result
 RESULT = struct.Struct("Qd")  # The same, after its size.
 _launch = library.wavejit_launch
@@ -36,7 +38,7 @@ class LaunchResult(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    """The last fields of wavejit_launch_options. The addresses must outlast the launch."""
+    """Some fields of wavejit_launch_options. The addresses must outlast the launch."""
 
     argument_names: int = 0
     more_memory: int = 0
@@ -58,11 +60,14 @@ def _options(
     watch: Watch | None = None,
     checker: Checker | None = None,
     surroundings: Surroundings = _PLAIN,
+    matrix: Matrix = "exact",
 ) -> bytes:
     grid_dimensions, groups_x, groups_y, groups_z = sizes_of(groups, "groups")
     block_dimensions, block_x, block_y, block_z = sizes_of(block, "block")
     if tier not in _TIERS:
         raise ArgumentError(f"tier must be 1, 2 or 'auto', not {tier!r}")
+    if matrix not in _MATRICES:
+        raise ArgumentError(f"matrix must be 'exact' or 'fast', not {matrix!r}")
     if control is not None and not isinstance(control, Control):
         raise ArgumentError(f"control must be a wavejit.Control, not {describe(control)}")
     if checker is not None and not isinstance(checker, Checker):
@@ -90,6 +95,7 @@ def _options(
         0 if watch is None else PRINT,
         0 if watch is None else watch.print_context,
         *surroundings,
+        _MATRICES.index(matrix),
     )
 
 
@@ -98,7 +104,8 @@ class Plan:
 
     def __init__(self, shape: tuple[Any, ...], surroundings: Surroundings = _PLAIN) -> None:
         self.shape = shape
-        groups, block, lds, threads, tier, limit, control, timeout, checker, print_text = shape
+        *first, control, timeout, checker, print_text, matrix = shape
+        groups, block, lds, threads, tier, limit = first
         self.control, self.timeout = control, timeout
         if print_text is not None and not callable(print_text):
             raise ArgumentError(f"print must be a function, not {describe(print_text)}")
@@ -106,7 +113,17 @@ class Plan:
             raise ArgumentError(f"timeout must be a positive number of seconds, not {timeout!r}")
         self.watch = Watch(timeout, print_text)
         self.options = _options(
-            groups, block, lds, threads, tier, limit, control, self.watch, checker, surroundings
+            groups,
+            block,
+            lds,
+            threads,
+            tier,
+            limit,
+            control,
+            self.watch,
+            checker,
+            surroundings,
+            matrix,
         )
         self.result = _ResultWords(ctypes.sizeof(_ResultWords))
         self.is_reusable = timeout is None and _is_constant(shape)
@@ -156,6 +173,7 @@ class Kernel:
         timeout: float | None = None,
         checker: Checker | None = None,
         print: Print | None = None,
+        matrix: Matrix = "exact",
     ) -> LaunchResult:
         """Runs `groups` workgroups of `block` work-items each, and returns when they have ended.
 
@@ -176,6 +194,7 @@ class Kernel:
             timeout,
             checker,
             print,
+            matrix,
         )
         # Taken out while in use, since another thread or a signal handler may launch meanwhile.
         plan = self._spare.pop("plan", None)
@@ -205,14 +224,21 @@ class Kernel:
             raise explained(_native.last_error(status), plan.timeout, plan.control)
         return LaunchResult._make(RESULT.unpack_from(plan.result, 8))
 
-    def wave(self, *arguments: object, groups: Shape = 1, block: Shape, lds: int = 0) -> Wave:
+    def wave(
+        self,
+        *arguments: object,
+        groups: Shape = 1,
+        block: Shape,
+        lds: int = 0,
+        matrix: Matrix = "exact",
+    ) -> Wave:
         """The first wave of this launch, alone and stopped at its first instruction."""
         keep: list[object] = []
         handle = Handle(
             "wave",
             library.wavejit_wave_create,
             self._handle.pointer,
-            _options(groups, block, lds),
+            _options(groups, block, lds, matrix=matrix),
             self._signature.bind(arguments, keep),
             ctypes.c_size_t(len(arguments)),
             turns=self._turns,

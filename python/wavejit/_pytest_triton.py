@@ -30,12 +30,19 @@ def add_options(group: pytest.OptionGroup) -> None:
         help="with --wavejit-triton, the configuration that autotuners choose (default 0);"
         " 'all' repeats each test for every one",
     )
+    group.addoption(
+        "--wavejit-matrix",
+        default="exact",
+        choices=["exact", "fast"],
+        help="with --wavejit-triton, how matrix products add up (default exact)",
+    )
 
 
 class _Suite:
     def __init__(self, options: Any, targets: list[str]) -> None:
         self._targets = targets
         self._checks = options.wavejit_check
+        self._matrix = options.wavejit_matrix
         self._tries_all = options.wavejit_autotune == "all"
         rule = "0" if self._tries_all else options.wavejit_autotune
         self._rule = int(rule) if rule.isdecimal() else rule
@@ -44,7 +51,9 @@ class _Suite:
 
     def _activate(self, target: str) -> Any:
         activate = importlib.import_module("wavejit.triton").activate
-        return activate(target, cuda=True, checks=self._checks, autotune=self._rule)
+        return activate(
+            target, cuda=True, checks=self._checks, autotune=self._rule, matrix=self._matrix
+        )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:

@@ -9,7 +9,7 @@ from ._checker import Checker
 from ._control import Control
 from ._handle import Handle, Turns
 from ._host import view_at
-from ._kernel import RESULT, LaunchResult, Plan, Tier, explained
+from ._kernel import RESULT, LaunchResult, Matrix, Plan, Tier, explained
 from ._module import Statistics, read_statistics
 from ._native import check, decode, encode, library
 from ._scalars import unsigned
@@ -53,9 +53,12 @@ class Replay:
         timeout: float | None = None,
         checker: Checker | None = None,
         print: Print | None = None,
+        matrix: Matrix = "exact",
     ) -> LaunchResult:
         """Restores the memory and runs the kernel. The options are those of `Kernel.launch`."""
-        plan = Plan((1, 1, 0, threads, tier, max_instructions, control, timeout, checker, print))
+        plan = Plan(
+            (1, 1, 0, threads, tier, max_instructions, control, timeout, checker, print, matrix)
+        )
         call = library.wavejit_replay_run, self._handle.pointer, plan.options, plan.result
         if status := self._turns.run(plan.watch, *call):
             raise explained(_native.last_error(status), timeout, control)

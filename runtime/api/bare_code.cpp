@@ -14,7 +14,7 @@ constexpr uint32_t kGeneralSgprs = 106;
 
 absl::Status PlaceGroupIds(const Target& target, const wavejit_bare_launch& launch,
                            EntryState& state) {
-  if (target.Has("group_ids_in_ttmp")) {
+  if (target.features.group_ids_in_ttmp) {
     state.group_ids.assign(kTtmpIds.begin(), kTtmpIds.end());
     if (std::max(launch.groups[1], launch.groups[2]) <= 1U << 16) return absl::OkStatus();
     return absl::InvalidArgumentError(target.name + " takes at most 65536 workgroups in y and z");
@@ -59,7 +59,7 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   state.bare = true;
   state.vector_registers = target->vector_registers;
   state.mode = kDefaultMode & ~kKeepF32Denormals;
-  if (target->Has("no_ieee_mode")) state.mode &= ~kIeeeAndDx10Clamp;
+  if (!target->features.ieee_mode) state.mode &= ~kIeeeAndDx10Clamp;
   std::copy_n(launch.sgprs, launch.sgpr_count, state.sgprs.begin());
   WAVEJIT_RETURN_IF_ERROR(PlaceGroupIds(*target, launch, state));
   const std::span bytes(static_cast<const uint8_t*>(launch.code), launch.code_size);

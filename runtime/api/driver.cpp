@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "runtime/api/boundary.h"
 #include "runtime/api/checker.h"
-#include "runtime/api/tier.h"
+#include "runtime/api/choices.h"
 #include "runtime/capture/recorder.h"
 #include "runtime/device/driver.h"
 #include "runtime/device/topology.h"
@@ -34,11 +34,13 @@ absl::Status Prepare(const char* folder, const wavejit_driver_options& options) 
     return absl::InvalidArgumentError(absl::StrCat("the limit is ", device::kMaxGpus, " GPUs"));
   }
   WAVEJIT_ASSIGN_OR_RETURN(const Tier tier, ToTier(options.tier));
+  WAVEJIT_ASSIGN_OR_RETURN(const uint32_t mode, ModeForMatrices(options.matrix));
   device::Settings settings = {
       .target = options.target,
       .gpus = std::max(options.gpus, 1U),
       .threads = options.threads,
       .tier = static_cast<uint64_t>(tier),
+      .added_mode = mode,
       .max_instructions = options.max_instructions,
       .summarizes = options.summarizes != 0,
       .checking = options.checker == nullptr ? check::Options() : options.checker->options};

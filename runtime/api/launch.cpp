@@ -5,10 +5,10 @@
 #include <mutex>
 
 #include "runtime/api/checker.h"
+#include "runtime/api/choices.h"
 #include "runtime/api/control.h"
 #include "runtime/api/poll.h"
 #include "runtime/api/staged_launch.h"
-#include "runtime/api/tier.h"
 
 namespace wavejit {
 

@@ -32,6 +32,12 @@ wavejit_fidelity PublicFidelity(Fidelity fidelity) {
                                             : WAVEJIT_FIDELITY_UNSUPPORTED;
 }
 
+wavejit_evidence PublicEvidence(pcode::Evidence evidence) {
+  if (evidence == pcode::Evidence::kManual) return WAVEJIT_EVIDENCE_MANUAL;
+  return evidence == pcode::Evidence::kMeasured ? WAVEJIT_EVIDENCE_MEASURED
+                                                : WAVEJIT_EVIDENCE_INFERRED;
+}
+
 absl::StatusOr<unsigned> ChooseWaveSize(const Target& target, uint32_t wanted) {
   if (wanted == 0) return target.wave_size;
   if (wanted == target.wave_size || wanted == target.widest_wave()) return wanted;
@@ -124,7 +130,8 @@ struct OwnedIsa : wavejit_isa {
   OwnedIsa(const Target& of, unsigned lanes, std::vector<InspectedInstruction> listed)
       : wavejit_isa{of.name.c_str(), lanes, listed.size()}, examples(std::move(listed)) {
     for (const InspectedInstruction& example : examples) {
-      rows.Add({example.mnemonic.c_str(), example.text.c_str(), PublicFidelity(example.fidelity)});
+      rows.Add({example.mnemonic.c_str(), example.text.c_str(), PublicFidelity(example.fidelity),
+                PublicEvidence(example.evidence)});
     }
     instructions = rows.data();
   }

@@ -1,6 +1,7 @@
 #include "wavejit/replay.h"
 
 #include "llvm/Support/MathExtras.h"
+#include "runtime/api/choices.h"
 #include "runtime/api/device.h"
 #include "runtime/api/info_array.h"
 #include "runtime/api/launch.h"
@@ -71,10 +72,13 @@ absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
     const wavejit_launch_options& options, wavejit_launch_result* result) {
   if (std::exchange(has_run, true)) WAVEJIT_RETURN_IF_ERROR(launch->Restore());
   const wavejit::capture::Description& described = launch->description();
+  wavejit::Dispatch dispatch = launch->dispatch();
+  WAVEJIT_ASSIGN_OR_RETURN(const uint32_t mode, wavejit::ModeForMatrices(options.matrix));
+  dispatch.state.mode |= mode;
   const wavejit::Runnable runnable = {
       executor,
       launch->program(),
-      launch->dispatch(),
+      dispatch,
       totals,
       {described.kernel, [&](uint64_t address) { return launch->memory().Describe(address); },
        [&](uint64_t pc) { return launch->SourceOf(pc); }, described.allows_copies},

@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "llvm/Support/MathExtras.h"
 #include "runtime/api/boundary.h"
+#include "runtime/api/choices.h"
 #include "runtime/print/printf_buffer.h"
 
 namespace wavejit {
@@ -92,6 +93,8 @@ absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
   WAVEJIT_ASSIGN_OR_RETURN(prepared_,
                            PrepareLaunch(module().device->target, changed ? *changed : kernel,
                                          module().image.base(), shape, bytes, range_.start()));
+  WAVEJIT_ASSIGN_OR_RETURN(const uint32_t mode, ModeForMatrices(options.matrix));
+  prepared_.dispatch.state.mode |= mode;
   return range_.Map({range_.start(), prepared_.memory.size(), prepared_.memory.data(), false},
                     "the kernel's arguments");
 }

@@ -196,7 +196,7 @@ void Pm4::Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator) {
       AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_GRANULATED_LDS_SIZE);
   packet.group_segment_size = std::min(granules * (target.lds_bytes / 128), target.lds_bytes);
   if ((descriptor.rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT) != 0) {
-    if (!target.Has("architected_scratch")) {
+    if (!target.features.architected_scratch) {
       throw BadPacket("on " + target.name + ", only an AQL dispatch can have scratch");
     }
     const uint32_t wave_bytes = (registers_[kTmpringSize] >> 12 & 0x3ffff) * (is_cdna ? 1024 : 256);

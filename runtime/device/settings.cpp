@@ -18,6 +18,7 @@ void VisitFields(Self& settings, Visit visit) {
   visit("gpus", settings.gpus);
   visit("threads", settings.threads);
   visit("tier", settings.tier);
+  visit("added_mode", settings.added_mode);
   visit("max_instructions", settings.max_instructions);
   visit("summarizes", settings.summarizes);
   visit("checks", settings.checking.checks);

@@ -17,6 +17,7 @@ struct Settings {
   uint64_t gpus = 1;
   uint64_t threads = 0;
   uint64_t tier = 0;              // A Tier.
+  uint64_t added_mode = 0;        // Bits for each wave's MODE.
   uint64_t max_instructions = 0;  // For each dispatch. 0 is no limit.
   bool summarizes = false;        // Whether each kernel's totals are wanted.
   check::Options checking;

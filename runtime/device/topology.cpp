@@ -101,7 +101,7 @@ class Writer {
   void WriteGpu(unsigned gpu) {
     const std::string node = Node(gpu + 1);
     const uint64_t first_simd = 0x80000000 + gpu * 0x1000;
-    const unsigned ecc = model_.target->Has("sramecc") ? kSramEcc : 0;
+    const unsigned ecc = model_.target->features.sramecc ? kSramEcc : 0;
     Text(node + "/gpu_id", GpuId(gpu));
     Text(node + "/name", model_.name);
     Write(node + "/properties", {{"cpu_cores_count", 0},

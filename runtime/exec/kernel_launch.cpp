@@ -70,7 +70,7 @@ uint32_t InitialMode(const Target& target, const KernelDescriptor& descriptor) {
   const uint32_t rsrc1 = descriptor.rsrc1;
   // Rounding and denormals are eight bits in the same order in both registers.
   uint32_t mode = (rsrc1 >> COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32_SHIFT) & 0xff;
-  if (!target.Has("no_ieee_mode")) {
+  if (target.features.ieee_mode) {
     mode |= AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP) << 8;
     mode |= AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE) << 9;
   }
@@ -82,12 +82,11 @@ void CountVectorRegisters(const Target& target, const KernelDescriptor& descript
                           EntryState& state) {
   const uint32_t granules =
       AMDHSA_BITS_GET(descriptor.rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1;
-  if (target.Has("vgpr_banks")) {
+  if (target.features.vgpr_granule_16) {
     state.vector_registers = 16 * granules;
     return;
   }
-  const bool has_agprs = target.vector_registers > kFirstAgpr;
-  const unsigned count = granules * (has_agprs || descriptor.wave_size() == 32 ? 8 : 4);
+  const unsigned count = granules * (target.features.agprs || descriptor.wave_size() == 32 ? 8 : 4);
   const unsigned accum_offset =
       4 * (AMDHSA_BITS_GET(descriptor.rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1);
   state.vector_registers = std::min(count, kFirstAgpr);
@@ -140,7 +139,7 @@ absl::Status SetUserSgprs(const Target& target, const KernelDescriptor& descript
                   ", which the arguments or the user SGPRs cannot hold");
   }
   std::memcpy(&state.sgprs[*first], &context.kernarg[4 * start], 4 * count);
-  if (!target.Has("no_preload_prologue")) dispatch.entry += kPreloadPrologueBytes;
+  if (target.features.preload_prologue) dispatch.entry += kPreloadPrologueBytes;
   return absl::OkStatus();
 }
 
@@ -148,14 +147,13 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
                             Dispatch& dispatch) {
   EntryState& state = dispatch.state;
   const uint32_t rsrc2 = descriptor.rsrc2;
-  // The count gained a bit with the banks.
-  uint8_t next = target.Has("vgpr_banks")
+  uint8_t next = target.features.wide_user_sgpr_count
                      ? AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX125_USER_SGPR_COUNT)
                      : AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
   // The command processor gives the wave only that many.
   std::fill(state.sgprs.begin() + next, state.sgprs.end(), 0);
 
-  const bool in_ttmp = target.Has("group_ids_in_ttmp");
+  const bool in_ttmp = target.features.group_ids_in_ttmp;
   state.group_ids.reserve(3);
   for (uint8_t dimension = 0; dimension < 3; ++dimension) {
     if (!descriptor.enables_group_id(dimension) && !(in_ttmp && dimension == 0)) continue;
@@ -176,13 +174,13 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
     const uint32_t items = dispatch.block[0] * dispatch.block[1] * dispatch.block[2];
     state.sgprs[next] = (items + state.wave_size - 1) / state.wave_size;
     state.first_wave_sgpr = next;
-    // RDNA adds the wave's index, which LLVM's table leaves out.
-    if (target.wave_size == 32) state.wave_indices.push_back({next, 20});
+    // LLVM's table leaves this out.
+    if (target.features.wave_index_in_group_info) state.wave_indices.push_back({next, 20});
   }
   // The scratch offset of the wave, which may come next, is 0.
   state.given_sgprs =
-      next + (state.first_wave_sgpr ? 1 : 0) + (target.Has("architected_scratch") ? 0 : 1);
-  if (!target.Has("architected_scratch") && state.given_sgprs <= 64)
+      next + (state.first_wave_sgpr ? 1 : 0) + (target.features.architected_scratch ? 0 : 1);
+  if (!target.features.architected_scratch && state.given_sgprs <= 64)
     state.fixed_sgprs |= uint64_t{1} << (state.given_sgprs - 1);
   return absl::OkStatus();
 }

@@ -94,8 +94,10 @@ void Stepper::set_pc(uint64_t pc) {
 
 bool Stepper::scc() const { return state_->wave->sgprs[kSccRegister] != 0; }
 void Stepper::set_scc(bool scc) { state_->wave->sgprs[kSccRegister] = scc ? 1 : 0; }
-uint32_t Stepper::mode() const { return state_->wave->mode; }
-void Stepper::set_mode(uint32_t mode) { state_->wave->mode = mode; }
+uint32_t Stepper::mode() const { return state_->wave->mode & ~pcode::kFastMatrices; }
+void Stepper::set_mode(uint32_t mode) {
+  state_->wave->mode = (mode & ~pcode::kFastMatrices) | (state_->wave->mode & pcode::kFastMatrices);
+}
 
 std::span<uint32_t> Stepper::sgprs() { return {state_->wave->sgprs.data(), kOperandRegisters}; }
 

@@ -28,7 +28,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .lds_bytes = target.LdsAllocation(dispatch.lds_bytes),
             .scratch_bytes = dispatch.scratch_bytes,
 
-            .reads_lds_whole = target.Has("whole_lds_reads")};
+            .reads_lds_whole = target.features.whole_lds_reads};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
   first_.sgprs[kDeclaredVectorsRegister] = state.vector_registers;

@@ -25,6 +25,12 @@ int64_t Count(const Isa& isa, wavejit_fidelity fidelity) {
   return std::ranges::count(isa.instructions(), fidelity, &wavejit_isa_instruction::fidelity);
 }
 
+// Null for an unsupported instruction.
+const char* EvidenceName(const wavejit_isa_instruction& instruction) {
+  if (instruction.fidelity == WAVEJIT_FIDELITY_UNSUPPORTED) return nullptr;
+  return std::array{"manual", "measured", "inferred"}.at(instruction.evidence);
+}
+
 void Print(const Isa& isa) {
   std::cout << "# " << isa->target << ", wave" << isa->wave_size << ": " << isa->count << " in all";
   for (const wavejit_fidelity fidelity : kFidelities) {
@@ -32,8 +38,10 @@ void Print(const Isa& isa) {
   }
   std::cout << '\n';
   for (const wavejit_isa_instruction* instruction : isa.instructions()) {
-    std::cout << absl::StreamFormat("%-40s %s\n", instruction->mnemonic,
-                                    FidelityName(instruction->fidelity));
+    std::string verdict = FidelityName(instruction->fidelity);
+    if (const char* evidence = EvidenceName(*instruction))
+      verdict = absl::StrFormat("%-11s %s", verdict, evidence);
+    std::cout << absl::StreamFormat("%-40s %s\n", instruction->mnemonic, verdict);
   }
 }
 
@@ -50,6 +58,12 @@ std::string Json(const Isa& isa) {
     json.attributeObject("instructions", [&] {
       for (const wavejit_isa_instruction* instruction : isa.instructions()) {
         json.attribute(instruction->mnemonic, FidelityName(instruction->fidelity));
+      }
+    });
+    json.attributeObject("evidence", [&] {
+      for (const wavejit_isa_instruction* instruction : isa.instructions()) {
+        if (const char* evidence = EvidenceName(*instruction))
+          json.attribute(instruction->mnemonic, evidence);
       }
     });
   });

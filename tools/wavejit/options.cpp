@@ -49,6 +49,16 @@ Store StoreTier(wavejit_tier& tier) {
   };
 }
 
+Option MatrixOption(wavejit_matrix& matrix) {
+  const auto store = [&matrix](const std::string& text) {
+    if (text != "exact" && text != "fast") return BadInput("'", text, "' is not exact or fast");
+    matrix = text == "fast" ? WAVEJIT_MATRIX_FAST : WAVEJIT_MATRIX_EXACT;
+    return absl::OkStatus();
+  };
+  return {"--matrix", "exact|fast",
+          "Matrix products with the hardware's bits, or quicker. Default: exact", store};
+}
+
 Store StoreWave64(uint32_t& wave_size) {
   return [&wave_size](const std::string& /*value*/) {
     wave_size = 64;

@@ -38,6 +38,7 @@ Store StoreText(std::string& text);
 // Adds `prefix` and the value, as one word.
 Store StoreEach(std::vector<std::string>& words, const std::string& prefix = "");
 Store StoreTier(wavejit_tier& tier);
+Option MatrixOption(wavejit_matrix& matrix);
 Store StoreWave64(uint32_t& wave_size);
 // X[,Y[,Z]]. Raises `dimensions` to the count that was written.
 Store StoreExtent(Extent& extent, uint32_t& dimensions);

@@ -55,6 +55,7 @@ class RunCommand : public Command {
             {"--threads", "N", "Host threads. Default: one for each core, or 1 for a replay",
              StoreNumber(launch_.threads, 1, kMaxThreads)},
             {"--tier", "1|2|auto", "How code is compiled. Default: auto", StoreTier(launch_.tier)},
+            MatrixOption(launch_.matrix),
             {"--repeat", "N", "Run N times, restoring memory before each run",
              StoreNumber(repeat_, 1, kMaxRepeats)},
             {"--json", "PATH", "Write counts and times; - is standard output",

@@ -27,6 +27,12 @@ def main() -> None:
         "--threads", type=int, metavar="N", help="host threads (default one for each core)"
     )
     parser.add_argument(
+        "--matrix",
+        default="exact",
+        choices=["exact", "fast"],
+        help="how products add up (default exact)",
+    )
+    parser.add_argument(
         "-m", action="store_true", dest="is_module", help="SCRIPT is a module's name"
     )
     parser.add_argument("script", metavar="SCRIPT")
@@ -37,7 +43,12 @@ def main() -> None:
     autotune = int(given.autotune) if given.autotune.isdecimal() else given.autotune
     try:
         activate(
-            given.target, cuda=True, checks=given.check, autotune=autotune, threads=given.threads
+            given.target,
+            cuda=True,
+            checks=given.check,
+            autotune=autotune,
+            threads=given.threads,
+            matrix=given.matrix,
         )
     except (Error, ImportError) as error:
         parser.error(str(error))

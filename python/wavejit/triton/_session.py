@@ -12,7 +12,17 @@ from .._kernel import LaunchResult, Plan
 
 Autotune = int | Literal["all"]
 
-LAUNCH_OPTIONS = ("threads", "tier", "max_instructions", "control", "timeout", "checker", "print")
+LAUNCH_OPTIONS = (
+    "threads",
+    "tier",
+    "max_instructions",
+    "control",
+    "timeout",
+    "checker",
+    "print",
+    "matrix",
+)
+_DEFAULTS = {"tier": "auto", "matrix": "exact"}
 
 
 class Purpose(enum.Enum):
@@ -29,7 +39,7 @@ def in_order(options: dict[str, Any]) -> tuple[Any, ...]:
         raise ArgumentError(
             f"{min(unknown)!r} is not one of the options {', '.join(LAUNCH_OPTIONS)}"
         )
-    return tuple(options.get(name, "auto" if name == "tier" else None) for name in LAUNCH_OPTIONS)
+    return tuple(options.get(name, _DEFAULTS.get(name)) for name in LAUNCH_OPTIONS)
 
 
 class Session:

@@ -48,6 +48,7 @@ class ExecCommand : public Command {
               StoreNumber(options_.threads, 1, kMaxThreads)},
              {"--tier", "1|2|auto", "How code is compiled. Default: auto",
               StoreTier(options_.tier)},
+             MatrixOption(matrix_),
              {"--json", "PATH", "Sum up the kernels that ran", StoreText(json_path_)},
              {"--summary", "", "Print a table of the kernels by time", StoreFlag(prints_table_)},
              {"--capture", "FOLDER", "Save each kernel's first launch there, for 'wavejit run'",
@@ -113,6 +114,7 @@ class ExecCommand : public Command {
   absl::Status Prepare(const ExecFolder& folder) {
     const FileSizeSignalIgnored ignored;
     options_.target = target_.c_str();
+    options_.matrix = matrix_;
     options_.summarizes = prints_table_ || !json_path_.empty() ? 1 : 0;
     options_.capture_folder = detail::OrNull(capture_folder_);
     options_.capture_kernel = detail::OrNull(capture_kernel_);
@@ -126,6 +128,7 @@ class ExecCommand : public Command {
 
   CheckFlags checks_;
   std::string target_;
+  wavejit_matrix matrix_ = WAVEJIT_MATRIX_EXACT;
   wavejit_driver_options options_ = {.struct_size = sizeof options_, .gpus = 1};
   std::string json_path_;
   bool prints_table_ = false;
