@@ -121,6 +121,7 @@ Value* Compute(Builder& b, const pcode::Node& node, Values inputs) {
   const pcode::Type first = node.operands[0]->type;
   const bool rounds = node.type.is_float() && inputs.size() > 1;
   if (rounds) RequireNearestEven(inputs.pop_back_val());
+  if (node.op == Op::kWholePart) throw Refusal("it is a dot product");
   if (node.op == Op::kConvert) return Convert(b, inputs[0], first, node.type);
   if (first.is_float()) return ComputeFloats(b, node.op, inputs);
   return ComputeIntegers(b, node.op, HasSign(first), inputs);

@@ -44,8 +44,9 @@ bool ChoosesAccess(const pcode::Node& conditional) {
       return true;
     }
     return pcode::OnlyComputes(node.op) ||
-           llvm::is_contained({Op::kSgpr, Op::kVgpr, Op::kLane, Op::kPoll, Op::kUnsupported},
-                              node.op);
+           llvm::is_contained(
+               {Op::kSgpr, Op::kVgpr, Op::kLane, Op::kPoll, Op::kUnsupported, Op::kMatmulBy},
+               node.op);
   };
   return InBothArms(conditional, keeps_registers) && chooses;
 }

@@ -343,6 +343,20 @@ class Lowering {
     return sums.value_or(typed_.Constant(term.type, 0));
   }
 
+  Typed MatmulBy(const Term& term) {
+    const auto arrays = llvm::map_to_vector(llvm::drop_end(term.operands, 2),
+                                            [&](const Term* each) { return Evaluate(each); });
+    const auto step = [&](llvm::ArrayRef<Typed> parameters) {
+      const llvm::SaveAndRestore outer(frame_);
+      llvm::copy(parameters, &frame_[term.value]);
+      return Evaluate(term.operands.back());
+    };
+    const std::optional<Typed> sums =
+        LowerSteppedProduct(ir_, arrays, term.operands[arrays.size()]->value, step);
+    if (!sums) StopHere(Stop::kUnsupported);
+    return sums.value_or(typed_.Constant(term.type, 0));
+  }
+
   void StopHere(Stop why) {
     Node* reached = Reached();
     if (reached->Is(1) && in_arm_if_->Is(1)) {
@@ -493,6 +507,8 @@ class Lowering {
       }
       case Op::kMatmul:
         return Matmul(term);
+      case Op::kMatmulBy:
+        return MatmulBy(term);
       case Op::kLoad:
       case Op::kStore:
       case Op::kAtomic:

@@ -8,4 +8,9 @@ namespace wavejit::jit {
 // disagree, or a map is not constant or leaves its operand.
 std::optional<Typed> LowerMatrixProduct(ir::Builder& builder, llvm::ArrayRef<Typed> arguments);
 
+// Likewise for the arrays of `matmul_by`. `step` makes a sum from its a, b and c.
+std::optional<Typed> LowerSteppedProduct(ir::Builder& builder, llvm::ArrayRef<Typed> arrays,
+                                         unsigned products,
+                                         llvm::function_ref<Typed(llvm::ArrayRef<Typed>)> step);
+
 }  // namespace wavejit::jit

@@ -56,6 +56,7 @@ constexpr OpInfo kInfos[] = {
     {"floor", 1, 4, Meaning::kFloor},
     {"ceil", 1, 4, Meaning::kCeil},
     {"trunc", 1, 4, Meaning::kTrunc},
+    {"whole_part", 1, 4, Meaning::kWholePart},
     {"round_even", 1, 4, Meaning::kRoundEven},
     {"feq", 2, 2, Meaning::kEqual},
     {"fne", 2, 2, Meaning::kNotEqual},

@@ -59,6 +59,7 @@ enum class Op : uint8_t {
   kFloor,
   kCeil,
   kTrunc,
+  kWholePart,  // As an i32. It is anything if that does not fit.
   kRoundEven,
   kFloatEqual,
   kFloatNotEqual,

@@ -52,7 +52,8 @@ constexpr bool HasTransfer(Op op) {
 }
 
 // The operands of kMatmul: these arrays, one after another. docs/pcode.md describes them. The
-// node's type is that of the sums, and its immediate holds the other lengths.
+// node's type is that of the sums, and its immediate holds the other lengths. With a body, it is
+// `matmul_by`: the parameters are a step's dwords of A, then those of B, then the sum.
 struct MatmulOperands {
   enum Part : uint8_t { kA, kAStarts, kASteps, kB, kBStarts, kBSteps, kFactor, kSelectors, kC };
   static constexpr unsigned kParts = 9;
@@ -64,11 +65,13 @@ struct MatmulOperands {
   }
   uint64_t Immediate() const { return std::bit_cast<uint64_t>(*this); }
 
-  uint16_t a;
-  uint16_t b;
+  uint8_t a;
+  uint8_t b;
   uint16_t steps;
   bool is_sparse;
-  uint8_t holds_pairs;  // Bit 0 for A and bit 1 for B: each element is two halves.
+  uint8_t holds_pairs;   // Bit 0 for A and bit 1 for B: each element is two halves.
+  uint8_t products = 1;  // In each of the body's steps.
+  uint8_t dwords = 1;    // Of A and B that make one factor. They are neighbouring elements.
 };
 
 }  // namespace wavejit::jit::ir

@@ -69,7 +69,22 @@ std::vector<Value> Emitter::Matmul(const ir::Node& node) {
   };
   const MatrixProduct product = {take(lengths.a, a),      take(sums),      take(lengths.steps),
                                  take(lengths.b, b),      take(sums),      take(lengths.steps),
-                                 take(1, pcode::kF32)[0], take(selectors), take(sums, node.type)};
+                                 take(1, pcode::kF32)[0], take(selectors), take(sums, node.type),
+                                 lengths.dwords};
+  if (!node.bodies.empty()) {
+    llvm::DenseMap<const ir::Node*, Held> outer;
+    for (ir::Node* each : node.bodies[0]->nodes) {
+      ir::ForEachUse(*each, [&](const ir::Node* value) {
+        if (value->block != node.bodies[0]) outer[value] = {Get(value)};
+      });
+    }
+    const auto step = [&](Builder& narrow, llvm::ArrayRef<Value> parameters) {
+      Emitter inner(narrow, state_);
+      inner.held_ = outer;
+      return inner.EmitBody(*node.bodies[0], parameters).front();
+    };
+    return *LowerSteppedProduct(builder_, product, lengths.products, step).elements;
+  }
   const ir::Node* write = homes_ == nullptr ? FindWriteOfSums(node, sums) : nullptr;
   if (write == nullptr) return *LowerMatrixProduct(builder_, product, nullptr).elements;
 

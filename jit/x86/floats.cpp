@@ -205,6 +205,12 @@ Value ApplyFloat(Builder& builder, Op op, llvm::ArrayRef<Value> operands, Roundi
       return ToWhole(builder, llvm::Intrinsic::ceil, a);
     case Op::kTrunc:
       return ToWhole(builder, llvm::Intrinsic::trunc, a);
+    case Op::kWholePart:
+      return builder.Map(pcode::kI32, {a}, [&](Scalars x) {
+        llvm::IRBuilder<>& ir = builder.ir;
+        llvm::Value* whole = ir.CreateFPToSI(AsFloat(ir, x[0]), WithElement(x[0], ir.getInt32Ty()));
+        return ir.CreateZExt(ir.CreateFreeze(whole), x[0]->getType());
+      });
     case Op::kRoundEven:
       return ToWhole(builder, llvm::Intrinsic::roundeven, a);
     default:

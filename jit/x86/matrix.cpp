@@ -117,16 +117,103 @@ Value SelectorOffsets(Builder& builder, const Value& selectors, unsigned element
 
 Operands MapOperands(Builder& builder, const MatrixProduct& product) {
   const bool sparse = product.selectors.type.is_array();
-  auto a = MatrixOperand::Map(builder, product.a, product.a_starts, product.a_steps, 1);
+  auto a =
+      MatrixOperand::Map(builder, product.a, product.a_starts, product.a_steps, product.dwords);
   auto b = MatrixOperand::Map(builder, product.b, product.b_starts, product.b_steps,
-                              sparse ? ir::MatmulOperands::kSelectorReach : 1);
+                              (sparse ? ir::MatmulOperands::kSelectorReach : 1) * product.dwords);
   std::optional<MatrixOperand> offsets;
-  if (sparse) offsets = a.Over(SelectorOffsets(builder, product.selectors, b.element_bytes()));
+  if (sparse)
+    offsets =
+        a.Over(SelectorOffsets(builder, product.selectors, b.element_bytes() * product.dwords));
   return Operands{std::move(a), std::move(b), std::move(offsets), product.a_steps.type.length,
                   product.c.type.element() == pcode::kI32};
 }
 
+void StageOperands(Operands& operands, const Value& factor, Repeater& repeater) {
+  const Value one = Value::Known(pcode::kF32, kOne);
+  if (operands.b_offsets) operands.b_offsets->Stage("selectors", one, false, repeater);
+  operands.b.Stage("matrix_b", one, false, repeater);
+  operands.a.Stage("matrix_a", factor, true, repeater);
+}
+
+// Calls `body` with each multiple of `stride` below `end`, of which there must be one.
+void Count(Builder& builder, uint64_t end, uint64_t stride,
+           llvm::function_ref<void(llvm::Value*)> body) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  llvm::BasicBlock* before = ir.GetInsertBlock();
+  llvm::BasicBlock* loop = builder.NewBlock("count");
+  ir.CreateBr(loop);
+  ir.SetInsertPoint(loop);
+  llvm::PHINode* counter = ir.CreatePHI(ir.getInt64Ty(), 2);
+  counter->addIncoming(ir.getInt64(0), before);
+  body(counter);
+  llvm::Value* next = ir.CreateAdd(counter, ir.getInt64(stride));
+  counter->addIncoming(next, ir.GetInsertBlock());
+  llvm::BasicBlock* after = builder.NewBlock("counted");
+  ir.CreateCondBr(ir.CreateICmpNE(next, ir.getInt64(end)), loop, after);
+  ir.SetInsertPoint(after);
+}
+
 }  // namespace
+
+Value LowerSteppedProduct(Builder& builder, const MatrixProduct& product, unsigned products,
+                          llvm::function_ref<Value(Builder&, llvm::ArrayRef<Value>)> step) {
+  llvm::IRBuilder<>& ir = builder.ir;
+  Operands operands = MapOperands(builder, product);
+  Repeater repeater(ir);
+  StageOperands(operands, product.factor, repeater);
+  const unsigned row = builder.geometry.row_bytes();
+  const unsigned chunk = 4 * builder.geometry.chunk_lanes;
+  const unsigned rows = product.c.type.length;
+  llvm::Value* sums = builder.StackBytes(("sums" + std::to_string(rows)).c_str(), rows * row);
+  uint64_t stored = 0;
+  for (const Value& element : *product.c.elements) {
+    for (llvm::Value* each : builder.Chunks(element))
+      ir.CreateStore(repeater.Repeat(each), builder.At(sums, stored++ * chunk));
+  }
+
+  Geometry narrow = builder.geometry;
+  narrow.chunks_in_loop = 1;
+  Builder inner(ir.getContext(), narrow);
+  // A sum's steps depend on each other, so the sums are the inner loop.
+  Count(builder, operands.steps, products, [&](llvm::Value* k) {
+    llvm::Value* a_step = operands.a.AtStep(k);
+    llvm::Value* b_step = operands.b.AtStep(k);
+    llvm::Value* offsets_step = operands.b_offsets ? operands.b_offsets->AtStep(k) : nullptr;
+    Count(builder, stored, 1, [&](llvm::Value* piece) {
+      std::vector<Value> parameters;
+      const auto load = [&](const MatrixOperand& operand, llvm::Value* address) {
+        for (unsigned i = 0; i < product.dwords; ++i) {
+          llvm::Value* dword = operand.Load(builder.At(address, uint64_t{i} * row), 0);
+          parameters.push_back(
+              inner.Varying(pcode::kU32, {ir.CreateBitCast(dword, builder.ChunkType())}));
+        }
+      };
+      llvm::Value* into_a = operands.a.DistanceToPiece(piece);
+      llvm::Value* a = ir.CreatePtrAdd(a_step, into_a);
+      llvm::Value* b = ir.CreatePtrAdd(b_step, operands.b.DistanceToPiece(piece));
+      for (unsigned i = 0; i < products; ++i) load(operands.a, operands.a.Later(a, i));
+      for (unsigned i = 0; i < products; ++i) {
+        llvm::Value* address = operands.b.Later(b, i);
+        if (operands.b_offsets) {
+          llvm::Value* offset = operands.b_offsets->LoadFirstDword(
+              operands.a.Later(ir.CreatePtrAdd(offsets_step, into_a), i), 0);
+          address = ir.CreatePtrAdd(address, ir.CreateZExt(offset, ir.getInt64Ty()));
+        }
+        load(operands.b, address);
+      }
+      llvm::Value* sum = ir.CreateGEP(builder.ChunkType(), sums, piece);
+      inner.ir.SetInsertPoint(ir.GetInsertBlock());
+      parameters.push_back(inner.LoadRow(sum));
+      inner.StoreRow(step(inner, parameters), sum);
+      ir.SetInsertPoint(inner.ir.GetInsertBlock());
+    });
+  });
+  std::vector<Value> elements;
+  for (uint64_t i = 0; i < rows; ++i)
+    elements.push_back(builder.LoadRow(builder.At(sums, i * row)).As(product.c.type.element()));
+  return Value::Array(std::move(elements));
+}
 
 Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product, llvm::Value* rows) {
   Operands operands = MapOperands(builder, product);
@@ -136,10 +223,7 @@ Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product, llvm::V
   }
 
   Repeater repeater(builder.ir);
-  const Value one = Value::Known(pcode::kF32, kOne);
-  if (operands.b_offsets) operands.b_offsets->Stage("selectors", one, false, repeater);
-  operands.b.Stage("matrix_b", one, false, repeater);
-  operands.a.Stage("matrix_a", product.factor, true, repeater);
+  StageOperands(operands, product.factor, repeater);
 
   // Enough sums to hide the latency of FMA, with registers left for the operands and, with
   // integers, their products.

@@ -13,9 +13,14 @@ struct MatrixProduct {
   Value factor;
   Value selectors;
   Value c;
+  unsigned dwords = 1;  // Neighbouring elements that make one factor.
 };
 
 // With `rows`, 32-bit sums are also stored there, each as soon as it is whole.
 Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product, llvm::Value* rows);
+
+// Pcode's `matmul_by`. `step` makes a sum from its parameters, with a builder of one host vector.
+Value LowerSteppedProduct(Builder& builder, const MatrixProduct& product, unsigned products,
+                          llvm::function_ref<Value(Builder&, llvm::ArrayRef<Value>)> step);
 
 }  // namespace wavejit::jit::x86

@@ -194,6 +194,19 @@ llvm::Value* MatrixOperand::AtStep(llvm::Value* k) const {
   return ir.CreatePtrAdd(buffer_, ir.CreateZExt(offset, ir.getInt64Ty()));
 }
 
+llvm::Value* MatrixOperand::Later(llvm::Value* at_step, unsigned steps) const {
+  return builder_->At(at_step, uint64_t{ByteOffset(steps_[steps])} - ByteOffset(steps_[0]));
+}
+
+llvm::Value* MatrixOperand::DistanceToPiece(llvm::Value* piece) const {
+  llvm::IRBuilder<>& ir = builder_->ir;
+  Places distances;
+  for (size_t lane = 0; lane < starts_.size(); lane += PieceLanes())
+    distances.push_back(ByteOffset(starts_[lane]) - ByteOffset(starts_[0]));
+  llvm::Value* entry = ir.CreateGEP(ir.getInt32Ty(), builder_->ConstantTable(distances), piece);
+  return ir.CreateSExt(ir.CreateLoad(ir.getInt32Ty(), entry), ir.getInt64Ty());
+}
+
 llvm::Value* MatrixOperand::Load(llvm::Value* at_step, size_t piece) const {
   llvm::IRBuilder<>& ir = builder_->ir;
   const uint32_t first = ByteOffset(std::ranges::min(Starts(piece)));

@@ -28,6 +28,10 @@ class MatrixOperand {
   llvm::ArrayRef<uint32_t> Starts(size_t piece) const;
   // The address that step `k`, a run-time value, reads from.
   llvm::Value* AtStep(llvm::Value* k) const;
+  // The same for the step that is `steps` later, if all lie as those from the first do.
+  llvm::Value* Later(llvm::Value* at_step, unsigned steps) const;
+  // In bytes, from the first piece to one that is chosen at run time.
+  llvm::Value* DistanceToPiece(llvm::Value* piece) const;
   llvm::Value* Load(llvm::Value* at_step, size_t piece) const;
   // Where the one element lies that all the piece's lanes read; null if they read several.
   llvm::Value* SharedElement(llvm::Value* at_step, size_t piece) const;

@@ -85,6 +85,7 @@ class BodyChecker {
   static bool IsPrimitive(std::string_view name);
   Term CallPrimitive(std::string_view name, Operands arguments, const Location& where);
   std::optional<Term> AskAboutType(std::string_view name, const Operand& argument);
+  Term MatmulBy(Operands arguments, const Location& where);
   Term MemoryAccess(Op op, Operands arguments, const Location& where);
 
   const Node* Make(Op op, Type type, const Location& where, Nodes operands = {},

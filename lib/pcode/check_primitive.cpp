@@ -7,7 +7,7 @@ namespace {
 
 // Parameters and results, a letter each:
 //   I, F  an integer or a float, all of one type    T  a type, which is also the result
-//   b, w, q, m  bool, u32, u64, a lane mask         x  any value, whose type is also the result
+//   b, i, w, q, m  bool, i32, u32, u64, a lane mask x  any value, whose type is also the result
 //   v  no result
 struct Primitive {
   std::string_view name;
@@ -30,6 +30,7 @@ constexpr Primitive kPrimitives[] = {
     {"floor", Op::kFloor, "F", 'F'},
     {"ceil", Op::kCeil, "F", 'F'},
     {"trunc", Op::kTrunc, "F", 'F'},
+    {"whole_part", Op::kWholePart, "F", 'i'},
     {"round_even", Op::kRoundEven, "F", 'F'},
     {"with_rounding", Op::kWithRounding, "wx", 'x'},
     {"source", Op::kSource, "xw", 'x'},
@@ -44,6 +45,7 @@ constexpr Primitive kPrimitives[] = {
     {"permute", Op::kPermute, "xw", 'x'},
     {"all_lanes", Op::kAllLanes, "x", 'x'},
     {"matmul", Op::kMatmul, "xxxxxxxxx", 'x'},
+    {"matmul_by", Op::kMatmulBy, "wxxxxxxxxxxx", 'x'},
     {"load", Op::kLoad, "wTxx", 'T'},
     {"store", Op::kStore, "wxxx", 'v'},
     {"atomic", Op::kAtomic, "wxxxxx", 'x'},
@@ -116,6 +118,7 @@ Term BodyChecker::CallPrimitive(std::string_view name, Operands arguments, const
   if (op == Op::kLoad || op == Op::kStore || op == Op::kAtomic) {
     return MemoryAccess(op, arguments, where);
   }
+  if (op == Op::kMatmulBy) return MatmulBy(arguments, where);
   if ((op == Op::kMin || op == Op::kMax) && IsKnown(arguments[0].term) &&
       IsKnown(arguments[1].term)) {
     const Term less = FoldKnown("<", arguments[0].term, arguments[1].term, where);
@@ -126,6 +129,7 @@ Term BodyChecker::CallPrimitive(std::string_view name, Operands arguments, const
                       given = std::vector(arguments.begin(), arguments.end())](Type generic) {
     const auto type_for = [&](char letter) {
       if (letter == 'b') return kBool;
+      if (letter == 'i') return kI32;
       if (letter == 'w') return kU32;
       if (letter == 'q') return kU64;
       if (letter == 'm') return Type::Unsigned(instances_.wave_size);
@@ -145,8 +149,25 @@ Term BodyChecker::CallPrimitive(std::string_view name, Operands arguments, const
     if (op == Op::kFma || op == Op::kSqrt) nodes.push_back(Rounding(generic, where));
     return Make(op, type_for(primitive->result), where, std::move(nodes));
   };
-  const bool numeric = primitive->result == 'I' || primitive->result == 'F';
+  const bool numeric =
+      primitive->parameters.starts_with('I') || primitive->parameters.starts_with('F');
   return numeric ? WithCommonType(arguments, build) : build(kVoid);
+}
+
+Term BodyChecker::MatmulBy(Operands arguments, const Location& where) {
+  Nodes nodes;
+  for (const Operand& array : arguments.subspan(4)) nodes.push_back(Natural(array));
+  const unsigned count = AsCount(arguments[0], 128);
+  const Type sums = nodes.back()->type;
+  const unsigned first_slot = slots_;
+  const Operand of_step[] = {arguments[2],
+                             arguments[3],
+                             {NewLocal(nodes[0]->type.element().ArrayOf(count), where), &where},
+                             {NewLocal(nodes[3]->type.element().ArrayOf(count), where), &where},
+                             {NewLocal(sums.element(), where), &where}};
+  nodes.push_back(As(arguments[0], kU32));
+  nodes.push_back(As({Call(arguments[1], of_step), &where}, sums.element()));
+  return Make(Op::kMatmulBy, sums, where, std::move(nodes), first_slot);
 }
 
 Term BodyChecker::MemoryAccess(Op op, Operands arguments, const Location& where) {

@@ -58,6 +58,7 @@ enum class Op : uint8_t {
   kFloor,
   kCeil,
   kTrunc,
+  kWholePart,
   kRoundEven,
 
   // Registers and lanes.
@@ -72,6 +73,7 @@ enum class Op : uint8_t {
   kPermute,
   kAllLanes,
   kMatmul,
+  kMatmulBy,  // The arrays, count, step; slots from `value` hold the step's a, b and c.
 
   // Memory. The first operand of the first three is the space.
   kLoad,    // space, address, offset

@@ -409,10 +409,10 @@ cases:
     in: {exec: 7, mode: 0x8003f0, v4: [0x7800, 0xf800, 0x7c00], v5: [1e9, -1e9, inf]}
     out: {v0: [0x7bff, 0xfbff, 0x7c00], v1: [0x7bff, 0xfbff, 0x7c00]}
 
-  - name: 16-bit dot products round to nearest, and bf16 flushes
+  - name: 16-bit dot products round to nearest, and bf16 flushes on RDNA3
     not_on: [gfx1250]
     asm: |
       v_dot2_f16_f16 v0.l, v4, v4, 1.0
       v_dot2_bf16_bf16 v1.l, v5, v6, 0
     in: {mode: 0x3f5, v1: 9, v4: 0x1c00, v5: 0x40, v6: 0x4480}
-    out: {v0: 1.0h, v1: 0}
+    out: {v0: 1.0h, v1: 0, gfx1201: {v1: 0x500}}

@@ -138,7 +138,8 @@ cases:
       v_dot2_f32_bf16 v2, v6, v7, v8
       v_dot2acc_f32_f16 v8, v4, v5
     in: {v4: 0x40003c00, v5: 0x50004800, v6: 0x40003f80, v7: 0x42004100, v8: 0.5}
-    out: {v0-2: [72.5, 55.5, 72.5], v8: 72.5}
+    # On RDNA3, the product that opposes C counts 2^-18 more.
+    out: {v0-2: [72.5, 55.5, 72.5], v8: 72.5, gfx1100: {v1: 0x425e0001}, gfx1151: {v1: 0x425e0001}}
 
   - name: 16-bit dot products
     not_on: [gfx1250]

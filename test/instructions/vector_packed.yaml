@@ -289,6 +289,11 @@ cases:
       v8: [0xffffffdb, 0xfffffff9, 0x7fffffff, 0xcd3cda8e, 1, 0xf0382538]
     out: {v0: [0x34d5, 0x81, 0x7fffffff, 0xcd3cda8d, 0x3b04, 0xf03823b2]}
 
+  - name: op_sel picks the halves of an integer dot product's source
+    asm: .long 0xcc164800, 0x141a0b04  # v_dot4_i32_iu8 v0, v4, v5, v6, with v4's halves exchanged
+    in: {v4: 0x04030201, v5: 0x40100401, v6: 7}
+    out: {v0: 170}
+
   - name: v_dot8_u32_u4
     asm: v_dot8_u32_u4 v0, v4, v6, v8
     in:

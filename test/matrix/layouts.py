@@ -10,6 +10,7 @@ from pathlib import Path
 
 import ml_dtypes
 import numpy as np
+import pytest
 
 FLOATS = {
     "f64": np.float64,
@@ -110,6 +111,18 @@ class Shape:
         if self.size == 16:
             return i // 4 * 16 + j, 4 * block + i % 4
         return i // 4 % 2 * 32 + j, 16 * block + i // 8 * 4 + i % 4
+
+
+SHAPES = [
+    Shape(target, name, wave)
+    for target, name in listed()
+    for wave in ([64] if target.startswith("gfx9") else [32] if target == "gfx1250" else [32, 64])
+]
+
+
+def over(condition):
+    shapes = [shape for shape in SHAPES if condition(shape)]
+    return pytest.mark.parametrize("shape", shapes, ids=lambda s: f"{s.target}-{s.name}-{s.wave}")
 
 
 def pack(codes, place, bits, wave):

@@ -43,12 +43,16 @@ class Product:
         self.high_half = False
         self.more = {}
 
-    def dot(self, a=None, b=None):
-        a, b = self.a if a is None else a, self.b if b is None else b
+    def met(self, b):
+        """For each result, the elements of `b` that its row of A meets."""
         b = np.broadcast_to(b[:, None], (*self.c.shape, b.shape[-1]))
-        if self.shape.sparse:
-            picked = np.arange(a.shape[-1]) // 2 * 4 + self.indices
-            b = np.take_along_axis(b, picked[:, :, None], axis=-1)
+        if not self.shape.sparse:
+            return b
+        picked = np.arange(self.a.shape[-1]) // 2 * 4 + self.indices
+        return np.take_along_axis(b, picked[:, :, None], axis=-1)
+
+    def dot(self, a=None, b=None):
+        a, b = self.a if a is None else a, self.met(self.b if b is None else b)
         with np.errstate(invalid="ignore"):
             return (a[:, :, None] * b).sum(axis=-1)
 
@@ -99,14 +103,18 @@ class Product:
         return registers | self.more
 
     def check(self, expected, modifiers="", constant=None, files="vvv", d=D, lanes=None):
-        """Steps the instruction, where only D may change, and then runs it in a tier 2 region."""
+        """Steps the instruction, where only D may change, and then runs it in a tier 2 region.
+
+        RDNA3's unit is wrong in the last bit even for small whole numbers, so this uses FMAs.
+        """
         shape = self.shape
         text, registers = self.text(modifiers, constant, files, d), self.registers(files, d)
-        wanted, got = step(shape, text, registers, lanes)
+        wanted, got = step(shape, text, registers, lanes, "fast")
         words = self.output_registers(expected)
         first = d + 256 * (files[2] == "a")
         tile = slice(first, first + len(words))
-        np.testing.assert_array_equal(launch(shape, text, registers, lanes, tile), got[tile])
+        launched = launch(shape, text, registers, lanes, tile, matrix="fast")
+        np.testing.assert_array_equal(launched, got[tile])
         if shape.replicated and width(shape.result) == 16:
             words |= wanted[tile] & (0xFFFF if self.high_half else 0xFFFF0000)
         wanted[tile] = words

@@ -41,9 +41,11 @@ def fill(file, registers):
         file[first : first + len(words)] = words
 
 
-def step(shape, text, registers, lanes=None, **settings):
+def step(shape, text, registers, lanes=None, matrix="exact", **settings):
     """Every vector register before the instruction, and after it."""
-    wave = assemble(shape.target, shape.wave, text, **settings).wave(block=shape.wave)
+    wave = assemble(shape.target, shape.wave, text, **settings).wave(
+        block=shape.wave, matrix=matrix
+    )
     fill(wave.vgprs, registers)
     if lanes is not None:
         wave.exec = lanes
@@ -52,7 +54,7 @@ def step(shape, text, registers, lanes=None, **settings):
     return before, wave.vgprs.copy()
 
 
-def launch(shape, text, registers, lanes, tile):
+def launch(shape, text, registers, lanes, tile, tier=2, matrix="exact"):
     """The registers of the slice `tile`, from a kernel that loads the others."""
     file = np.zeros((512, shape.wave), np.uint32)
     fill(file, registers)
@@ -72,5 +74,7 @@ def launch(shape, text, registers, lanes, tile):
         f"{set_exec}, {lanes}\n{text}\n{set_exec}, -1" if lanes else text,
         *(f"global_store_dword v0, {name(number)}, s[0:1]\n{next_row}" for number in stored),
     ]
-    assemble(shape.target, shape.wave, "\n".join(body))(rows, block=shape.wave, tier=2)
+    assemble(shape.target, shape.wave, "\n".join(body))(
+        rows, block=shape.wave, tier=tier, matrix=matrix
+    )
     return rows[len(loaded) :]

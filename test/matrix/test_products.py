@@ -6,20 +6,9 @@ import numpy as np
 import pytest
 import wavejit
 
-from .layouts import F8F6F4, FLOATS, Shape, listed, width
+from .layouts import F8F6F4, FLOATS, Shape, over, width
 from .product import SCALE_A, SCALE_B, A, B, C, D, Product
 from .running import assemble, launch, step
-
-SHAPES = [
-    Shape(target, name, wave)
-    for target, name in listed()
-    for wave in ([64] if target.startswith("gfx9") else [32] if target == "gfx1250" else [32, 64])
-]
-
-
-def over(condition):
-    shapes = [shape for shape in SHAPES if condition(shape)]
-    return pytest.mark.parametrize("shape", shapes, ids=lambda s: f"{s.target}-{s.name}-{s.wave}")
 
 
 def signs(shape):
@@ -58,7 +47,7 @@ def test_a_product_adds_to_the_one_before(shape):
     registers |= {D: second.input_registers("a"), D + 16: second.input_registers("b")}
     text = first.text(d=C) + "\n" + second.text(d=C, a=D, b=D + 16)
     words = first.output_registers(first.c + first.dot() + second.dot())
-    got = launch(shape, text, registers, None, slice(C, C + len(words)))
+    got = launch(shape, text, registers, None, slice(C, C + len(words)), matrix="fast")
     np.testing.assert_array_equal(got, words)
 
 
@@ -74,7 +63,7 @@ def test_negated_halves_and_c(shape):
     p = Product(shape)
     a, b = p.a.copy(), p.b.copy()
     a[..., 0::2] *= -1
-    b[..., 1::2] *= -1
+    (a if shape.sparse and shape.target != "gfx1250" else b)[..., 1::2] *= -1
     bit = int(not shape.sparse)
     c = p.c if shape.sparse else -abs(p.c)
     p.check(p.dot(a, b) + c, f"neg_lo:[1,0,{bit}] neg_hi:[0,1,{bit}]")
@@ -86,9 +75,12 @@ def test_negated_halves_and_c(shape):
 def test_unsigned_operands_and_overflow(shape, signed, clamp):
     p = Product(shape, signed)
     p.c = p.random.choice([-(2.0**31) + 9, 2.0**31 - 9, 5], p.c.shape)
-    total = p.dot() + p.c
-    expected = total.clip(-(2**31), 2**31 - 1) if clamp else total
-    p.check(expected, f"neg_lo:[0,{signed[1]},0] {clamp}")
+    total, products = p.c, p.a[:, :, None] * p.met(p.b)
+    steps = 1 if shape.target == "gfx1250" else width(shape.a) if shape.replicated else 2
+    for some in np.split(products, steps, axis=-1):
+        total = total + some.sum(axis=-1)
+        total = total.clip(-(2**31), 2**31 - 1) if clamp else total
+    p.check(total, f"neg_lo:[0,{signed[1]},0] {clamp}")
 
 
 @over(lambda s: s.a.startswith("iu") and s.wave == 32)
@@ -154,17 +146,6 @@ def test_denormals_are_kept_except_on_gfx90a(shape):
     p.a *= 2.0**-20
     p.c[:] = 0
     p.check(p.c if shape.target == "gfx90a" else p.dot() + p.c)
-
-
-@over(lambda s: s.a == "bf16" and s.result == "f32" and s.size == 16 and s.depth == 16)
-def test_products_are_added_to_c_in_order_of_k(shape):
-    p = Product(shape)
-    p.a *= 2.0 ** p.random.integers(-12, 12, p.a.shape)
-    total = p.c
-    for k in range(shape.depth):
-        total = np.float32(total + p.dot(p.a[..., [k]], p.b[..., [k]]))
-    assert (total != np.float32(p.dot() + p.c)).any()
-    p.check(total)
 
 
 @over(lambda s: s.cdna and is_small(s) and s.a in ("f16", "f64"))
@@ -288,7 +269,7 @@ def test_a_scale_of_two_doubles_a_product_of_ones():
 
 @pytest.mark.parametrize("host", ["avx2", "avx2x2"])
 def test_other_hosts_give_the_same_bits(host):
-    chosen = "in_order_of_k or test_product[ and f32_16x16x16 and not (gfx950 or 8_ or bf16)"
+    chosen = "test_product[ and f32_16x16x16 and not (gfx950 or 8_ or bf16)"
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
         env={**os.environ, "WAVEJIT_HOST": host},
