@@ -1,5 +1,5 @@
 version: 1
-source: worked from the rules in LLVM's AMDGPU back end and in MLIR's descriptors
+source: worked from the rules in the manual and in LLVM's AMDGPU back end
 targets: [gfx1250]
 cases:
   - name: a scalar load into vcc_lo
@@ -60,10 +60,57 @@ cases:
     asm: buffer_load_b32 v1, v0, s[0:3], null idxen
     in: {exec: 7, s0-3: [0, 0x20000002, 0, 0x8000], v0: lane, v1: 9, global@0: [1, 2, 3, 4, 5]}
     out: {v1: [1, 3, 0]}
-  - name: an access that is partly in its buffer is unsupported
-    asm: buffer_load_b64 v[0:1], off, s[0:3], null
-    in: {s0-3: [0, 0x08000002, 0, 0]}
+  - name: each dword of a wide access has its own bounds
+    asm: |
+      buffer_load_b128 v[4:7], v0, s[0:3], null offen
+      buffer_store_b96 v[8:10], off, s[0:3], s4
+    in: {exec: 7, s0-3: [0, 0x20000002, 0, 0], s4: 8, v0: lane * 8, v4-10: [9, 9, 9, 9, 7, 8, 9],
+         global@0: [1, 2, 3, 4, 5, 6]}
+    out: {v4-7: [[1, 3, 0], [2, 4, 0], [3, 0, 0], [4, 0, 0]], global@8: [7, 8]}
+  - name: OOB_SELECT also keeps each dword within its record
+    asm: buffer_load_b96 v[4:6], v0, s[0:3], null idxen
+    in: {s0-3: [0, 2, 1, 0x20008000], v0: 1, v4-6: [9, 9, 9], global@0: [1, 2, 3, 4, 5]}
+    out: {v4-6: [3, 4, 0]}
+  - name: a swizzled buffer interleaves 32 records by 16 bytes, and has no bounds
+    source: rocjitsu's test corpus, buffer_descriptor_modes_test
+    # The scalar offset counts within the record, whose stride is 8 times 4.
+    asm: |
+      buffer_load_b32 v4, v0, s[0:3], s4 idxen offset:8
+      buffer_store_b32 v0, v[0:1], s[0:3], null idxen offen offset:4
+    in: {exec: 7, s0-3: [0, 2, 0, 0x14008000], s4: 12, v0: [0, 3, 33], v1: [0, 8, 12],
+         global@516: 5, global@564: 6, global@1556: 7, global@4: 9}
+    out: {v4: [5, 6, 7], global@4: 0, global@60: 3, global@1552: 33}
+  - name: the dwords of a swizzled access stay together
+    asm: buffer_load_b64 v[4:5], off, s[0:3], null offset:12
+    in: {s0-3: [0, 2, 0, 0x10020000], global@12: [1, 2], global@512: 3}
+    out: {v4: 1, v5: 2}
+  - name: an image's descriptor is unsupported
+    asm: buffer_load_b32 v0, off, s[0:3], null
+    in: {s0-3: [0, 2, 1, 0x80000000]}
     fault: unsupported
+  - name: a narrow scalar load obeys the size, and a dword must fit whole
+    asm: |
+      s_buffer_load_u8 s4, s[0:3], 5
+      s_buffer_load_u8 s5, s[0:3], 6
+      s_buffer_load_b64 s[6:7], s[0:3], 0
+    in: {s0-3: [0, 0x0c000002, 0, 0], s4-7: [9, 9, 9, 9], global@0: [1, 0x05040302]}
+    out: {s4-7: [3, 0, 1, 0]}
+  - name: each part of a scalar address is aligned alone
+    asm: |
+      s_load_b32 s4, s[0:1], s2 offset:3
+      s_load_u16 s5, s[0:1], s2 offset:3
+    in: {s0-1: 0x200000003, s2: 7, global@0: [1, 2, 0x40003, 5]}
+    out: {s4: 2, s5: 4}
+  - name: ADDTID takes 20 bits of M0
+    source: rocjitsu's test corpus, ds_addtid_test
+    # Only the second load is in range.
+    asm: |
+      ds_load_addtid_b32 v0
+      ds_store_addtid_b32 v2
+      s_mov_b32 m0, 0x100000
+      ds_load_addtid_b32 v1
+    in: {m0: 0x10000, v0: 9, v2: 7, lds@0: lane + 1}
+    out: {m0: 0x100000, v0: 0, v1: lane + 1}
   - name: a flat address reaches the lane's own scratch
     asm: |
       v_lshl_add_u32 v1, v4, 20, src_flat_scratch_base_hi
@@ -139,9 +186,40 @@ cases:
       s0-3: [1, 16, 0, 0x80000002]
       s4-11: [0x20000, 0x20000, 0x20000, 0x30000, 3, 4, 0, 0]
       global@0: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
-      lds@0: 99 + 0
+      lds@0: lane * 0 + 99
     out: {exec: 0, s2: 256, lds@16: [1, 2, 0, 5, 6, 0, 0, 0, 0], global@256: [1, 2, 0, 0, 5, 6]}
-  - name: a tensor load that repeats its tile is unsupported
-    asm: tensor_load_to_lds s[0:3], s[4:11]
-    in: {s0-3: [1, 0, 0, 0x80000002], s4-11: [0xa0000, 0x20000, 0x20000, 0x30000, 3, 4, 0, 0]}
-    fault: unsupported
+  - name: a repeated tile moves on in the tensor and in LDS, and ends with the tensor
+    source: rocjitsu's test corpus, tensor_memory_test
+    asm: tensor_load_to_lds s[0:3], s[4:11], s[12:15], s[16:19]
+    # Two tiles of 2 by 2 dwords, in a tensor of three rows.
+    in:
+      s0-3: [1, 0, 0, 0x80000002]
+      s4-11: [0xa0000, 0x20000, 0x30000, 0x20000, 2, 2, 0, 0]
+      s12-15: [0, 4, 4, 0x10000]
+      global@0: [1, 2, 3, 4, 5, 6, 7, 8]
+      lds@0: lane * 0 + 99
+    out: {lds@0: [1, 2, 3, 4, 5, 6, 0, 0]}
+  - name: a tile that repeats along a row is clipped there, and a store repeats too
+    asm: |
+      tensor_load_to_lds s[0:3], s[4:11], s[12:15], s[16:19]
+      s_wait_tensorcnt 0
+      s_mov_b32 s2, 256
+      tensor_store_from_lds s[0:3], s[4:11], s[12:15], s[16:19]
+    # Two tiles of 2 by 2 halves, 5 apart in LDS, in a tensor of 3 by 2 whose rows are 4 apart.
+    in:
+      s0-3: [1, 0, 0, 0x80000002]
+      s4-11: [0x90000, 0x30000, 0x20000, 0x20000, 2, 4, 0, 0]
+      s12-15: [0, 5, 2, 0x10000]
+      global@0.u16: [1, 2, 3, 4, 5, 6, 7, 8]
+      lds@0.u16: [9, 9, 9, 9, 9, 9, 9, 9, 9]
+    out: {s2: 256, lds@0.u16: [1, 2, 5, 6, 9, 3, 0, 7, 0], global@256.u16: [1, 2, 3, 0, 5, 6, 7]}
+  - name: a tile of three dimensions repeats through the planes, and padding runs on
+    asm: tensor_load_to_lds s[0:3], s[4:11], s[12:15], s[16:19]
+    # Two tiles of 1 by 1 by 2 dwords in a tensor of 1 by 2 by 3, with a dword of padding after two.
+    in:
+      s0-3: [1, 0, 0, 0x80000002]
+      s4-11: [0x1a0000, 0x10000, 0x20000, 0x10000, 0x20001, 1, 0x20000, 0]
+      s12-15: [3, 2, 5, 0x10000]
+      global@0: [1, 2, 3, 4, 5, 6, 7, 8]
+      lds@0: [99, 99, 99, 99, 99]
+    out: {lds@0: [1, 3, 99, 6, 0]}

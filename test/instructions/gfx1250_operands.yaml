@@ -94,6 +94,7 @@ cases:
       s_wait_asynccnt 0
       s_wait_tensorcnt 0
       s_wait_xcnt 0
+      s_wait_idle
       s_setprio_inc_wg 1
       s_monitor_sleep 1
       global_prefetch_b8 v[0:1], off

@@ -132,3 +132,15 @@ cases:
           0xe94fa50b, 0x1c72d83e, 0x4fa50b61, 0x72d83e94, 0xa50b61c7, 0xd83e94fa, 0xb61c72d,
           0x3e94fa50, 0x61c72d83, 0x94fa50b6, 0xc72d83e9, 0xfa50b61c, 0x2d83e94f, 0x50b61c72,
           0x83e94fa5]}
+  - name: a transposing load from LDS takes any EXEC for all lanes, but none for none
+    source: the manual, 11.2.4
+    asm: |
+      ds_load_tr8_b64 v[4:5], v0
+      s_mov_b32 exec_lo, 0
+      ds_load_tr8_b64 v[6:7], v0
+    in: {exec: 1, lds@0: [0x07070707, 0x07070707]}
+    out: {exec: 0, v4: 0x07070707, v5: 0x07070707}
+  - name: one from global memory needs all lanes or none
+    asm: global_load_tr8_b64 v[4:5], v0, s[0:1]
+    in: {exec: 1, s0-1: 0x200000000}
+    fault: unsupported

@@ -29,6 +29,22 @@ def test_compiled_code_uses_high_registers():
     assert any("s_set_vgpr_msb" in row["instruction"] for row in checker.profile)
 
 
+@pytest.mark.parametrize(("wait", "is_bug"), [("s_wait_idle", False), ("s_wait_loadcnt 0", True)])
+def test_waits_for_a_copy_to_lds(wait, is_bug):
+    source = f"""
+        s_load_b64 s[0:1], s[0:1], 0
+        v_lshlrev_b32 v0, 2, v0
+        s_wait_kmcnt 0
+        global_load_async_to_lds_b32 v0, v0, s[0:1]
+        {wait}
+        ds_load_b32 v1, v0
+        s_endpgm"""
+    checker = wavejit.Checker("wait")
+    kernel = wavejit.Device("gfx1250").assemble(source).kernel()
+    kernel(np.zeros(32, "i4"), block=32, lds=128, checker=checker)
+    assert bool(checker.findings) == is_bug
+
+
 CLUSTERED = """
 .text
 .globl k
