@@ -136,11 +136,77 @@ cases:
       v_cos_bf16 v1.l, v8.l
     in: {exec: 7, v8: [0x3ec0, 0xc044, 0x3dcd]}
     out: {v0: [0x3f35, 0xbec4, 0x3f17], v1: [0xbf35, 0x3f6d, 0x3f4f]}
-  - name: tanh
+  - name: tanh is the identity near 0, and 1 from 8 on
+    source: NumPy, and the manual's limits
     asm: |
       v_tanh_f32 v0, v8
       v_tanh_f16 v1.l, v9.l
-    in: {exec: 63, v8: [0x3727c5ac, 0xbe99999a, 0x40200000, 0x41100000, 0xff800000, 0x80000000], v9:
+    in: {exec: 63, v8: [0x3a7fffff, 0xbe99999a, 0x40200000, 0x41100000, 0xff800000, 0x80000000], v9:
          [0xa8, 0xb4cd, 0x4100, 0x4880, 0xfc00, 0x8000]}
-    out: {v0: [0x3727c5ac, 0xbe9526ee, 0x3f7c92c1, 0x3f7fffff, 0xbf800000, 0x80000000], v1: [0xa8,
+    out: {v0: [0x3a7fffff, 0xbe9526ee, 0x3f7c92c1, 0x3f800000, 0xbf800000, 0x80000000], v1: [0xa8,
           0xb4a9, 0x3be5, 0x3c00, 0xbc00, 0x8000]}
+  - name: SCALE_SEL gives each half of the wave its own byte for 4 and 6 bits
+    source: the manual's tables 36 and 37, with MLIR's and Triton's account of them
+    # Byte n of the scales is 2^n in the first half of the wave, and 2^(4 + n) in the second.
+    asm: |
+      v_cvt_scale_pk8_bf16_fp4 v[4:7], v0, v2 scale_sel:1
+      v_cvt_scale_pk8_bf16_fp4 v[8:11], v0, v2 scale_sel:2
+      v_cvt_scale_pk8_bf16_fp4 v[12:15], v0, v2 scale_sel:3
+      v_cvt_scale_pk8_bf16_fp4 v[16:19], v0, v2 scale_sel:4
+      v_cvt_scale_pk8_bf16_fp4 v[20:23], v0, v2 scale_sel:5
+      v_cvt_scale_pk8_bf16_fp4 v[24:27], v0, v2 scale_sel:6
+      v_cvt_scale_pk8_bf16_fp4 v[28:31], v0, v2 scale_sel:7
+    in: {v0: 2, v2: lane / 16 * 0x04040404 + 0x8281807f}
+    out: {v4: lane / 16 * 1 + 131 * 128, v8: lane / 16 * 1 + 129 * 128,
+          v12: lane / 16 * 1 + 133 * 128, v16: lane / 16 * 2 + 127 * 128,
+          v20: lane / 16 * 2 + 131 * 128, v24: lane / 16 * 2 + 128 * 128,
+          v28: lane / 16 * 2 + 132 * 128}
+  - name: SCALE_SEL for 8 bits does so only in blocks of 16
+    source: the manual's tables 36 and 37, with MLIR's and Triton's account of them
+    # Byte n of the scales is 2^n in the first half of the wave, and 2^(4 + n) in the second.
+    asm: |
+      v_cvt_scale_pk8_bf16_fp8 v[4:7], v[0:1], v2 scale_sel:1
+      v_cvt_scale_pk8_bf16_fp8 v[8:11], v[0:1], v2 scale_sel:2
+      v_cvt_scale_pk8_bf16_fp8 v[12:15], v[0:1], v2 scale_sel:4
+      v_cvt_scale_pk8_bf16_fp8 v[16:19], v[0:1], v2 scale_sel:7
+      v_cvt_scale_pk8_bf16_fp8 v[20:23], v[0:1], v2 scale_sel:8
+      v_cvt_scale_pk8_bf16_fp8 v[24:27], v[0:1], v2 scale_sel:9
+      v_cvt_scale_pk8_bf16_fp8 v[28:31], v[0:1], v2 scale_sel:10
+    in: {v0: 0x38, v2: lane / 16 * 0x04040404 + 0x8281807f}
+    out: {v4: 0x4180, v8: 0x4080, v12: 0x4000, v16: 0x4300, v20: lane / 16 * 1 + 127 * 128,
+          v24: lane / 16 * 1 + 127 * 128, v28: lane / 16 * 1 + 133 * 128}
+  - name: a reserved SCALE_SEL is unsupported
+    asm: v_cvt_scale_pk8_bf16_fp8 v[4:7], v[0:1], v2 scale_sel:12
+    fault: unsupported
+  - name: CLAMP widens from E5M3, and clamps nothing
+    source: the manual's table in 7.12.6
+    asm: v_cvt_f32_fp8 v0, v8 byte_sel:1 clamp
+    in: {exec: 63, v0: 9, v8: [0, 0x100, 0x700, 0x800, 0xfe00, 0xff00]}
+    out: {v0: [0, 0x37000000, 0x38600000, 0x38800000, 114688.0, 0xffc00000]}
+  - name: CLAMP narrows to E5M3, which has no sign
+    source: rocjitsu's test corpus, fp8_e5m3_pack_test
+    asm: v_cvt_pk_fp8_f32 v0.h, v8, v9 clamp
+    # Ties go to even: 1.0625, 1.1875, 1.5 / 2^17, and half a step above the largest.
+    in: {exec: 15, v8: [1.0625, 0x37400000, 118784.0, inf], v9: [-1.1875, -0.0, 122880.0, nan]}
+    out: {v0: [0x7a780000, 0x00020000, 0xfffe0000, 0xffff0000]}
+  - name: FP16_OVFL saturates infinities from f32, but not from f16 or with a scale
+    source: the manual, 7.6.2
+    asm: |
+      v_cvt_pk_fp8_f32 v0.l, v8, v9
+      v_cvt_pk_bf8_f32 v0.h, v8, v9
+      v_cvt_pk_fp8_f32 v1.l, v8, v9 clamp
+      v_cvt_pk_bf8_f16 v1.h, v16
+      v_cvt_sr_bf8_f32 v2, v8, 0
+      v_cvt_scalef32_pk8_bf8_f32 v[4:5], v[8:15], 1.0
+    in: {mode: 0x8003f0, v8: inf, v9: -1e9, v16: 0x7bff7c00}
+    out: {v0: 0xfb7bfe7e, v1: 0x7c7cfefe, v2: 0x7b, v4: 0xfbfe}
+  - name: FP16_OVFL limits bf16
+    source: the manual, 7.6 and 7.7
+    asm: |
+      v_cvt_pk_bf16_f32 v0, v8, v9
+      v_pk_add_bf16 v1, v10, v10
+      v_pk_mul_bf16 v2, v10, v10
+      v_pk_fma_bf16 v3, v10, v10, 0
+      v_cvt_scale_pk8_bf16_fp8 v[4:7], v[12:13], v11
+    in: {mode: 0x8003f0, v8-12: [0xff7fffff, inf, 0x7f807f7f, 0xfe, 0x7e]}
+    out: {v0-4: [0x7f80ff7f, 0x7f807f7f, 0x7f807f7f, 0x7f807f7f, 0x7f7f]}

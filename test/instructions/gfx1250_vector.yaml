@@ -1,5 +1,5 @@
 version: 1
-source: worked from the rules in LLVM's AMDGPU back end
+source: worked from the rules in the manual and in LLVM's AMDGPU back end
 targets: [gfx1250]
 cases:
   - name: 64-bit arithmetic
@@ -113,3 +113,67 @@ cases:
       v_cvt_pk_f16_f32 v2, v9, v10
     in: {v8-10: [0x40404000, 0x3f818000, -2.0]}
     out: {v0-2: [3.0, 0xc0003f82, 0xc0003c0c]}
+  - name: a table of 4-bit entries starts in the second source
+    asm: v_perm_pk16_b4_u4 v[0:1], v9, v8, v[12:13]
+    in: {v8: 0x5bde7c60, v9: 0x932f18a4, v12: 0x9a450dc6, v13: 0xe32fb187}
+    out: {v0: 0xa8ed02fb, v1: 0x37c91645}
+  - name: a table of 6-bit entries starts in the second source
+    asm: v_perm_pk16_b6_u4 v[0:2], v10, v[8:9], v[12:13]
+    in: {v8: 0xc8621d67, v9: 0x111650f7, v10: 0xa49192bb, v12: 0xe7cba403, v13: 0x265f891d}
+    out: {v0: 0xaec489d8, v1: 0x4d462544, v2: 0x84f7e958}
+  - name: a table of 8-bit entries starts in the second source
+    asm: v_perm_pk16_b8_u4 v[0:3], v[10:11], v[8:9], v[12:13]
+    in: {v8: 0x2709eb5e, v9: 0x7c857a81, v10: 0xcd0faefd, v11: 0x798a9847, v12: 0xd5830cf6, v13:
+         0xbae42917}
+    out: {v0: 0x5e477985, v1: 0x987afd27, v2: 0x9aeeb7c, v3: 0xcd0f8a81}
+  - name: CLAMP rectifies signed minima and maxima
+    asm: |
+      v_add_min_i32 v0, v8, 1, 5 clamp
+      v_add_max_u32 v1, v8, 1, 5 clamp
+      v_pk_add_max_i16 v2, v9, v9, v9 clamp
+      v_pk_min3_i16 v3, v9, v9, v9 clamp
+      v_pk_min3_u16 v4, v9, v9, v9 clamp
+    in: {v0: 9, v8: -3, v9: 0xfffe0003}
+    out: {v0-4: [0, -2, 6, 3, 0xfffe0003]}
+  - name: v_lshl_add_u64 takes a count above 4 for 0
+    asm: v_lshl_add_u64 v[0:1], 1, v8, 0
+    in: {exec: 15, v8: [4, 5, 7, 9]}
+    out: {v0: [16, 1, 1, 2]}
+  - name: shuffles that pass the size of their group
+    asm: |
+      v_permlane_bcast_b32 v0, v8, 5, 4
+      v_permlane_xor_b32 v1, v8, 5, 4
+      v_permlane_xor_b32 v2, v8, 33, 32
+      v_permlane_up_b32 v3, v8, 4, 4
+      v_permlane_down_b32 v4, v8, -1, 4
+    in: {exec: 63, v8: lane}
+    out: {v0: [1, 1, 1, 1, 5, 5], v1: [0, 1, 2, 3, 1, 0], v2: [0, 1, 2, 3, 4, 5],
+          v3: [0, 1, 2, 3, 4, 5], v4: [0, 1, 2, 3, 4, 5]}
+  - name: v_permlane16_swap_b32 reads inactive lanes
+    asm: v_permlane16_swap_b32 v0, v1
+    in: {exec: 3, v0: lane, v1: 99}
+    out: {v1: [16, 17]}
+  - name: a mixed bf16 result rounds once, to nearest even
+    source: rocm-systems pull request 10913
+    asm: v_fma_mixlo_bf16 v0, v8, 1.0, v9
+    in: {mode: 0x3f0, exec: 31, v8: [0x3f80c000, 0xbf80c000, 0x3f808000, 1.0, 1.0],
+         v9: [0, 0, 1e-30, 1e-30, -1.0]}
+    out: {v0: [0x3f81, 0xbf81, 0x3f81, 0x3f80, 0]}
+  - name: a mixed bf16 result rounds once, up
+    source: rocm-systems pull request 10913
+    asm: v_fma_mixlo_bf16 v0, v8, 1.0, v9
+    in: {mode: 0x3f4, exec: 31, v8: [0x3f80c000, 0xbf80c000, 0x3f808000, 1.0, 1.0],
+         v9: [0, 0, 1e-30, 1e-30, -1.0]}
+    out: {v0: [0x3f81, 0xbf80, 0x3f81, 0x3f81, 0]}
+  - name: a mixed bf16 result rounds once, down
+    source: rocm-systems pull request 10913
+    asm: v_fma_mixlo_bf16 v0, v8, 1.0, v9
+    in: {mode: 0x3f8, exec: 31, v8: [0x3f80c000, 0xbf80c000, 0x3f808000, 1.0, 1.0],
+         v9: [0, 0, 1e-30, 1e-30, -1.0]}
+    out: {v0: [0x3f80, 0xbf81, 0x3f80, 0x3f80, 0x8000]}
+  - name: a mixed bf16 result rounds once, toward zero
+    source: rocm-systems pull request 10913
+    asm: v_fma_mixlo_bf16 v0, v8, 1.0, v9
+    in: {mode: 0x3fc, exec: 31, v8: [0x3f80c000, 0xbf80c000, 0x3f808000, 1.0, 1.0],
+         v9: [0, 0, 1e-30, 1e-30, -1.0]}
+    out: {v0: [0x3f80, 0xbf80, 0x3f80, 0x3f80, 0]}

@@ -162,6 +162,7 @@ cases:
       v_cvt_pk_fp8_f32 v0.l, v10, v11
       v_cvt_pk_bf8_f32 v0.h, v10, v11
     in: {mode: 0x8000f0, v10: 1e9, v11: inf}
+    not_on: [gfx1250]
     out: {v0: 0x7c7b7f7e}
   - name: random bits go below the last place, also of a denormal, and the sum is truncated
     source: what rdna4-study measured

@@ -85,7 +85,7 @@ class Shape:
                 return k // (each // 2) * lanes + i, half * each // 2 + k % (each // 2)
             return k // each * lanes + block * self.size + i, k % each
         if self.target == "gfx1250":
-            run = {32: 2, 16: 8, 8: 16}.get(bits, 32)
+            run = {32: 2, 16: 8, 8: 16}.get(bits, 32) * (2 if self.sparse and not halved else 1)
             return k // run % 2 * 16 + i % 16, k // (2 * run) * run + k % run + i // 16 * depth // 2
         if bits == 16:
             run = depth // 4
@@ -96,6 +96,12 @@ class Shape:
         if self.wave == 32 or depth * bits == 64:
             return 16 * half + i, k
         return 16 * half + 32 * (k // (depth // 4)) + i, k % (depth // 4)
+
+    def index_place(self, block, i, k):
+        if self.target != "gfx1250":
+            return self.input_place("a", block, i, k)
+        half, k = divmod(k, self.depth // 4)
+        return 16 * half + i, k
 
     def output_place(self, block, i, j):
         if self.replicated:

@@ -76,9 +76,11 @@ class Product:
 
     def text(self, modifiers="", constant=None, files="vvv", d=D, a=A, b=B):
         shape = self.shape
-        count = len(self.output_registers(self.c))
+        count = len(self.output_registers(self.c, shape.addend if shape.sparse else None))
         addend = span(files[2], C, len(self.output_registers(self.c, shape.addend)))
-        third = f"v{INDEX}" if shape.sparse else constant or addend
+        third = (
+            span("v", INDEX, -(-self.index_bits() // 32)) if shape.sparse else constant or addend
+        )
         if shape.scaled:
             words = 2 if shape.family == "wmma_scale16" else 1
             third += f", {span('v', SCALE_A, words)}, {span('v', SCALE_B, words)}"
@@ -98,7 +100,7 @@ class Product:
         if shape.scaled:
             registers[SCALE_A] = np.full((4, shape.wave), 0x7F7F7F7F)
         if shape.sparse:
-            words = pack(self.indices, partial(shape.input_place, "a"), 2, shape.wave)
+            words = pack(self.indices, shape.index_place, 2, shape.wave)
             registers[INDEX] = words << self.index_set * self.index_bits()
         return registers | self.more
 
