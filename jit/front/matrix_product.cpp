@@ -58,7 +58,7 @@ bool SuitsSelectors(llvm::ArrayRef<Typed> x, unsigned wave_size) {
          });
 }
 
-// One loop serves all steps and host vectors, so each must lie as the first does.
+// One loop serves all steps and pairs of host vectors, so each must lie as the first does.
 bool IsRegular(llvm::ArrayRef<Typed> operand, unsigned products, unsigned wave_size) {
   const auto place = [&](unsigned k) { return operand[2][k].node->immediate; };
   const unsigned steps = operand[2].type.length;
@@ -70,7 +70,7 @@ bool IsRegular(llvm::ArrayRef<Typed> operand, unsigned products, unsigned wave_s
                       }) &&
          llvm::all_of(*operand[1].elements, [&](const Typed& start) {
            return llvm::all_of(llvm::seq(wave_size), [&](unsigned lane) {
-             return llvm::all_of(std::array{8U, 16U}, [&](unsigned lanes) {
+             return llvm::all_of(std::array{16U, 32U}, [&](unsigned lanes) {
                return start.node->InLane(lane) - start.node->InLane(lane - lane % lanes) ==
                       first.InLane(lane % lanes) - first.InLane(0);
              });

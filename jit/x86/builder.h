@@ -83,6 +83,8 @@ class Builder {
 
   llvm::IRBuilder<> ir;
   const Geometry geometry;
+  // LLVM may then swap operands, and so folds loads into them and schedules them better.
+  bool takes_any_nan = false;
 
  private:
   std::optional<Value> Identity(Op op, const Value& a, const Value& b);

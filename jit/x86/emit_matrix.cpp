@@ -78,10 +78,11 @@ std::vector<Value> Emitter::Matmul(const ir::Node& node) {
         if (value->block != node.bodies[0]) outer[value] = {Get(value)};
       });
     }
-    const auto step = [&](Builder& narrow, llvm::ArrayRef<Value> parameters) {
+    const auto step = [&](Builder& narrow, LoadParameter load) {
       Emitter inner(narrow, state_);
       inner.held_ = outer;
-      return inner.EmitBody(*node.bodies[0], parameters).front();
+      inner.load_parameter_ = load;
+      return inner.EmitBody(*node.bodies[0]).front();
     };
     return *LowerSteppedProduct(builder_, product, lengths.products, step).elements;
   }

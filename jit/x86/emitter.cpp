@@ -72,6 +72,8 @@ Value Emitter::KnownLanes(const ir::Node& node) {
 Value Emitter::Get(const ir::Node* node) {
   if (node->IsConstant()) return Value::Known(node->type, node->immediate);
   if (node->op == ir::Op::kLanes) return KnownLanes(*node);
+  if (load_parameter_ && node->op == ir::Op::kParameter)
+    return load_parameter_(node->immediate, in_cold_body_);
   const auto found = held_.find(node);
   if (found == held_.end() && node->IsFree()) return state_.ValueOfFree(*node);
   // A pattern's cold code reads a register again, so that the usual path need not keep it.
@@ -108,7 +110,7 @@ void Emitter::Emit(const ir::Node& node) {
   if (node.op == ir::Op::kResult) {
     Keep(node, results_[node[0]][node.immediate]);
   } else if (node.op == ir::Op::kParameter) {
-    Keep(node, parameters_[node.immediate]);
+    if (!load_parameter_) Keep(node, parameters_[node.immediate]);
   } else if (ir::Floats(node.op)) {
     Keep(node, Compute(node));
   } else if (std::vector<Value> results = Perform(node);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jit/x86/homes.h"
+#include "jit/x86/matrix.h"
 #include "jit/x86/wave_state.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -68,6 +69,7 @@ class Emitter {
   llvm::DenseMap<const ir::Node*, Held> held_;
   llvm::DenseMap<const ir::Node*, std::vector<Value>> results_;
   llvm::ArrayRef<Value> parameters_;
+  LoadParameter load_parameter_;           // In a matrix product's step, in place of those.
   const ir::Node* early_write_ = nullptr;  // One that a matrix product has made already.
   int64_t now_ = 0;                        // In nodes.
   bool in_body_ = false;

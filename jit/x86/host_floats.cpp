@@ -58,6 +58,11 @@ llvm::Value* HostInstruction(llvm::IRBuilder<>& ir, std::string text, std::strin
 llvm::Value* HostArithmetic(Builder& builder, Op op, const Value::Parts& reals, Rounding rounding) {
   llvm::IRBuilder<>& ir = builder.ir;
   llvm::Type* type = reals.front()->getType();
+  if (builder.takes_any_nan && rounding == Rounding::kNearestEven) {
+    if (op == Op::kMultiply) return ir.CreateFMul(reals[0], reals[1]);
+    if (op == Op::kAdd) return ir.CreateFAdd(reals[0], reals[1]);
+    if (op == Op::kFma) return ir.CreateFMA(reals[0], reals[1], reals[2]);
+  }
   if (op == Op::kFma) return Fma(ir, reals, rounding);
   if (op == Op::kSqrt) {
     const char* operands = type->isVectorTy() ? " $1, $0" : " $1, $1, $0";

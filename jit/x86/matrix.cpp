@@ -157,7 +157,7 @@ void Count(Builder& builder, uint64_t end, uint64_t stride,
 }  // namespace
 
 Value LowerSteppedProduct(Builder& builder, const MatrixProduct& product, unsigned products,
-                          llvm::function_ref<Value(Builder&, llvm::ArrayRef<Value>)> step) {
+                          llvm::function_ref<Value(Builder&, LoadParameter)> step) {
   llvm::IRBuilder<>& ir = builder.ir;
   Operands operands = MapOperands(builder, product);
   Repeater repeater(ir);
@@ -173,39 +173,44 @@ Value LowerSteppedProduct(Builder& builder, const MatrixProduct& product, unsign
   }
 
   Geometry narrow = builder.geometry;
-  narrow.chunks_in_loop = 1;
+  narrow.chunks_in_loop = 2;  // They share their loads of A.
   Builder inner(ir.getContext(), narrow);
+  inner.takes_any_nan = true;
   // A sum's steps depend on each other, so the sums are the inner loop.
   Count(builder, operands.steps, products, [&](llvm::Value* k) {
     llvm::Value* a_step = operands.a.AtStep(k);
     llvm::Value* b_step = operands.b.AtStep(k);
     llvm::Value* offsets_step = operands.b_offsets ? operands.b_offsets->AtStep(k) : nullptr;
-    Count(builder, stored, 1, [&](llvm::Value* piece) {
-      std::vector<Value> parameters;
-      const auto load = [&](const MatrixOperand& operand, llvm::Value* address) {
-        for (unsigned i = 0; i < product.dwords; ++i) {
-          llvm::Value* dword = operand.Load(builder.At(address, uint64_t{i} * row), 0);
-          parameters.push_back(
-              inner.Varying(pcode::kU32, {ir.CreateBitCast(dword, builder.ChunkType())}));
-        }
-      };
+    Count(builder, stored, narrow.chunks(), [&](llvm::Value* piece) {
       llvm::Value* into_a = operands.a.DistanceToPiece(piece);
-      llvm::Value* a = ir.CreatePtrAdd(a_step, into_a);
-      llvm::Value* b = ir.CreatePtrAdd(b_step, operands.b.DistanceToPiece(piece));
-      for (unsigned i = 0; i < products; ++i) load(operands.a, operands.a.Later(a, i));
-      for (unsigned i = 0; i < products; ++i) {
-        llvm::Value* address = operands.b.Later(b, i);
-        if (operands.b_offsets) {
-          llvm::Value* offset = operands.b_offsets->LoadFirstDword(
-              operands.a.Later(ir.CreatePtrAdd(offsets_step, into_a), i), 0);
-          address = ir.CreatePtrAdd(address, ir.CreateZExt(offset, ir.getInt64Ty()));
-        }
-        load(operands.b, address);
-      }
+      llvm::Value* a = builder.InRegister(ir.CreatePtrAdd(a_step, into_a));
+      llvm::Value* b =
+          builder.InRegister(ir.CreatePtrAdd(b_step, operands.b.DistanceToPiece(piece)));
+      llvm::Value* offsets = operands.b_offsets ? ir.CreatePtrAdd(offsets_step, into_a) : nullptr;
       llvm::Value* sum = ir.CreateGEP(builder.ChunkType(), sums, piece);
+      const auto load = [&](unsigned place, bool again) {
+        const unsigned factor = place / product.dwords;
+        if (factor == 2 * products) return inner.LoadRow(sum, again);
+        const llvm::IRBuilder<>::InsertPointGuard guard(ir);
+        ir.SetInsertPoint(inner.ir.GetInsertBlock());
+        const bool is_a = factor < products;
+        const MatrixOperand& operand = is_a ? operands.a : operands.b;
+        llvm::Value* address = builder.At(operand.Later(is_a ? a : b, factor % products),
+                                          uint64_t{place % product.dwords} * row);
+        Value::Parts chunks;
+        for (unsigned i = 0; i < narrow.chunks(); ++i) {
+          llvm::Value* selected = address;
+          if (!is_a && operands.b_offsets) {
+            llvm::Value* offset =
+                operands.b_offsets->LoadFirstDword(operands.a.Later(offsets, factor % products), i);
+            selected = ir.CreatePtrAdd(address, ir.CreateZExt(offset, ir.getInt64Ty()));
+          }
+          chunks.push_back(ir.CreateBitCast(operand.Load(selected, i, again), builder.ChunkType()));
+        }
+        return inner.Varying(pcode::kU32, std::move(chunks));
+      };
       inner.ir.SetInsertPoint(ir.GetInsertBlock());
-      parameters.push_back(inner.LoadRow(sum));
-      inner.StoreRow(step(inner, parameters), sum);
+      inner.StoreRow(step(inner, load), sum);
       ir.SetInsertPoint(inner.ir.GetInsertBlock());
     });
   });

@@ -19,8 +19,11 @@ struct MatrixProduct {
 // With `rows`, 32-bit sums are also stored there, each as soon as it is whole.
 Value LowerMatrixProduct(Builder& builder, const MatrixProduct& product, llvm::Value* rows);
 
-// Pcode's `matmul_by`. `step` makes a sum from its parameters, with a builder of one host vector.
+// Loads a step's parameter. One that is loaded `again` need not have been kept.
+using LoadParameter = llvm::function_ref<Value(unsigned place, bool again)>;
+
+// Pcode's `matmul_by`. `step` makes a sum from its parameters, with a builder of a few lanes.
 Value LowerSteppedProduct(Builder& builder, const MatrixProduct& product, unsigned products,
-                          llvm::function_ref<Value(Builder&, llvm::ArrayRef<Value>)> step);
+                          llvm::function_ref<Value(Builder&, LoadParameter)> step);
 
 }  // namespace wavejit::jit::x86

@@ -207,7 +207,7 @@ llvm::Value* MatrixOperand::DistanceToPiece(llvm::Value* piece) const {
   return ir.CreateSExt(ir.CreateLoad(ir.getInt32Ty(), entry), ir.getInt64Ty());
 }
 
-llvm::Value* MatrixOperand::Load(llvm::Value* at_step, size_t piece) const {
+llvm::Value* MatrixOperand::Load(llvm::Value* at_step, size_t piece, bool is_volatile) const {
   llvm::IRBuilder<>& ir = builder_->ir;
   const uint32_t first = ByteOffset(std::ranges::min(Starts(piece)));
   llvm::Value* address = builder_->At(at_step, first);
@@ -217,10 +217,12 @@ llvm::Value* MatrixOperand::Load(llvm::Value* at_step, size_t piece) const {
     mask.push_back(static_cast<int>((ByteOffset(start) - first) / element_bytes()));
   }
   const unsigned span = std::ranges::max(mask) + 1;
-  if (span == 1) return ir.CreateVectorSplat(PieceLanes(), ir.CreateLoad(real, address));
+  if (span == 1)
+    return ir.CreateVectorSplat(PieceLanes(), ir.CreateLoad(real, address, is_volatile));
   llvm::Type* window =
       llvm::FixedVectorType::get(real, std::max(std::bit_ceil(span), PieceLanes()));
-  return ir.CreateShuffleVector(ir.CreateAlignedLoad(window, address, llvm::Align(4)), mask);
+  return ir.CreateShuffleVector(ir.CreateAlignedLoad(window, address, llvm::Align(4), is_volatile),
+                                mask);
 }
 
 llvm::Value* MatrixOperand::SharedElement(llvm::Value* at_step, size_t piece) const {

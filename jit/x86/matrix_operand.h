@@ -32,7 +32,7 @@ class MatrixOperand {
   llvm::Value* Later(llvm::Value* at_step, unsigned steps) const;
   // In bytes, from the first piece to one that is chosen at run time.
   llvm::Value* DistanceToPiece(llvm::Value* piece) const;
-  llvm::Value* Load(llvm::Value* at_step, size_t piece) const;
+  llvm::Value* Load(llvm::Value* at_step, size_t piece, bool is_volatile = false) const;
   // Where the one element lies that all the piece's lanes read; null if they read several.
   llvm::Value* SharedElement(llvm::Value* at_step, size_t piece) const;
   llvm::Value* LoadFirstDword(llvm::Value* at_step, size_t piece) const;

@@ -11,7 +11,7 @@ import pytest
 import wavejit
 
 from . import models
-from .layouts import FLOATS, over, pack, width
+from .layouts import FLOATS, Shape, over, pack, width
 from .product import D, Product
 from .running import launch, step
 
@@ -82,6 +82,20 @@ def test_a_product_has_the_models_bits(shape):
         checked = is_checked * ((1 << width(shape.result)) - 1)
         checked, wanted = (pack(x, shape.output_place, bits, shape.wave) for x in (checked, wanted))
         np.testing.assert_array_equal(got & checked, wanted & checked, kind)
+
+
+@pytest.mark.parametrize(
+    ("c", "second", "wanted"),
+    [(1.5, -32, 0), (1.5, -31, 1), (2 - 2.0**-22, -32, 0), (2.0**-127, -32, 0)],
+)
+def test_cdna3_keeps_31_bits_before_it_rounds(c, second, wanted):
+    """The first product is half of C's last place, and the second may break the tie."""
+    p = Product(Shape("gfx942", "v_mfma_f32_16x16x16_bf16", 64))
+    scale = 2.0**-63 if c < 1 else 1.0
+    p.a[:], p.b[:], p.c[:] = 0, scale, c
+    p.a[..., :2] = scale * 2.0**-24, scale * 2.0**second
+    got = step(p.shape, p.text(), p.registers("vvv", D))[1][D]
+    assert (got == np.float32(c).view(np.uint32) + wanted).all()
 
 
 DOTS = [
