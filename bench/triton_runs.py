@@ -84,7 +84,7 @@ def _launcher(function: Any, work: _Work, target: str) -> Callable[[], object]:
         values = [_as_pointer(a) if isinstance(a, np.ndarray) else a for a in work.arguments]
         return lambda: function[work.grid](*values, **work.constants)
     kernel = wavejit.triton.Kernel(function, target)
-    return lambda: kernel[work.grid](*work.arguments, **work.constants, threads=1)
+    return lambda: kernel[work.grid](*work.arguments, **work.constants, threads=1, matrix="fast")
 
 
 def time_calls(

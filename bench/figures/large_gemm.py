@@ -25,7 +25,7 @@ def _run(gemm: Gemm, size: int) -> tuple[float, float]:
     ctypes.CDLL(None).malloc_trim(0)  # Freed memory that is still resident would hide growth.
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
     before = _mebibytes("VmRSS")
-    c, seconds = gemm(rows, columns, threads=1, tier=2)
+    c, seconds = gemm(rows, columns, threads=1, tier=2, matrix="fast")
     growth = _mebibytes("VmHWM") - before - c.nbytes / 2**20
     check(c[::61], rows[::61], columns)
     return size**3 / seconds, growth

@@ -30,7 +30,7 @@ def _run(
 ) -> tuple[float, float, float]:
     """Returns the seconds of one GEMM, of the whole process, and of its compiling."""
     report = Path(cache) / "report.json"
-    options = ["--threads", 1, "--json", report]
+    options = ["--threads", 1, "--matrix", "fast", "--json", report]
     start = time.perf_counter()
     output = output_of(on_fake_gpu(command, target, options, {"WAVEJIT_CACHE_DIR": cache}))
     seconds = time.perf_counter() - start

@@ -44,7 +44,8 @@ class _Runs:
         cache = {"MESA_SHADER_CACHE_DIR": f"{self._caches}/mesa"}
         return self._run("Vulkan0", lambda words: in_root(words, {**variables, **cache}))
 
-    def on_wavejit(self, *options: object) -> llama.Completion:
+    def on_wavejit(self, *more: object, matrix: str = "fast") -> llama.Completion:
+        options = ["--matrix", matrix, *more]
         cache = {"WAVEJIT_CACHE_DIR": f"{self._caches}/wavejit"}
         return self._run("ROCm0", lambda words: on_fake_gpu(words, TARGET, options, cache))
 
@@ -76,10 +77,12 @@ def measure(settings: Settings) -> Iterator[Figure | Table]:
             for _ in range(settings.rounds)
         ]
         one, two, cpu = map(list, zip(*rounds, strict=True))
+        exact = [runs.on_wavejit("--threads", 1, matrix="exact") for _ in range(settings.rounds)]
         results = {
             "wavejit, cold": [cold],
             "wavejit, warm": one,
             "wavejit, warm, two cores": two,
+            "wavejit, warm, exact matrices": exact,
             "lavapipe, cold": [runs.on_lavapipe()],
             "lavapipe, warm": [runs.on_lavapipe()],
             "ggml's CPU code": cpu,

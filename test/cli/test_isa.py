@@ -57,7 +57,37 @@ def test_a_report_names_only_the_approximate_instructions_that_ran(tier):
     assert json.loads(done.stdout)["approximate_instructions"] == ["v_rcp_f32"]
 
 
+@pytest.mark.parametrize("tier", ["1", "2"])
+def test_fast_matrices_are_reported_as_approximate(tier):
+    code = store_with("v_dot2_f32_f16 v2, v2, v2, 0")
+    for matrix, names in [("exact", []), ("fast", ["v_dot2_f32_f16"])]:
+        flags = ["--tier", tier, "--matrix", matrix, "--json", "-"]
+        report = json.loads(run(code, None, "out:u32:1:out", flags=flags).stdout)
+        assert report["approximate_instructions"] == names
+    done = run(code, None, "out:u32:1:out", flags=["--matrix", "quick"], status=2)
+    assert "'quick' is not exact or fast" in done.stderr
+
+
 def test_code_for_another_target_is_refused_with_both_names(kernels):
     for path in (kernels, HERE / "store.s"):
         message = wavejit("info", path, "--target", "gfx942", status=2).stderr
         assert "for gfx1100, not for gfx942" in message and "gfx1201" in message
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "verdict"),
+    [
+        ("gfx1100", "v_wmma_f32_16x16x16_f16", ["exact", "measured"]),
+        ("gfx1151", "v_dot2_f32_f16", ["exact", "inferred"]),
+        ("gfx1201", "v_dual_dot2acc_f32_bf16", ["exact", "measured"]),
+        ("gfx942", "v_mfma_f32_16x16x32_bf8_fp8", ["exact", "measured"]),
+        ("gfx942", "v_smfmac_f32_16x16x32_f16", ["approximate", "manual"]),
+        ("gfx90a", "v_mfma_f32_16x16x16f16", ["exact", "inferred"]),
+        ("gfx950", "v_mfma_f32_16x16x16_f16", ["approximate", "inferred"]),
+    ],
+)
+def test_each_instruction_has_its_evidence(target, name, verdict):
+    report = listed(target)
+    assert [report["instructions"][name], report["evidence"][name]] == verdict
+    lines = wavejit("isa", "--target", target).stdout.decode().splitlines()
+    assert [name, *verdict] in [line.split() for line in lines]

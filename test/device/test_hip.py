@@ -27,6 +27,12 @@ def test_peers(target):
     under_exec(features(), "peers", target=target, flags=["--gpus", 2])
 
 
+@pytest.mark.parametrize(("flags", "bits"), [([], "34000000"), (["--matrix", "fast"], "0")])
+def test_the_matrix_rule_reaches_the_program(flags, bits):
+    program = build_program([HERE / "dot.hip"], ["gfx1100"])
+    assert under_exec(program, flags=flags).stdout == f"{bits}\n"
+
+
 def test_one_thread_runs_kernels_that_wait_for_each_other():
     under_exec(features(), "streams", flags=["--threads", 1])
 

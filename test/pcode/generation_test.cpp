@@ -74,6 +74,26 @@ TEST_CASE("A generation is a difference from its parent") {
   CHECK(parent.Find("v_renamed") == nullptr);
 }
 
+TEST_CASE("Of a generation's marks, its heirs keep only what is inferred") {
+  const Specs specs(kPreamble + R"(
+    approximate valu v_{x}() for x in [dot_a, dot_b, other] {}
+    modelled v_dot*
+    inferred v_*_{x} for x in [a, b]
+    measured v_dot_b
+    generation next extends g
+  )");
+  const Generation own = ValueOf(specs.Resolve("g"));
+  const Generation next = ValueOf(specs.Resolve("next"));
+  CHECK(own.Find("v_dot_a")->evidence == Evidence::kInferred);
+  CHECK(own.Find("v_dot_b")->evidence == Evidence::kMeasured);
+  CHECK(own.Find("v_other")->evidence == Evidence::kManual);
+  CHECK(next.Find("v_dot_b")->evidence == Evidence::kInferred);
+  CHECK_FALSE(own.Find("v_dot_a")->IsApproximate());
+  CHECK(own.Find("v_dot_a")->IsApproximate(kFastMatrices));
+  CHECK(next.Find("v_dot_a")->IsApproximate());
+  CheckMistake(kPreamble + "measured @v_none*", "there is no instruction 'v_none*'");
+}
+
 TEST_CASE("A name declared again is replaced inside the parent's code too") {
   const Specs specs(kPreamble + R"(
     const Word = u32

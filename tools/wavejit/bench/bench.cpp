@@ -39,6 +39,7 @@ class BenchCommand : public Command {
         {{"--target", "T", "The GPU. Default: gfx1100", StoreText(target_)},
          {"--wave64", "", "Use waves of 64 lanes", StoreWave64(wave_size_)},
          {"--tier", "1|2|auto", "How code is compiled. Default: 2", StoreTier(method_.tier)},
+         MatrixOption(method_.matrix),
          {"--threads", "N", "Host threads. Default: 1",
           StoreNumber(method_.threads, 1, kMaxThreads)},
          {"--filter", "TEXT", "Only workloads with this in their name; may be repeated",
@@ -139,6 +140,7 @@ class BenchCommand : public Command {
                          {"wave_size", int64_t{isa->wave_size}},
                          {"tier", method_.tier == WAVEJIT_TIER_AUTO ? "auto"
                                                                     : std::to_string(method_.tier)},
+                         {"matrix", method_.matrix == WAVEJIT_MATRIX_FAST ? "fast" : "exact"},
                          {"threads", int64_t{method_.threads}},
                          {"quick", quick_},
                          {"WAVEJIT_HOST", host == nullptr ? "" : host}},

@@ -18,7 +18,9 @@ namespace wavejit::cli::bench {
 namespace {
 
 constexpr uint32_t kChains = 2;
-constexpr uint32_t kIterations = 128;  // Few enough that a bf16 sum stays exact.
+constexpr uint32_t kIterations = 128;
+// Few enough that a bf16 sum stays exact, although it narrows after each two products.
+constexpr uint32_t kIterationsOfBf16 = 32;
 constexpr uint64_t kMultiplyAdds = uint64_t{1} << 28;
 constexpr uint32_t kExtra = 8;  // These four are the first VGPRs of the operands.
 constexpr uint32_t kA = 16;
@@ -131,14 +133,14 @@ uint64_t PairOf(const Shape& shape, uint32_t sum, uint32_t wave_size) {
 Workload MakeMatrixJob(const Shape& shape, uint32_t wave_size, uint32_t shrink) {
   // Some instructions work on several matrices at once.
   const uint32_t held = shape.widths[0] * wave_size / (shape.sum_type == "f64" ? 2 : 1);
+  const uint32_t iterations = shape.sum_type == "bf16" ? kIterationsOfBf16 : kIterations;
   const uint64_t per_group = uint64_t{std::max(held, shape.elements)} * shape.depth * kChains *
-                             kIterations * (kBlock / wave_size);
+                             iterations * (kBlock / wave_size);
   const uint32_t groups = std::clamp<uint64_t>(kMultiplyAdds / per_group, 8, 32) / shrink;
-  const uint64_t pair =
-      PairOf(shape, kIterations * shape.depth / (shape.sparse ? 2 : 1), wave_size);
+  const uint64_t pair = PairOf(shape, iterations * shape.depth / (shape.sparse ? 2 : 1), wave_size);
   return {.body = Body(shape),
           .groups = groups,
-          .count = kIterations,
+          .count = iterations,
           .expected = Tabulate(groups * kBlock * kChains * shape.widths[0],
                                [&](uint32_t i) { return pair >> i % 2 * 32; }),
           .operations = 2 * per_group * groups};

@@ -27,7 +27,8 @@ class Ours {
         options_{.groups = {workload.groups},
                  .block = {kBlock},
                  .threads = method.threads,
-                 .tier = method.tier},
+                 .tier = method.tier,
+                 .matrix = method.matrix},
         module_(Device(code.info().target), code),
         output_(workload.expected.size()) {}
 

@@ -11,6 +11,7 @@ namespace wavejit::cli::bench {
 
 struct Method {
   wavejit_tier tier = WAVEJIT_TIER_REGIONS;
+  wavejit_matrix matrix = WAVEJIT_MATRIX_EXACT;
   uint32_t threads = 1;
   uint32_t rounds = 0;
   std::string peer;  // A library with remu's ABI, or "".
