@@ -128,8 +128,9 @@ typedef struct wavejit_kernel_info {
   uint32_t scratch_bytes;  // For each lane.
   uint32_t kernarg_bytes;
   uint32_t max_block_size;
-  uint32_t required_block[3];  // Zeros if any shape will do.
-  const char* obstacle;        // Why every launch will be refused, or "".
+  uint32_t required_block[3];    // Zeros if any shape will do.
+  const char* obstacle;          // Why every launch will be refused, or "".
+  uint32_t required_cluster[3];  // In workgroups; zeros if the metadata gives none.
 } wavejit_kernel_info;
 
 typedef struct wavejit_global_info {
@@ -420,6 +421,9 @@ typedef struct wavejit_launch_options {
   // An overrun can then reach a neighbour.
   uint64_t at_host_addresses;
   uint64_t matrix;  // A wavejit_matrix.
+  // Workgroups in each cluster, on gfx1250. Zeros mean what the kernel's metadata says, or else
+  // none.
+  uint64_t cluster[3];
 } wavejit_launch_options;
 
 typedef struct wavejit_launch_result {

@@ -327,6 +327,7 @@ struct LaunchOptions {
   std::vector<wavejit_argument> more_memory = {};
   bool at_host_addresses = false;
   wavejit_matrix matrix = WAVEJIT_MATRIX_EXACT;
+  Extent cluster = {0, 0, 0};
 
   // It refers to this object.
   wavejit_launch_options ToC() const {
@@ -350,7 +351,8 @@ struct LaunchOptions {
             .more_memory = more_memory.data(),
             .more_memory_count = more_memory.size(),
             .at_host_addresses = at_host_addresses ? 1U : 0U,
-            .matrix = matrix};
+            .matrix = matrix,
+            .cluster = {cluster.x, cluster.y, cluster.z}};
   }
 };
 

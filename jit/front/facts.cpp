@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jit/front/effects.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace wavejit::jit {
 
@@ -23,7 +24,8 @@ Facts FindFacts(Decoder& decoder, std::span<const uint8_t> code, uint64_t pc, ui
           .steers = !effects.exits.empty() || effects.mode != mode || effects.unsupported,
           .ends_block = !effects.exits.empty(),
           .branch_distance = exit.why == Stop::kContinue ? exit.distance : std::nullopt,
-          .waits_at_barrier = exit.why == Stop::kBarrier,
+          .waits_at_barrier = exit.why == Stop::kBarrier ||
+                              llvm::is_contained(effects.scalar_writes, kRequestRegister),
           .stores = effects.stores,
           .swaps = effects.swaps,
           .unit = definition.decl->unit,

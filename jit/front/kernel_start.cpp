@@ -37,6 +37,7 @@ ir::Node* FirstScalar(ir::Builder& builder, const KernelStart& start, unsigned n
   };
   if (llvm::is_contained(start.group_sgprs, number))
     return builder.Leaf(ir::Op::kGroupWord, ir::kU32, number);
+  if (number == kBarriersRegister) return builder.U32(start.barriers);
   if (starts_pointer(number)) return builder.Low(pointer(number));
   if (starts_pointer(number - 1)) return builder.High(pointer(number - 1));
   if (number < KernelStart::kFixedScalars && (start.fixed_sgprs >> number & 1) != 0)

@@ -29,7 +29,9 @@ struct KernelStart {
   uint32_t is_whole = 1;    // Whether no workgroup is smaller than that.
   uint32_t dimensions = 3;  // How many ids are packed into v0.
   uint32_t lds_bytes = 0;   // At least.
-  std::array<uint32_t, 3> group_sgprs = {kNone, kNone, kNone};  // They hold the workgroup's ids.
+  uint32_t barriers = 0;    // The value of kBarriersRegister.
+  // They hold the ids of the workgroup and its cluster.
+  std::array<uint32_t, 6> group_sgprs = {kNone, kNone, kNone, kNone, kNone, kNone};
   std::array<WaveIndex, 2> wave_indices;
   uint32_t first_wave_sgpr = kNone;  // Gets bit 31 in the first wave.
   // A bit for each SGPR that starts a pointer to the arguments, the packet or the queue.

@@ -11,7 +11,7 @@ constexpr unsigned kFirstVector = kScalarRegisters;
 
 // The scheduler and other waves use these, so they are never kept as values.
 bool IsShared(unsigned place) {
-  return place == kBarrierArrivalsRegister || (place >= kInterruptRegister && place < kFirstVector);
+  return place == kBarrierArrivalsRegister || (place >= kRequestRegister && place < kFirstVector);
 }
 
 }  // namespace

@@ -283,8 +283,10 @@ class PieceFunction : public WaveState {
       SwitchTo(ir_.getInt32(0));
     }
     if (layout_.has_barriers || layout_.reads_ended_waves) {
-      ir_.CreateAlignedStore(ir_.getIntN(8 * sizeof(GroupRegisters), 0),
-                             Pointer(offsetof(Wave, group_registers)), llvm::Align(4));
+      // A workgroup with named barriers is never followed by another here.
+      ir_.CreateAlignedStore(
+          ir_.getIntN(32 * (kFirstNamedBarrierRegister - kFirstGroupRegister), 0),
+          Pointer(offsetof(Wave, group_registers)), llvm::Align(4));
     }
     if (layout_.reaches_lds) {
       When(

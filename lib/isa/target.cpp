@@ -23,9 +23,11 @@ Features ReadFeatures(const llvm::json::Object& row) {
   static const auto& members = *new std::map<std::string, bool Features::*>{
       {"agprs", &Features::agprs},
       {"architected_scratch", &Features::architected_scratch},
+      {"clusters", &Features::clusters},
       {"group_ids_in_ttmp", &Features::group_ids_in_ttmp},
       {"ieee_mode", &Features::ieee_mode},
       {"memory_scopes", &Features::memory_scopes},
+      {"named_barriers", &Features::named_barriers},
       {"preload_prologue", &Features::preload_prologue},
       {"sdwa", &Features::sdwa},
       {"shared_dual_sources", &Features::shared_dual_sources},

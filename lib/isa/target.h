@@ -15,9 +15,11 @@ inline constexpr unsigned kFirstAgpr = 256;
 struct Features {
   bool agprs = false;                // Accumulation registers.
   bool architected_scratch = false;  // Hardware finds a wave's scratch, with no offset in an SGPR.
+  bool clusters = false;             // Of workgroups.
   bool group_ids_in_ttmp = false;
-  bool ieee_mode = false;         // MODE has the bits IEEE and DX10_CLAMP.
-  bool memory_scopes = false;     // Accesses name a scope, in place of GLC and SLC.
+  bool ieee_mode = false;      // MODE has the bits IEEE and DX10_CLAMP.
+  bool memory_scopes = false;  // Accesses name a scope, in place of GLC and SLC.
+  bool named_barriers = false;
   bool preload_prologue = false;  // Code with preloaded arguments starts with some to skip.
   bool sdwa = false;
   bool shared_dual_sources = false;  // See dual_sources.h.

@@ -77,13 +77,15 @@ absl::Status AddKernels(const LinkResult& link, CodeObject& code) {
 }
 
 // What docs/loading.md promises to code with no descriptor.
-KernelDescriptor BareDescriptor(bool wave32) {
+KernelDescriptor BareDescriptor(const Target& target, bool wave32) {
   KernelDescriptor descriptor;
   descriptor.rsrc1 = hsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT |
                      hsa::COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32 |
                      hsa::COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64 |
                      hsa::COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP |
                      hsa::COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE;
+  if (target.features.named_barriers)
+    descriptor.rsrc3 = 4 << hsa::COMPUTE_PGM_RSRC3_GFX125_NAMED_BAR_CNT_SHIFT;
   descriptor.rsrc2 =
       (2 << hsa::COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT_SHIFT) |
       hsa::COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X |
@@ -107,7 +109,7 @@ void AddBareKernel(uint32_t lds_bytes, bool wave64, CodeObject& code) {
   const bool named = symbol != code.symbols.end();
   Kernel kernel{.name = named ? symbol->name : "kernel",
                 .descriptor_offset = named ? symbol->offset : text->offset,
-                .descriptor = BareDescriptor(!wave64 && code.target->wave_size == 32)};
+                .descriptor = BareDescriptor(*code.target, !wave64 && code.target->wave_size == 32)};
   kernel.descriptor.group_segment_size = lds_bytes;
   code.kernels.push_back(std::move(kernel));
 }

@@ -98,7 +98,8 @@ struct Kernel {
   std::vector<KernelArgument> hidden_arguments;
   uint32_t max_workgroup_size = kMaxWorkgroupSize;
   std::optional<std::array<uint32_t, 3>> required_workgroup_size;
-  uint32_t sgpr_count = 0;  // 0 without metadata.
+  std::optional<std::array<uint32_t, 3>> required_cluster_size;  // In workgroups.
+  uint32_t sgpr_count = 0;                                       // 0 without metadata.
   uint32_t vgpr_count = 0;
 
   uint64_t entry_offset() const {

@@ -66,6 +66,13 @@ uint32_t Count(const json::Value* value, uint32_t otherwise = 0) {
   return count <= UINT32_MAX ? static_cast<uint32_t>(count) : otherwise;
 }
 
+// All zeros means that no size is required.
+std::optional<std::array<uint32_t, 3>> RequiredSize(const json::Object& map, llvm::StringRef key) {
+  const json::Array* size = map.getArray(key);
+  if (size == nullptr || size->size() != 3 || Count(size->data()) == 0) return std::nullopt;
+  return std::array<uint32_t, 3>{Count(size->data()), Count(&(*size)[1]), Count(&(*size)[2])};
+}
+
 // AMDGPUUsage, "Code Object V5 Metadata".
 void ReadHiddenValue(llvm::StringRef name, KernelArgument& argument) {
   if (name.ends_with("_y")) argument.dimension = 1;
@@ -131,16 +138,8 @@ absl::StatusOr<KernelMetadata> ReadKernel(const json::Value& value) {
   if (const uint32_t most = Count(map->get(".max_flat_workgroup_size")); most > 0) {
     kernel.max_workgroup_size = std::min(most, kMaxWorkgroupSize);
   }
-  // All zeros means that no size is required.
-  if (const json::Array* size = map->getArray(".reqd_workgroup_size");
-      size != nullptr && size->size() == 3 && Count(size->data()) > 0) {
-    kernel.required_workgroup_size = {Count(size->data()), Count(&(*size)[1]), Count(&(*size)[2])};
-  }
-  if (const json::Array* size = map->getArray(".cluster_dims")) {
-    if (llvm::any_of(*size, [](const json::Value& n) { return Count(&n) > 1; })) {
-      kernel.obstacle = "wavejit does not run clusters of workgroups";
-    }
-  }
+  kernel.required_workgroup_size = RequiredSize(*map, ".reqd_workgroup_size");
+  kernel.required_cluster_size = RequiredSize(*map, ".cluster_dims");
   kernel.role = llvm::StringSwitch<KernelRole>(Text(*map, ".kind"))
                     .Case("init", KernelRole::kConstructors)
                     .Case("fini", KernelRole::kDestructors)

@@ -19,12 +19,21 @@ inline constexpr unsigned kBarrierArrivalsRegister = 129;
 inline constexpr unsigned kWaveIndexRegister = 130;
 inline constexpr unsigned kWavesInGroupRegister = 131;
 inline constexpr unsigned kDeclaredVectorsRegister = 132;
+// How often the wave has signalled or left a counting barrier.
+inline constexpr unsigned kSignalsRegister = 135;
+// How many named barriers the workgroup has, and in bit 8 whether it is in a cluster.
+inline constexpr unsigned kBarriersRegister = 136;
 inline constexpr unsigned kBareRegister = 138;
-inline constexpr unsigned kInterruptRegister = 139;
+// What a wave that yields asks of the scheduler.
+inline constexpr unsigned kRequestRegister = 139;
 // The waves of a workgroup share the last few, which are in Wave::group_registers.
 inline constexpr unsigned kFirstGroupRegister = 140;
 inline constexpr unsigned kEndedWavesRegister = kFirstGroupRegister;
-inline constexpr unsigned kScalarRegisters = 144;
+// The counting barriers: the cluster's, and then the named ones.
+inline constexpr unsigned kClusterBarrierRegister = 143;
+inline constexpr unsigned kFirstNamedBarrierRegister = 144;
+inline constexpr unsigned kMaxNamedBarriers = 16;
+inline constexpr unsigned kScalarRegisters = kFirstNamedBarrierRegister + kMaxNamedBarriers;
 using GroupRegisters = std::array<uint32_t, kScalarRegisters - kFirstGroupRegister>;
 
 // The widest operand may start at the last vector register.

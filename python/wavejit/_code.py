@@ -44,6 +44,7 @@ class KernelInfo:
     max_block_size: int
     required_block: tuple[int, int, int] | None
     obstacle: str = ""  # Why every launch will be refused, if it will.
+    required_cluster: tuple[int, int, int] | None = None  # In workgroups.
 
 
 def read_kernel_info(raw: Any) -> KernelInfo:
@@ -71,6 +72,7 @@ def read_kernel_info(raw: Any) -> KernelInfo:
         max_block_size=raw.max_block_size,
         required_block=tuple(raw.required_block) if any(raw.required_block) else None,
         obstacle=decode(raw.obstacle),
+        required_cluster=tuple(raw.required_cluster) if any(raw.required_cluster) else None,
     )
 
 

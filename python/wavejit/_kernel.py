@@ -26,7 +26,7 @@ Matrix = Literal["exact", "fast"]
 
 _TIERS = {"auto": 0, 1: 1, 2: 2, "1": 1, "2": 2}
 _MATRICES = ("exact", "fast")
-_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQPPPPNQQ")  # wavejit_launch_options
+_OPTIONS = struct.Struct("N3I3IIIiIQPPPPQPPPPNQQ3Q")  # wavejit_launch_options
 _ResultWords = ctypes.c_uint64 * 3  # wavejit_launch_result
 RESULT = struct.Struct("Qd")  # The same, after its size.
 _launch = library.wavejit_launch
@@ -53,6 +53,7 @@ def _options(
     groups: Shape,
     block: Shape,
     lds: int,
+    cluster: Shape | None,
     threads: int | None = None,
     tier: Tier = "auto",
     max_instructions: int | None = None,
@@ -96,6 +97,7 @@ def _options(
         0 if watch is None else watch.print_context,
         *surroundings,
         _MATRICES.index(matrix),
+        *((0, 0, 0) if cluster is None else sizes_of(cluster, "cluster")[1:]),
     )
 
 
@@ -105,7 +107,7 @@ class Plan:
     def __init__(self, shape: tuple[Any, ...], surroundings: Surroundings = _PLAIN) -> None:
         self.shape = shape
         *first, control, timeout, checker, print_text, matrix = shape
-        groups, block, lds, threads, tier, limit = first
+        groups, block, lds, cluster, threads, tier, limit = first
         self.control, self.timeout = control, timeout
         if print_text is not None and not callable(print_text):
             raise ArgumentError(f"print must be a function, not {describe(print_text)}")
@@ -116,6 +118,7 @@ class Plan:
             groups,
             block,
             lds,
+            cluster,
             threads,
             tier,
             limit,
@@ -166,6 +169,7 @@ class Kernel:
         groups: Shape = 1,
         block: Shape,
         lds: int = 0,
+        cluster: Shape | None = None,
         threads: int | None = None,
         tier: Tier = "auto",
         max_instructions: int | None = None,
@@ -177,16 +181,18 @@ class Kernel:
     ) -> LaunchResult:
         """Runs `groups` workgroups of `block` work-items each, and returns when they have ended.
 
-        Arrays are used in place. `lds` is the bytes of dynamic LDS, and `threads` defaults to one
-        for each core. Passing `max_instructions`, over all waves, is a `Fault`; running for
-        more than `timeout` seconds raises `Cancelled`. `print` gets the text of the kernel's
-        printf, in place of standard output.
+        Arrays are used in place. `lds` is the bytes of dynamic LDS. `cluster` counts the workgroups
+        in each cluster, if the kernel's metadata does not. `threads` defaults to one for each core.
+        Passing `max_instructions`, over all waves, is a `Fault`; running for more than `timeout`
+        seconds raises `Cancelled`. `print` gets the text of the kernel's printf, in place of
+        standard output.
         """
         __tracebackhide__ = True  # pytest then shows the caller's line as the failure.
         shape = (
             groups,
             block,
             lds,
+            cluster,
             threads,
             tier,
             max_instructions,
@@ -230,6 +236,7 @@ class Kernel:
         groups: Shape = 1,
         block: Shape,
         lds: int = 0,
+        cluster: Shape | None = None,
         matrix: Matrix = "exact",
     ) -> Wave:
         """The first wave of this launch, alone and stopped at its first instruction."""
@@ -238,7 +245,7 @@ class Kernel:
             "wave",
             library.wavejit_wave_create,
             self._handle.pointer,
-            _options(groups, block, lds, matrix=matrix),
+            _options(groups, block, lds, cluster, matrix=matrix),
             self._signature.bind(arguments, keep),
             ctypes.c_size_t(len(arguments)),
             turns=self._turns,

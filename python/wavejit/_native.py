@@ -95,6 +95,7 @@ KernelInfo = _struct(
     max_block_size=c_uint32,
     required_block=c_uint32 * 3,
     obstacle=c_char_p,
+    required_cluster=c_uint32 * 3,
 )
 GlobalInfo = _struct("wavejit_global_info", name=c_char_p, size=c_uint64)
 CodeInfo = _struct(

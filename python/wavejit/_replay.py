@@ -56,9 +56,8 @@ class Replay:
         matrix: Matrix = "exact",
     ) -> LaunchResult:
         """Restores the memory and runs the kernel. The options are those of `Kernel.launch`."""
-        plan = Plan(
-            (1, 1, 0, threads, tier, max_instructions, control, timeout, checker, print, matrix)
-        )
+        options = threads, tier, max_instructions, control, timeout, checker, print, matrix
+        plan = Plan((1, 1, 0, None, *options))
         call = library.wavejit_replay_run, self._handle.pointer, plan.options, plan.result
         if status := self._turns.run(plan.watch, *call):
             raise explained(_native.last_error(status), timeout, control)

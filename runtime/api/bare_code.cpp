@@ -57,6 +57,7 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   EntryState& state = dispatch.state;
   state.wave_size = launch.wave_size == 0 ? target->wave_size : launch.wave_size;
   state.bare = true;
+  if (target->features.named_barriers) state.named_barriers = kMaxNamedBarriers;
   state.vector_registers = target->vector_registers;
   state.mode = kDefaultMode & ~kKeepF32Denormals;
   if (!target->features.ieee_mode) state.mode &= ~kIeeeAndDx10Clamp;

@@ -100,6 +100,7 @@ void DescribedCode::Describe(const Kernel& kernel) {
                     argument.offset, argument.size, argument.element.c_str(), argument.lanes});
   }
   const auto block = kernel.required_workgroup_size.value_or(std::array<uint32_t, 3>{});
+  const auto cluster = kernel.required_cluster_size.value_or(std::array<uint32_t, 3>{});
   kernels_.Add({.name = kernel.name.c_str(),
                 .parameter_count = parameters.size(),
                 .parameters = parameters.data(),
@@ -112,7 +113,8 @@ void DescribedCode::Describe(const Kernel& kernel) {
                 .kernarg_bytes = kernel.descriptor.kernarg_size,
                 .max_block_size = kernel.max_workgroup_size,
                 .required_block = {block[0], block[1], block[2]},
-                .obstacle = kernel.obstacle.c_str()});
+                .obstacle = kernel.obstacle.c_str(),
+                .required_cluster = {cluster[0], cluster[1], cluster[2]}});
 }
 
 }  // namespace wavejit

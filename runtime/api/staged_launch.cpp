@@ -56,6 +56,13 @@ std::optional<Kernel> WithLocalAddresses(const Kernel& kernel,
   return changed;
 }
 
+std::optional<std::array<uint32_t, 3>> GivenCluster(const wavejit_launch_options& options) {
+  if (std::ranges::max(options.cluster) == 0) return std::nullopt;
+  std::array<uint32_t, 3> cluster = {};
+  for (size_t i = 0; i < 3; ++i) cluster[i] = std::min<uint64_t>(options.cluster[i], UINT32_MAX);
+  return cluster;
+}
+
 }  // namespace
 
 absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
@@ -86,7 +93,8 @@ absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
   LaunchShape shape = {.groups = std::to_array(options.groups),
                        .block = std::to_array(options.block),
                        .dynamic_lds_bytes = options.lds_bytes,
-                       .dimensions = options.dimensions};
+                       .dimensions = options.dimensions,
+                       .cluster = GivenCluster(options)};
   WAVEJIT_RETURN_IF_ERROR(OfferPrinting(shape));
   const std::optional<Kernel> changed = WithLocalAddresses(kernel, {arguments, argument_count});
   WAVEJIT_RETURN_IF_ERROR(range_.Reserve(kMaxLaunchMemoryBytes));

@@ -23,12 +23,13 @@ struct OwnedStages : wavejit_stages {
   InfoArray<wavejit_stage> rows;
 };
 
-// One workgroup, whose arguments are zeros.
+// One workgroup or cluster, whose arguments are zeros.
 absl::StatusOr<Dispatch> DispatchToExplain(const Target& target, const Kernel& kernel,
                                            const uint32_t* block) {
   if (!kernel.obstacle.empty()) return absl::InvalidArgumentError(kernel.obstacle);
   LaunchShape shape = {.block = kernel.required_workgroup_size.value_or(std::array{
                            std::min(kernel.max_workgroup_size, kUsualWorkgroupSize), 1U, 1U})};
+  shape.groups = kernel.required_cluster_size.value_or(shape.groups);
   if (block != nullptr) std::copy_n(block, shape.block.size(), shape.block.begin());
   const std::vector<uint8_t> zeros(kMaxKernargBytes);
   std::vector<ArgumentBytes> arguments;

@@ -303,11 +303,37 @@ void Races::Release(uint32_t segment) {
   groups_[wave.group].released = std::max(groups_[wave.group].released, segments_[segment].waits);
 }
 
+void Races::NoteSignals(const Step& step, Resident& resident) {
+  Resident::Member& member = resident.members[step.index];
+  const uint32_t signals = step.wave->sgprs[kSignalsRegister];
+  if (std::exchange(member.signals, signals) == signals) return;
+  segments_.push_back(
+      {resident.first_wave + step.index, step.wave->sgprs[kBarrierArrivalsRegister], member.waits});
+  Release(segments_.size() - 1);
+  member.segment = 0;
+  for (unsigned i = 0; i < kMaxNamedBarriers; ++i) {
+    const auto barrier =
+        CountingBarrier::In(*step.group->registers, kFirstNamedBarrierRegister + i);
+    std::vector<uint32_t>& known = resident.completions[i];
+    const auto added = static_cast<uint16_t>(barrier.completions - known.size());
+    known.insert(known.end(), added, segments_.size() - 1);
+  }
+}
+
+// A producer may be many completions ahead of the one that was awaited.
+uint32_t Races::AcquiredBy(Request wait, const Resident& resident) const {
+  if (wait.barrier() == kClusterBarrierRegister) return segments_.size() - 1;
+  const std::vector<uint32_t>& known =
+      resident.completions[wait.barrier() - kFirstNamedBarrierRegister];
+  return known.rbegin()[static_cast<uint16_t>(known.size() - wait.completions())];
+}
+
 void Races::BeginGroup(const Group& group, uint32_t lds_bytes, Resident& resident) {
   resident.first_wave = waves_.size();
   resident.first_segment = segments_.size();
   resident.acquired = resident.lds_written = 0;
   resident.pending_reads.clear();
+  resident.completions = {};
   ++resident_groups_;
   resident.members.assign(group.members.size(), {});
   resident.lds.resize(lds_bytes / 4 / kPageDwords + 1);
@@ -317,6 +343,8 @@ void Races::BeginGroup(const Group& group, uint32_t lds_bytes, Resident& residen
 
 void Races::BeginTurn(const Step& step, Resident& resident) {
   Resident::Member& member = resident.members[step.index];
+  if (const Request wait = step.group->members[step.index].awaited; wait.is_wait())
+    member.acquired = std::max(member.acquired, AcquiredBy(wait, resident));
   const uint32_t waits = step.group->members[step.index].waits;
   if (std::exchange(member.waits, waits) == waits) return;
   member.segment = 0;
@@ -324,6 +352,7 @@ void Races::BeginTurn(const Step& step, Resident& resident) {
 }
 
 void Races::EndTurn(const Step& step, Resident& resident) {
+  NoteSignals(step, resident);
   resident.acquired = std::max(resident.acquired, resident.members[step.index].acquired);
 }
 
@@ -342,6 +371,7 @@ void Races::RecordPendingReads(const Step& step, Resident& resident) {
 }
 
 void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool acquires) {
+  NoteSignals(step, resident);
   Resident::Member& member = resident.members[step.index];
   const uint32_t arrivals = step.wave->sgprs[kBarrierArrivalsRegister];
   const uint32_t wave = resident.first_wave + step.index;

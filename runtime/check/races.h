@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <vector>
@@ -18,6 +19,7 @@ class Races {
       uint32_t segment = 0;  // The open one, if any.
       uint32_t acquired = 0;
       uint32_t waits = 0;
+      uint32_t signals = 0;  // To counting barriers.
     };
 
     // A read of LDS that follows every write so far. It matters only if one comes before a barrier.
@@ -38,6 +40,8 @@ class Races {
     std::vector<Member> members;
     uint32_t lds_written = 0;  // The most arrivals at any write to LDS, plus one.
     std::vector<PendingRead> pending_reads;
+    // For each named barrier, the last segment at each of its completions.
+    std::array<std::vector<uint32_t>, kMaxNamedBarriers> completions;
     std::vector<Page> lds;  // Earlier workgroups leave their accesses in it.
   };
 
@@ -71,6 +75,9 @@ class Races {
   class Pass;
   void RecordPendingReads(const Step& step, Resident& resident);
   void Release(uint32_t segment);
+  // A signal to a counting barrier is a release, and the end of a wait for one an acquire.
+  void NoteSignals(const Step& step, Resident& resident);
+  uint32_t AcquiredBy(Request wait, const Resident& resident) const;
 
   Findings& findings_;
   std::deque<Instruction>& instructions_;

@@ -145,12 +145,14 @@ void Trace::AddSlice(const std::string& name, uint64_t track, double start,
 
 void Trace::EndTurn(const Step& step, Stop stop) {
   if (!is_timeline_ || !wants_wave_) return;
+  const bool is_barrier =
+      stop == Stop::kBarrier || Request{step.wave->sgprs[kRequestRegister]}.is_wait();
   AddSlice("workgroup " + absl::StrJoin(step.group->id, ","), step.index + 1, turn_start_,
            absl::StrFormat(R"("instructions":%d,"until":"%s")", turn_fuel_ - step.wave->fuel,
-                           stop == Stop::kEnd       ? "end"
-                           : stop == Stop::kBarrier ? "barrier"
-                           : stop < Stop::kEnd      ? "yield"
-                                                    : "fault"));
+                           stop == Stop::kEnd  ? "end"
+                           : is_barrier        ? "barrier"
+                           : stop < Stop::kEnd ? "yield"
+                                               : "fault"));
 }
 
 void Trace::Flush() {

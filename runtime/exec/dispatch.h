@@ -14,11 +14,13 @@
 namespace wavejit {
 
 inline constexpr uint32_t kMaxScratchBytes = 256 << 10;  // For each lane.
+inline constexpr uint32_t kMaxClusterGroups = 16;
 
 // The registers that a wave finds at its first instruction. The rest are zero. Scalar registers
 // are numbered as operands are, so ttmp0 is 108.
 struct EntryState {
-  // Adds (workgroup id << shift) to a scalar register.
+  // Adds (an id << shift) to a scalar register. Dimensions 0 to 2 are those of the cluster in the
+  // grid, and 3 to 5 those of the workgroup in the cluster. A workgroup in none counts as one.
   struct GroupId {
     uint8_t dimension;
     uint8_t sgpr;
@@ -44,7 +46,8 @@ struct EntryState {
   std::vector<WaveIndex> wave_indices;
   std::optional<uint8_t> first_wave_sgpr;  // Gets bit 31 in the first wave of a workgroup.
   unsigned work_item_dimensions = 3;       // How many ids are packed into v0.
-  bool bare = false;                       // Whether the code has no descriptor.
+  unsigned named_barriers = 0;
+  bool bare = false;  // Whether the code has no descriptor.
   // A bit for each SGPR that starts a pointer to the arguments, the packet or the queue.
   uint32_t constant_pointers = 0;
   uint64_t fixed_sgprs = 0;  // A bit for each that is the same in every launch of the kernel.
@@ -58,15 +61,19 @@ struct Dispatch {
     if (grid[1] > block[1]) return 1;
     return 2;
   }
+  uint32_t cluster_groups() const { return cluster[0] * cluster[1] * cluster[2]; }
+  // The value of kBarriersRegister.
+  uint32_t barriers() const { return state.named_barriers | (cluster_groups() > 1 ? 1U << 8 : 0); }
 
   std::string kernel;  // Its name, for faults.
   uint64_t entry = 0;
   EntryState state;
   std::array<uint64_t, 3> grid = {1, 1, 1};  // In work-items; the last workgroups may be partial.
   std::array<uint32_t, 3> block = {1, 1, 1};
-  uint32_t lds_bytes = 0;         // As declared. The workgroup gets whole granules.
-  uint32_t static_lds_bytes = 0;  // Of those, what every launch of the kernel has.
-  uint32_t scratch_bytes = 0;     // For each lane.
+  std::array<uint32_t, 3> cluster = {1, 1, 1};  // In workgroups. It divides the grid.
+  uint32_t lds_bytes = 0;                       // As declared. The workgroup gets whole granules.
+  uint32_t static_lds_bytes = 0;                // Of those, what every launch of the kernel has.
+  uint32_t scratch_bytes = 0;                   // For each lane.
 };
 
 }  // namespace wavejit

@@ -124,7 +124,7 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
   if (workers_ == nullptr) workers_ = std::make_unique<Workers>(memory_);
 
   Job job(program, dispatch, options);
-  job.threads = std::clamp<uint64_t>(job.total_groups, 1,
+  job.threads = std::clamp<uint64_t>(job.total_groups / dispatch.cluster_groups(), 1,
                                      options.threads == 0 ? workers_->cores : options.threads);
   if (options.observer != nullptr) job.threads = 1;
   WAVEJIT_RETURN_IF_ERROR(workers_->Hire(job.threads));

@@ -10,6 +10,7 @@
 #include "lib/machine/address_space.h"
 #include "lib/support/status_macros.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace wavejit {
 namespace {
@@ -20,6 +21,8 @@ static_assert(sizeof(DispatchPacket) == 64);
 
 // Firmware that preloads arguments skips the prologue that would load them.
 constexpr uint64_t kPreloadPrologueBytes = 256;
+
+constexpr std::array<uint32_t, 3> kNoCluster = {1, 1, 1};
 
 // The layout of PreparedLaunch::memory. Of amd_queue_t, kernels read only the apertures.
 constexpr uint32_t kQueueOffset = 256;
@@ -50,6 +53,26 @@ absl::Status CheckWorkgroup(const std::array<T, 3>& block, uint32_t most) {
   if (std::ranges::max(block) > most || uint64_t{block[0]} * block[1] * block[2] > most) {
     return Refuse("a workgroup of ", Extent(block), " is larger than the limit of ", most,
                   " work-items");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckCluster(const Target& target, const Dispatch& dispatch) {
+  const std::array<uint32_t, 3>& cluster = dispatch.cluster;
+  if (cluster == kNoCluster) return absl::OkStatus();
+  if (!target.features.clusters) return Refuse(target.name, " has no clusters of workgroups");
+  if (std::ranges::min(cluster) == 0) return Refuse("a cluster of ", Extent(cluster), " is empty");
+  if (std::ranges::max(cluster) > kMaxClusterGroups ||
+      dispatch.cluster_groups() > kMaxClusterGroups) {
+    return Refuse("a cluster of ", Extent(cluster), " is larger than ", target.name, "'s limit of ",
+                  kMaxClusterGroups, " workgroups");
+  }
+  std::array<uint64_t, 3> groups = {};
+  for (size_t i = 0; i < 3; ++i) groups[i] = llvm::divideCeil(dispatch.grid[i], dispatch.block[i]);
+  for (size_t i = 0; i < 3; ++i) {
+    if (groups[i] % cluster[i] == 0) continue;
+    return Refuse("a cluster of ", Extent(cluster), " does not divide the grid of ", Extent(groups),
+                  " workgroups");
   }
   return absl::OkStatus();
 }
@@ -143,6 +166,17 @@ absl::Status SetUserSgprs(const Target& target, const KernelDescriptor& descript
   return absl::OkStatus();
 }
 
+// ttmp6 has four bits for each of the workgroup's ids in its cluster, and then for their limits.
+void PlaceInCluster(Dispatch& dispatch) {
+  constexpr uint8_t kTtmp6 = kTtmp0 + 6;
+  EntryState& state = dispatch.state;
+  state.sgprs[kTtmp6] = (dispatch.cluster_groups() - 1) << 24;
+  for (unsigned i = 0; i < 3; ++i) {
+    state.group_ids.push_back({static_cast<uint8_t>(3 + i), kTtmp6, static_cast<uint8_t>(4 * i)});
+    state.sgprs[kTtmp6] |= (dispatch.cluster[i] - 1) << (12 + 4 * i);
+  }
+}
+
 absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descriptor,
                             Dispatch& dispatch) {
   EntryState& state = dispatch.state;
@@ -154,12 +188,15 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
   std::fill(state.sgprs.begin() + next, state.sgprs.end(), 0);
 
   const bool in_ttmp = target.features.group_ids_in_ttmp;
+  const bool is_clustered = dispatch.cluster != kNoCluster;
   state.group_ids.reserve(3);
   for (uint8_t dimension = 0; dimension < 3; ++dimension) {
     if (!descriptor.enables_group_id(dimension) && !(in_ttmp && dimension == 0)) continue;
     if (in_ttmp && dimension > 0 &&
-        dispatch.grid[dimension] > (uint64_t{dispatch.block[dimension]} << 16)) {
-      return Refuse(target.name, " has at most 65536 workgroups in y and in z");
+        dispatch.grid[dimension] >
+            (uint64_t{dispatch.block[dimension]} * dispatch.cluster[dimension] << 16)) {
+      return Refuse(target.name, " has at most 65536 ", is_clustered ? "clusters" : "workgroups",
+                    " in y and in z");
     }
     state.group_ids.push_back(in_ttmp ? kTtmpIds[dimension]
                                       : EntryState::GroupId{dimension, next++});
@@ -169,6 +206,7 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
     // Bit 30 says that ttmp7 holds the ids in y and z.
     state.sgprs[kTtmp0 + 8] = state.group_ids.size() > 1 ? 1U << 30 : 0;
   }
+  if (is_clustered) PlaceInCluster(dispatch);
 
   if ((rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO) != 0) {
     const uint32_t items = dispatch.block[0] * dispatch.block[1] * dispatch.block[2];
@@ -189,6 +227,11 @@ absl::Status CheckShape(const Kernel& kernel, const LaunchShape& shape) {
   if (kernel.required_workgroup_size && *kernel.required_workgroup_size != shape.block) {
     return Refuse("it requires a workgroup of ", Extent(*kernel.required_workgroup_size), ", not ",
                   Extent(shape.block));
+  }
+  if (kernel.required_cluster_size && shape.cluster &&
+      kernel.required_cluster_size != shape.cluster) {
+    return Refuse("it requires a cluster of ", Extent(*kernel.required_cluster_size), ", not ",
+                  Extent(*shape.cluster));
   }
   WAVEJIT_RETURN_IF_ERROR(CheckWorkgroup(shape.block, kernel.max_workgroup_size));
   if (shape.dimensions > 3) return Refuse("a grid has at most 3 dimensions");
@@ -348,9 +391,12 @@ absl::StatusOr<PreparedLaunch> Prepare(const Target& target, const Kernel& kerne
                        HiddenNumber(hidden, kernel, shape, packet, address + kQueueOffset),
                        hidden.size);
   }
-  WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch,
-                           MakeDispatch(target, descriptor, packet,
-                                        {address, address + kQueueOffset, 0, memory.kernarg()}));
+  const DispatchContext context = {
+      .packet_address = address,
+      .queue_address = address + kQueueOffset,
+      .kernarg = memory.kernarg(),
+      .cluster = shape.cluster.value_or(kernel.required_cluster_size.value_or(kNoCluster))};
+  WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch, MakeDispatch(target, descriptor, packet, context));
   dispatch.kernel = kernel.name;
   return PreparedLaunch{std::move(dispatch), memory.Take()};
 }
@@ -375,11 +421,18 @@ absl::StatusOr<Dispatch> MakeDispatch(const Target& target, const KernelDescript
   dispatch.entry = packet.kernel_object + static_cast<uint64_t>(descriptor.entry_offset);
   std::ranges::copy(packet.grid_size, dispatch.grid.begin());
   std::ranges::copy(packet.workgroup_size, dispatch.block.begin());
+  dispatch.cluster = context.cluster;
+  WAVEJIT_RETURN_IF_ERROR(CheckCluster(target, dispatch));
 
   EntryState& state = dispatch.state;
   state.wave_size = descriptor.wave_size();
   state.mode = InitialMode(target, descriptor);
   CountVectorRegisters(target, descriptor, state);
+  if (target.features.named_barriers) {
+    state.named_barriers =
+        std::min(kMaxNamedBarriers,
+                 4 * AMDHSA_BITS_GET(descriptor.rsrc3, COMPUTE_PGM_RSRC3_GFX125_NAMED_BAR_CNT));
+  }
   state.work_item_dimensions = std::min(
       3U, AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) + 1);
   WAVEJIT_RETURN_IF_ERROR(SetUserSgprs(target, descriptor, packet, context, dispatch));

@@ -44,6 +44,7 @@ struct DispatchContext {
   uint64_t dispatch_id = 0;
   std::span<const uint8_t> kernarg;      // The memory at kernarg_address, for preloading.
   std::span<const uint32_t> user_sgprs;  // A PM4 dispatch gives them, and has no packet_address.
+  std::array<uint32_t, 3> cluster = {1, 1, 1};  // In workgroups.
 };
 
 // All that the command processor is told of one launch.
@@ -64,6 +65,7 @@ struct LaunchShape {
   unsigned dimensions = 0;       // For get_work_dim. 0 counts up to the last that is longer than 1.
   uint64_t hostcall_buffer = 0;  // For a kernel that prints.
   uint64_t printf_buffer = 0;
+  std::optional<std::array<uint32_t, 3>> cluster;  // Otherwise the kernel's own, if it has one.
 };
 
 // The bytes of one explicit argument: a value, a buffer's 8-byte GPU address, or for a __local

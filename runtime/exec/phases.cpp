@@ -73,7 +73,7 @@ bool Phases::CanRun(const Group& group) {
          std::ranges::all_of(group.members, [&](const Group::Member& member) {
            return has_ended(member) ||
                   (member.waits == group.arrivals && member.arrivals == group.arrivals &&
-                   !member.spinning && member.wave->entry != 0 &&
+                   !member.spinning && !member.awaited.is_wait() && member.wave->entry != 0 &&
                    member.wave->entries == group.code->entries);
          });
 }

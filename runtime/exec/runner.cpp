@@ -35,6 +35,7 @@ jit::KernelStart StartOf(const Target& target, const Dispatch& dispatch) {
       .block = dispatch.block,
       .dimensions = state.work_item_dimensions,
       .lds_bytes = SureLdsBytes(target, dispatch),
+      .barriers = dispatch.barriers(),
       .first_wave_sgpr = state.first_wave_sgpr.value_or(jit::KernelStart::kNone),
       .constant_pointers = state.constant_pointers,
       .given_sgprs = state.given_sgprs,

@@ -1,6 +1,7 @@
 #include "runtime/exec/scheduler.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "runtime/exec/observer.h"
@@ -27,37 +28,72 @@ constexpr uint64_t kInstructionsPerByte = 4;
 // Neighbouring workgroups touch neighbouring memory, so a thread claims several.
 constexpr uint64_t kMaxClaim = 64;
 
+// In that many rounds with no wave to run, each workgroup of a cluster has had one.
+constexpr unsigned kIdleRoundsOfDeadlock = 2 * kMaxClusterGroups;
+
+template <typename Length>
+GroupId Unflatten(uint64_t number, const std::array<Length, 3>& lengths) {
+  const uint64_t row = number / lengths[0];
+  return {static_cast<uint32_t>(number % lengths[0]), static_cast<uint32_t>(row % lengths[1]),
+          static_cast<uint32_t>(row / lengths[1])};
+}
+
 }  // namespace
 
-bool Scheduler::Admit() {
+// The workgroups of a cluster have consecutive numbers.
+bool Scheduler::Claim() {
   Job& job = *job_;
-  const bool is_next = next_claimed_ != claimed_end_;
-  if (!is_next) {
-    const uint64_t taken =
-        std::min(job.next_group.load(std::memory_order_relaxed), job.total_groups);
-    const uint64_t claim = std::clamp<uint64_t>(
-        (job.total_groups - taken) / (uint64_t{16} * job.threads), 1, kMaxClaim);
-    next_claimed_ = std::min(job.next_group.fetch_add(claim), job.total_groups);
-    claimed_end_ = std::min(next_claimed_ + claim, job.total_groups);
-    if (next_claimed_ == claimed_end_) return false;
-  }
+  const uint64_t taken = std::min(job.next_group.load(std::memory_order_relaxed), job.total_groups);
+  uint64_t claim = std::clamp<uint64_t>((job.total_groups - taken) / (uint64_t{16} * job.threads),
+                                        cluster_groups_, kMaxClaim);
+  claim -= claim % cluster_groups_;
+  next_claimed_ = std::min(job.next_group.fetch_add(claim), job.total_groups);
+  claimed_end_ = std::min(next_claimed_ + claim, job.total_groups);
+  return next_claimed_ != claimed_end_;
+}
+
+Group& Scheduler::AddResident() {
   if (resident_ == groups_.size()) groups_.emplace_back();
   Group& group = groups_[resident_++];
   group.number = next_claimed_++;
-  if (is_next && last_id_[0] + 1 < job.groups[0]) {
-    ++last_id_[0];
-  } else {
-    const uint64_t row = group.number / job.groups[0];
-    last_id_ = {static_cast<uint32_t>(group.number % job.groups[0]),
-                static_cast<uint32_t>(row % job.groups[1]),
-                static_cast<uint32_t>(row / job.groups[1])};
-  }
-  for (size_t i = 0; i < 3; ++i) group.id[i] = last_id_[i];
+  group.cluster = nullptr;
   group.lds.Zeros(waves_.lds_bytes());
   group.members.clear();
   group.arrivals = 0;
   *group.registers = {};
   group.code = nullptr;
+  return group;
+}
+
+void Scheduler::AdmitCluster() {
+  const std::array<uint32_t, 3>& shape = job_->dispatch.cluster;
+  std::array<uint64_t, 3> clusters = job_->groups;
+  for (size_t i = 0; i < 3; ++i) clusters[i] /= shape[i];
+  const GroupId place = Unflatten(next_claimed_ / cluster_groups_, clusters);
+  const auto cluster = std::make_shared<Cluster>();
+  cluster->barrier.members = cluster_groups_;
+  for (unsigned rank = 0; rank < cluster_groups_; ++rank) {
+    Group& group = AddResident();
+    group.cluster = cluster;
+    group.id = Unflatten(rank, shape);
+    for (size_t i = 0; i < 3; ++i) group.id[i] += place[i] * shape[i];
+  }
+}
+
+bool Scheduler::Admit() {
+  const bool is_next = next_claimed_ != claimed_end_;
+  if (!is_next && !Claim()) return false;
+  if (cluster_groups_ > 1) {
+    AdmitCluster();
+    return true;
+  }
+  Group& group = AddResident();
+  if (is_next && last_id_[0] + 1 < job_->groups[0]) {
+    ++last_id_[0];
+  } else {
+    last_id_ = Unflatten(group.number, job_->groups);
+  }
+  for (size_t i = 0; i < 3; ++i) group.id[i] = last_id_[i];
   return true;
 }
 
@@ -121,7 +157,7 @@ void Scheduler::NoteStandingWaves() {
     for (uint32_t i = 0; i < group.members.size(); ++i) {
       const Member& member = group.members[i];
       if (member.arrivals == Member::kEnded) continue;
-      const bool waits = member.waits > arrivals;
+      const bool waits = member.waits > arrivals || member.awaited.IsPending(*group.registers);
       const uint64_t pc = member.wave == nullptr ? job_->dispatch.entry : member.wave->pc;
       job_->standing.push_back({group.id, i, waits ? pc - 4 : pc, waits});
     }
@@ -152,9 +188,13 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
     return Report(group, member, stop, FaultKind::kCancelled, "the launch was cancelled");
   }
   if (stop == Stop::kYield) {
-    const uint32_t message = std::exchange(wave.sgprs[kInterruptRegister], 0);
-    if (message != 0 && job.options.interrupt) {
-      if (const absl::Status answer = job.options.interrupt(message & 0xffffff); !answer.ok())
+    const Request request = {std::exchange(wave.sgprs[kRequestRegister], 0)};
+    if (request.is_wait()) {
+      member.awaited = request;
+      progressed_ = true;
+      stop = Stop::kBarrier;
+    } else if (request.is_interrupt() && job.options.interrupt) {
+      if (const absl::Status answer = job.options.interrupt(request.payload()); !answer.ok())
         return Report(group, member, stop, FaultKind::kUnsupported, std::string(answer.message()));
     }
   }
@@ -169,7 +209,7 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
 
 uint64_t Scheduler::CountAlikeAfter(const Group& group) const {
   const Job& job = *job_;
-  if (group.number + 1 != next_claimed_) return 0;
+  if (group.number + 1 != next_claimed_ || job.dispatch.barriers() != 0) return 0;
   const unsigned axis = job.dispatch.RowAxis();
   const bool ends_short = job.groups[axis] * job.dispatch.block[axis] != job.dispatch.grid[axis];
   const uint64_t after = job.groups[axis] - 1 - group.id[axis];
@@ -193,6 +233,7 @@ bool Scheduler::EndTurn(Group& group, Member& member, Stop stop, int64_t fuel) {
   if (stop == Stop::kBarrier) ++member.waits;
   const bool usual = stop == Stop::kEnd || (stop == Stop::kBarrier && wave.polled == 0);
   member.spinning = false;
+  member.awaited = {};
   if ((!usual || instructions_ >= next_poll_) && !AfterUnusualTurn(group, member, stop))
     return false;
   progressed_ |= stop >= Stop::kBarrier;
@@ -253,14 +294,29 @@ bool Scheduler::RunRound(Group& group) {
   bool ran = Phases::CanRun(group) && CanAffordPhases(group);
   if (ran && !RunPhases(group, index)) return false;
   for (index += ran ? 1 : 0; index < count; ++index) {
-    if (group.members[index].waits > group.arrivals && count != 1)
-      continue;  // A lone wave has no barrier.
+    const Member& member = group.members[index];
+    // A lone wave has no workgroup's barrier.
+    if (member.waits > group.arrivals && count != 1) continue;
+    if (member.awaited.IsPending(*group.registers)) continue;
     ran = true;
     if (!RunTurn(group, index)) return false;
   }
   group.arrivals = std::ranges::min(group.members, {}, &Member::arrivals).arrivals;
-  if (!ran) return ReportDeadlock(group, "every wave waits for it, and not all have signalled it");
+  Cluster* cluster = group.cluster.get();
+  if (cluster != nullptr) cluster->idle_rounds = ran ? 0 : cluster->idle_rounds + 1;
+  if (!ran && (cluster == nullptr || cluster->idle_rounds >= kIdleRoundsOfDeadlock))
+    return ReportDeadlock(group, "every wave waits for it, and not all have signalled it");
   return !job_->stopped.load(std::memory_order_relaxed);
+}
+
+bool Scheduler::RunRoundInCluster(Group& group) {
+  CountingBarrier& barrier = group.cluster->barrier;
+  uint32_t& copy = (*group.registers)[kClusterBarrierRegister - kFirstGroupRegister];
+  copy = std::bit_cast<uint32_t>(barrier);
+  if (!RunRound(group)) return false;
+  barrier = std::bit_cast<CountingBarrier>(copy);
+  if (group.arrivals == Member::kEnded) barrier.Leave();
+  return true;
 }
 
 bool Scheduler::Sweep(StallWatch& watch) {
@@ -268,7 +324,7 @@ bool Scheduler::Sweep(StallWatch& watch) {
   progressed_ = false;
   for (size_t i = 0; i < resident_;) {
     Group& group = groups_[i];
-    if (!RunRound(group)) return false;
+    if (!(cluster_groups_ > 1 ? RunRoundInCluster(group) : RunRound(group))) return false;
     if (group.arrivals != Member::kEnded) {
       ++i;
       continue;
@@ -295,6 +351,7 @@ void Scheduler::Work(Job& job) {
   const DefaultFloatMode float_mode;
   const Target& target = job.program.target();
   job_ = &job;
+  cluster_groups_ = job.dispatch.cluster_groups();
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = waited_ = 0;
   for (Group& group : groups_) group.has_launch_values = false;
   runner_.Use(job.program.translator(job.dispatch.state.Declared()), target, job.dispatch,

@@ -13,8 +13,8 @@ namespace wavejit {
 
 class StallWatch;
 
-// Runs workgroups on one host thread. It takes one at a time, and more only when waves seem to be
-// waiting for others.
+// Runs workgroups on one host thread. It takes one at a time, or one cluster, and more only when
+// waves seem to be waiting for others.
 class Scheduler {
  public:
   explicit Scheduler(const AddressSpace& memory) : port_(memory) {}
@@ -25,6 +25,9 @@ class Scheduler {
  private:
   using Member = Group::Member;
 
+  bool Claim();
+  Group& AddResident();
+  void AdmitCluster();
   bool Admit();
   // The host memory of a resident workgroup.
   size_t GroupFootprint() const;
@@ -35,6 +38,8 @@ class Scheduler {
   bool Sweep(StallWatch& watch);
   // Gives each wave that can go on a turn.
   bool RunRound(Group& group);
+  // The same with the cluster's barrier, which a workgroup that ends then leaves.
+  bool RunRoundInCluster(Group& group);
   void Begin(Group& group);
   // The claimed workgroups that follow a new one in its row and have its shape.
   uint64_t CountAlikeAfter(const Group& group) const;
@@ -62,6 +67,7 @@ class Scheduler {
 
   Job* job_ = nullptr;
 
+  uint32_t cluster_groups_ = 1;
   size_t resident_ = 0;
   uint64_t next_claimed_ = 0;
   uint64_t claimed_end_ = 0;

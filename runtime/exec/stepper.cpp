@@ -1,8 +1,10 @@
 #include "runtime/exec/stepper.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "lib/support/status_macros.h"
+#include "runtime/exec/counting_barrier.h"
 #include "runtime/exec/runner.h"
 
 namespace wavejit {
@@ -30,7 +32,9 @@ struct Stepper::State {
     }
     ended = stop == Stop::kEnd;
     if (ended) return StepResult::kEnded;
-    return stop == Stop::kBarrier ? StepResult::kBarrier : StepResult::kContinue;
+    const Request request = {std::exchange(wave->sgprs[kRequestRegister], 0)};
+    return stop == Stop::kBarrier || request.is_wait() ? StepResult::kBarrier
+                                                       : StepResult::kContinue;
   }
 
   const Target& target;

@@ -30,11 +30,13 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
 
             .reads_lds_whole = target.features.whole_lds_reads};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
+  first_.sgprs[kBarriersRegister] = dispatch.barriers();
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
   first_.sgprs[kDeclaredVectorsRegister] = state.vector_registers;
   const size_t row_bytes = size_t{4} * state.wave_size;
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;
+  is_clustered_ = dispatch.cluster_groups() > 1;
   lanes_ = state.wave_size;
   declared_vectors_ = state.vector_registers + state.accumulation_registers;
   frame_bytes_ = state.Declared().frame_bytes();
@@ -57,13 +59,20 @@ void WavePool::Shape(const GroupId& group) {
   if (!same) ids_->Fill(layout_);
 }
 
+uint32_t WavePool::IdInClusters(const GroupId& group, unsigned dimension) const {
+  const unsigned axis = dimension % 3;
+  const uint32_t length = dispatch_->cluster[axis];
+  return dimension < 3 ? group[axis] / length : group[axis] % length;
+}
+
 unsigned WavePool::Enter(const GroupId& group) {
   Shape(group);
   const EntryState& state = dispatch_->state;
   for (const EntryState::GroupId& id : state.group_ids)
     first_.sgprs[id.sgpr] = state.sgprs[id.sgpr];
   for (const EntryState::GroupId& id : state.group_ids) {
-    first_.sgprs[id.sgpr] += group[id.dimension] << id.shift;
+    first_.sgprs[id.sgpr] +=
+        (is_clustered_ ? IdInClusters(group, id.dimension) : group[id.dimension]) << id.shift;
   }
   return first_.sgprs[kWavesInGroupRegister] =
              ((work_items_ - 1) >> std::countr_zero(state.wave_size)) + 1;
@@ -91,7 +100,7 @@ Wave* WavePool::StartBlank(unsigned index, uint8_t* lds, GroupRegisters* registe
   wave.lds = lds;
   wave.group_registers = registers;
   wave.zeroed_scratch_dwords = wave.polled = wave.entry = wave.frame_bytes = 0;
-  wave.sgprs[kBarrierArrivalsRegister] = wave.sgprs[kInterruptRegister] = 0;
+  wave.sgprs[kBarrierArrivalsRegister] = wave.sgprs[kRequestRegister] = 0;
   wave.sgprs[kWaveIndexRegister] = index;
   return &wave;
 }

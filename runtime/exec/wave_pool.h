@@ -70,11 +70,13 @@ class WavePool {
 
  private:
   void Shape(const GroupId& group);
+  uint32_t IdInClusters(const GroupId& group, unsigned dimension) const;
   Wave& Take();
   void Number(Wave& wave, unsigned index) const;
 
   const Dispatch* dispatch_ = nullptr;
   Wave first_ = {};  // What all waves of the workgroup start with.
+  bool is_clustered_ = false;
   unsigned lanes_ = 0;
   unsigned declared_vectors_ = 0;
   size_t frame_bytes_ = 0;

@@ -133,10 +133,10 @@ cases:
       cluster_load_b128 v[20:23], v0, s[0:1]
     in: {s0-1: 0x200000000, global@0: [1, 2, 3, 4]}
     out: {v1-7: [1, 1, 2, 1, 2, 3, 4], v9-15: [1, 1, 2, 1, 2, 3, 4], v17-23: [1, 1, 2, 1, 2, 3, 4]}
-  - name: a load for other workgroups is unsupported
+  - name: outside a cluster, a load ignores its mask of workgroups
     asm: cluster_load_b32 v1, v0, s[0:1]
-    in: {s0-1: 0x200000000, m0: 3}
-    fault: unsupported
+    in: {s0-1: 0x200000000, m0: 6, global@0: 7}
+    out: {v1: 7}
   - name: the offset of an asynchronous copy moves both addresses
     asm: |
       global_load_async_to_lds_b8 v1, v0, s[0:1]

@@ -67,6 +67,7 @@ cases:
       s_mov_b32 s0, 1
     out: {s0: 1}
   - name: a named barrier is unsupported
+    not_on: [gfx1250]
     fault: unsupported
     asm: s_barrier_signal 1
   - name: SCC has moved from STATUS to STATE_PRIV

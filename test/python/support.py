@@ -2,16 +2,32 @@ import os
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import wavejit
 
+from bench.harness.clang import CLANG
 from bench.harness.paths import WAVEJIT
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = Path(__file__).with_name("kernels.cl")
+BARRIERS = Path(__file__).with_name("barriers.hip")
 STORE = ROOT / "test" / "cli" / "store.s"
+
+
+@cache
+def barriers_object():
+    words = [CLANG, "--offload-arch=gfx1250", "--offload-device-only", "--no-gpu-bundle-output"]
+    return subprocess.check_output(
+        [*words, "-nogpulib", "-nogpuinc", "-O2", "-g", "-o", "-", BARRIERS]
+    )
+
+
+@cache
+def gfx1250_barriers():
+    return wavejit.load(barriers_object())
 
 
 def floats(count=32):

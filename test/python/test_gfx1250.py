@@ -43,30 +43,3 @@ def test_waits_for_a_copy_to_lds(wait, is_bug):
     kernel = wavejit.Device("gfx1250").assemble(source).kernel()
     kernel(np.zeros(32, "i4"), block=32, lds=128, checker=checker)
     assert bool(checker.findings) == is_bug
-
-
-CLUSTERED = """
-.text
-.globl k
-.p2align 8
-.type k,@function
-k: s_endpgm
-.rodata
-.p2align 6
-.amdhsa_kernel k
-.amdhsa_next_free_vgpr 8
-.amdhsa_next_free_sgpr 8
-.end_amdhsa_kernel
-.amdgpu_metadata
-amdhsa.version: [1, 2]
-amdhsa.kernels:
-  - {.name: k, .symbol: k.kd, .cluster_dims: [2, 1, 1], .kernarg_segment_size: 0,
-     .kernarg_segment_align: 4, .group_segment_fixed_size: 0, .private_segment_fixed_size: 0,
-     .wavefront_size: 32, .sgpr_count: 8, .vgpr_count: 8, .max_flat_workgroup_size: 32}
-.end_amdgpu_metadata
-"""
-
-
-def test_clusters_are_refused():
-    with pytest.raises(wavejit.Error, match="does not run clusters"):
-        wavejit.Device("gfx1250").assemble(CLUSTERED)["k"](groups=2, block=32)

@@ -49,6 +49,8 @@ bool PrintKernel(const Code& code, const wavejit_kernel_info& kernel) {
   PrintRow("workgroup", kernel.required_block[0] == 0
                             ? absl::StrCat("at most ", kernel.max_block_size, " work-items")
                             : "exactly " + absl::StrJoin(kernel.required_block, ","));
+  if (kernel.required_cluster[0] != 0)
+    PrintRow("cluster", absl::StrJoin(kernel.required_cluster, ",") + " workgroups");
   if (kernel.vgprs != 0 || kernel.sgprs != 0) {
     PrintRow("registers", absl::StrCat(kernel.vgprs, " VGPRs, ", kernel.sgprs, " SGPRs"));
   }

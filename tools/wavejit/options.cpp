@@ -71,6 +71,7 @@ Store StoreExtent(Extent& extent, uint32_t& dimensions) {
     const std::vector<std::string> parts = absl::StrSplit(text, ',');
     const std::array sizes = {&extent.x, &extent.y, &extent.z};
     if (parts.size() > sizes.size()) return BadInput("'", text, "' has more than 3 dimensions");
+    extent = {};
     for (size_t i = 0; i < parts.size(); ++i) {
       WAVEJIT_RETURN_IF_ERROR(StoreNumber(*sizes[i], 1)(parts[i]));
     }

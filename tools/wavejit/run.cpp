@@ -45,6 +45,8 @@ class RunCommand : public Command {
              Noting("--groups", StoreExtent(launch_.groups, launch_.dimensions))},
             {"--block", "X[,Y,Z]", "Work-items in each workgroup",
              Noting("--block", StoreExtent(launch_.block, launch_.dimensions))},
+            {"--cluster", "X[,Y,Z]", "Workgroups in each cluster. Default: the kernel's metadata",
+             Noting("--cluster", StoreExtent(launch_.cluster, launch_.dimensions))},
             {"--lds", "BYTES", "Dynamic LDS for each workgroup",
              Noting("--lds", StoreNumber(launch_.lds_bytes, 0))},
             {"--arg", "SPEC", "One for each kernel argument, in order; see below",

@@ -12,7 +12,7 @@ from .._arguments import ARGUMENT, HOST, VALUE
 from .._checker import Checker
 from .._code import Code
 from .._device import Device
-from .._errors import ArgumentError, CheckFailed, InputError
+from .._errors import ArgumentError, CheckFailed
 from .._host import address_of, view_at
 from .._kernel import LaunchResult, Plan, Surroundings
 from ._interface import allocator, differs, get_cache_manager
@@ -104,10 +104,6 @@ def _raise_findings(checker: Checker) -> None:
 
 class Launcher:
     def __init__(self, source: Any, metadata: Any) -> None:
-        if metadata.num_ctas != 1:
-            raise InputError(
-                f"cannot launch kernel {metadata.name}: wavejit does not run clusters of workgroups"
-            )
         self._metadata = metadata
         self._block = metadata.num_warps * metadata.warp_size
         self._signature = Signature(source, metadata)
@@ -136,6 +132,9 @@ class Launcher:
         checker = Checker(session.checks) if session.checks else None
         if checker is not None:
             options = (*options[:_CHECKER], checker, *options[_CHECKER + 1 :])
+        # Each program is a cluster along x.
+        cluster = self._metadata.num_ctas
+        groups = groups[0] * cluster, groups[1], groups[2]
         values, others = self._signature.flatten(arguments)
         values += self._scratch(groups, kernel_call is not None)
         turns = session.device._turns
@@ -158,7 +157,7 @@ class Launcher:
             saved = _save(extents + more) if why is Purpose.TRY else []
             try:
                 result = loaded.run(
-                    (groups, self._block, self._metadata.shared, *options),
+                    (groups, self._block, self._metadata.shared, cluster, *options),
                     more,
                     follows_pointers or self._signature.holds_host_addresses,
                 )

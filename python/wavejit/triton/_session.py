@@ -53,7 +53,7 @@ class Session:
         self.options = in_order(options)
         # Mistakes show now, and not at the first launch.
         Checker(checks)
-        Plan((1, 1, 0, *self.options))
+        Plan((1, 1, 0, None, *self.options))
         if checks and options.get("checker") is not None:
             raise ArgumentError("give checks or a checker, but not both")
         self.launches = 0
