@@ -21,18 +21,17 @@ std::optional<Disassembly> Decoder::Disassemble(const pcode::Words& words, size_
     return disassembler_.Decode({reinterpret_cast<const uint8_t*>(tried.data()), bytes}, pc);
   };
   if (std::optional<Disassembly> found = decode(words)) return found;
-  // Hardware ignores the fields that an instruction does not use. MC wants them to name v0.
+  // Hardware ignores the fields that an instruction does not use. MC wants one value in each.
   for (const pcode::Encoding& encoding : generation_.encodings()) {
     if (!encoding.Matches(words)) continue;
     for (unsigned subset = 1; subset < 1U << encoding.spare.size(); ++subset) {
       pcode::Words cleared = words;
       for (size_t i = 0; i < encoding.spare.size(); ++i) {
-        const pcode::BitRange field = encoding.spare[i];
+        const auto [field, value] = encoding.spare[i];
         if ((subset >> i & 1) == 0) continue;
         const uint32_t mask = pcode::MaskOf(field);
-        // That is 256 in the nine bits of a source, and 0 elsewhere.
         cleared[field.low / 32] &= ~mask;
-        cleared[field.low / 32] |= mask & uint64_t{256} << field.low % 32;
+        cleared[field.low / 32] |= mask & uint64_t{value} << field.low % 32;
       }
       if (std::optional<Disassembly> found = decode(cleared)) return found;
     }

@@ -76,8 +76,8 @@ std::vector<Encoding> EncodingTable::Flatten() const {
     }
     for (const EncodingDecl* layer : layers) {
       for (const auto& match : layer->matches) ApplyMatch(match, encoding);
-      for (const std::string_view field : layer->spare) {
-        encoding.spare.push_back(FieldBits(encoding, field, layer->where));
+      for (const auto& [field, value] : layer->spare) {
+        encoding.spare.emplace_back(FieldBits(encoding, field, layer->where), value);
       }
     }
   }

@@ -68,7 +68,8 @@ struct Encoding {
   Words mask = {};
   Words value = {};
   std::vector<std::string_view> required;
-  std::vector<BitRange> spare;
+  // With the value that MC wants: 256 is v0 in the nine bits of a source, and 0 elsewhere.
+  std::vector<std::pair<BitRange, uint32_t>> spare;
   absl::flat_hash_map<std::string_view, BitRange> fields;
   FunctionTable functions;
 

@@ -46,7 +46,7 @@ bool CanEndStatement(const Token& token) {
   if (token.kind != Token::kSymbol) return token.kind != Token::kLineEnd;
   // A star that touches a word is part of a pattern.
   if (token.text == "*")
-    return token.where.column > 1 && !absl::ascii_isspace(*std::prev(token.text.data()));
+    return token.where.column > 1 && !absl::ascii_isspace(*std::prev(token.text.begin()));
   return token.text == ")" || token.text == "]" || token.text == "}";
 }
 

@@ -169,7 +169,9 @@ class FileParser : ExpressionParser {
       } else if (Accept("requires")) {
         Names(encoding.required);
       } else if (Accept("spare")) {
-        Names(encoding.spare);
+        do {
+          encoding.spare.push_back({Name(), Accept("=") ? Number() : 256});
+        } while (Accept(","));
       } else if (Accept("second")) {
         encoding.second = true;
       } else if (!AcceptFunction(encoding.functions)) {

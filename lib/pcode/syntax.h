@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lib/pcode/error.h"
@@ -118,7 +119,7 @@ struct EncodingDecl {
   bool second = false;
   std::vector<std::string_view> parents;
   std::vector<std::string_view> required;
-  std::vector<std::string_view> spare;
+  std::vector<std::pair<std::string_view, uint32_t>> spare;
   std::vector<Field> fields;
   std::vector<Match> matches;
   std::vector<FunctionDecl> functions;

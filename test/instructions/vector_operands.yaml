@@ -164,9 +164,8 @@ cases:
   - name: dot products repeat an inline constant
     not_on: [gfx1250]
     asm: |
-      v_dot2acc_f32_f16 v0, 2.0, v4
       v_dot2_f16_f16 v1.l, 2.0, v4, 1.0
       v_dot2_bf16_bf16 v2.l, 2.0, v5, 1.0
       v_dot2_f32_bf16 v3, 2.0, v5, 1.0
     in: {v4: 0x44004200, v5: 0x40804040}
-    out: {v0-3: [14.0, 15.0h, 0x4170, 15.0]}
+    out: {v1-3: [15.0h, 0x4170, 15.0]}

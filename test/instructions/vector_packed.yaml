@@ -289,6 +289,15 @@ cases:
       v8: [0xffffffdb, 0xfffffff9, 0x7fffffff, 0xcd3cda8e, 1, 0xf0382538]
     out: {v0: [0x34d5, 0x81, 0x7fffffff, 0xcd3cda8d, 0x3b04, 0xf03823b2]}
 
+  - name: an inline f16 is in the low half for v_dot2acc, and in both for its dual form
+    source: captured on a W7900, in rocjitsu's gfx11_dot2_test.cpp
+    targets: [gfx1100]
+    asm: |
+      v_dot2acc_f32_f16 v0, 1.0, v4
+      v_dual_dot2acc_f32_f16 v2, 1.0, v4 :: v_dual_mov_b32 v3, 0
+    in: {v4: 0x40003c00}
+    out: {v0: 1.0, v2: 3.0}
+
   - name: op_sel picks the halves of an integer dot product's source
     asm: .long 0xcc164800, 0x141a0b04  # v_dot4_i32_iu8 v0, v4, v5, v6, with v4's halves exchanged
     in: {v4: 0x04030201, v5: 0x40100401, v6: 7}

@@ -98,6 +98,8 @@ RDNA = {
         uniform(0, 0, 0x00010001), [0x00010001]),
     "an inline C of -1 is a NaN": ("gfx1201", 32, 0xCC404018, 0x1B061100,
         uniform(0, 0), [0xFFFFFFFF]),
+    "WMMA ignores its selectors": ("gfx1201", 32, 0xCC420818, 0x0C421100,
+        uniform(0x40003C00, 0x44004200, 0xC500C500), [0x55305530]),
     "dot4 of fp8": ("gfx1201", 32, 0xCC264018, 0x1C421100,
         uniform(0x83A6B55A, 0xF4B6245C, 0x378A3402), [0x43F09500]),
     "dot4 of fp8 by bf8": ("gfx1201", 32, 0xCC244018, 0x1C421100,
