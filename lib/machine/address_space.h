@@ -16,6 +16,9 @@ namespace wavejit {
 // Flat addresses in these 4 GiB windows reach LDS and scratch.
 inline constexpr uint64_t kLdsAperture = uint64_t{1} << 48;
 inline constexpr uint64_t kScratchAperture = uint64_t{2} << 48;
+// The specs reach the scratch of any lane of the wave from here, with its number at bit 32.
+inline constexpr uint64_t kLaneScratch = kScratchAperture + (uint64_t{1} << 40);
+constexpr bool IsLaneScratch(uint64_t flat) { return flat >> 37 == kLaneScratch >> 37; }
 
 // Host memory that kernels see at a GPU address.
 struct Mapping {

@@ -255,13 +255,13 @@ class Mover {
   }
 
   static bool MoveLane(Wave& wave, Transfer& transfer, unsigned lane, Space space, uint64_t address,
-                       Site& site) {
+ unsigned owner, Site& site) {
     uint8_t* host = nullptr;
     if (space == Space::kLds) {
       host = wave.lds + address;
     } else if (space == Space::kScratch) {
       if (!ReachScratch(wave, address)) return false;
-      const auto find = [&](unsigned i) { return ScratchByte(wave, lane, address + i); };
+      const auto find = [&](unsigned i) { return ScratchByte(wave, owner, address + i); };
       if (address % 4 + kBytes > 4) {
         if (kAccess == Access::kAtomic) return false;
         return address % 4 == 0 ? InPieces<std::min(kBytes, 4U)>(transfer, lane, find)
@@ -287,7 +287,12 @@ class Mover {
       const unsigned lane = std::countr_zero(lanes);
       uint64_t address = transfer.low[lane];
       if (named <= Space::kFlat) address |= uint64_t{transfer.high[lane]} << 32;
-      const Space space = named == Space::kFlat ? SpaceOf(address) : named;
+      Space space = named == Space::kFlat ? SpaceOf(address) : named;
+      unsigned owner = lane;
+      if (named == Space::kFlat && IsLaneScratch(address)) {
+        space = Space::kScratch;
+        owner = (address - kLaneScratch) >> 32;
+      }
       address += offset;
       if (space != Space::kGlobal) address = static_cast<uint32_t>(address);
       if (space == Space::kLds && address + kBytes > wave.lds_bytes) {
@@ -295,7 +300,7 @@ class Mover {
         continue;
       }
       const bool misaligned = kAccess == Access::kAtomic && address % kBytes != 0;
-      if (misaligned || !MoveLane(wave, transfer, lane, space, address, site)) {
+      if (misaligned || !MoveLane(wave, transfer, lane, space, address, owner, site)) {
         wave.port->bad_access = {space, kAccess, address, kBytes, lane, misaligned};
         return false;
       }

@@ -75,7 +75,7 @@ uint64_t LaneMove::FlatLanesIn(Space wanted) const {
   ForEachLane(lanes, [&](unsigned lane) {
     const uint64_t high = transfer->high[lane];
     const Space reached = high == kLdsAperture >> 32       ? Space::kLds
-                          : high == kScratchAperture >> 32 ? Space::kScratch
+                          : high == kScratchAperture >> 32 || IsLaneScratch(high << 32) ? Space::kScratch
                                                            : Space::kGlobal;
     if (reached == wanted) found |= uint64_t{1} << lane;
   });

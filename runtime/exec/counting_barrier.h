@@ -16,7 +16,8 @@ struct CountingBarrier {
   }
 
   void Leave() {
-    if (--members != signals || members == 0) return;
+    --members;
+    if (members != signals || members == 0) return;
     signals = 0;
     ++completions;
   }

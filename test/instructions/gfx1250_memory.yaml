@@ -120,6 +120,23 @@ cases:
       v_mov_b64 v[0:1], 0
     in: {v4: lane, v5: 8}
     out: {v2: lane}
+  - name: a flat address reaches the scratch of other lanes
+    asm: |
+      v_lshl_add_u32 v1, v5, 20, src_flat_scratch_base_hi
+      v_mov_b32 v0, src_flat_scratch_base_lo
+      flat_store_b64 v[0:1], v[4:5] offset:8
+      scratch_load_b32 v2, off, off offset:8
+      v_lshl_add_u32 v1, 7, 20, src_flat_scratch_base_hi
+      flat_atomic_add_u32 v[0:1], v4 offset:12
+      flat_load_b32 v3, v[0:1] offset:12
+      v_mov_b64 v[0:1], 0
+    in: {v4: lane, v5: lane + 1 % 32}
+    out: {v2: lane + 31 % 32, v3: 503}
+  - name: another wave's scratch is unsupported
+    asm: |
+      v_add_nc_u32 v1, src_flat_scratch_base_hi, 1
+      flat_load_b32 v3, v[0:1]
+    fault: unsupported
   - name: monitored and cluster loads are plain loads
     asm: |
       global_load_monitor_b32 v1, v0, s[0:1]
