@@ -108,7 +108,7 @@ Wave* WavePool::StartBlank(unsigned index, uint8_t* lds, GroupRegisters* registe
 Wave* WavePool::Start(unsigned index, uint8_t* lds, GroupRegisters* registers) {
   const EntryState& state = dispatch_->state;
   Wave& wave = *StartBlank(index, lds, registers);
-  wave.sgprs = first_.sgprs;
+  std::memcpy(wave.sgprs.data(), first_.sgprs.data(), sizeof(uint32_t) * kFirstGroupRegister);
   Number(wave, index);
   const unsigned first_item = index * lanes_;
   const uint64_t exec = UINT64_MAX >> (64 - std::min(lanes_, work_items_ - first_item));

@@ -141,6 +141,12 @@ def test_other_targets_have_none():
         kernel(groups=2, block=32, cluster=2)
 
 
+def test_a_stepped_wave_shows_the_wait():
+    source = "s_barrier_signal -3\ns_barrier_wait -3\ns_nop 0\ns_endpgm"
+    wave = wavejit.Device("gfx1250").assemble(source).kernel().wave(groups=2, block=1, cluster=2)
+    assert [wave.step().name for _ in range(4)] == ["CONTINUE", "BARRIER", "CONTINUE", "ENDED"]
+
+
 def test_the_command_takes_a_cluster(tmp_path):
     (tmp_path / "k.co").write_bytes(barriers_object())
     words = [WAVEJIT, "run", tmp_path / "k.co", "--kernel=ids", "--groups=4,2"]
@@ -150,5 +156,6 @@ def test_the_command_takes_a_cluster(tmp_path):
         np.load(tmp_path / "out.npy").tolist()
         == expected_ids((4, 2, 1), (2, 2, 1)).ravel().tolist()
     )
+    assert b"3,2,2 workgroups" in subprocess.check_output([WAVEJIT, "info", tmp_path / "k.co"])
     done = subprocess.run([*words, "3"], capture_output=True, text=True)
     assert done.returncode == 2 and "3x1x1 does not divide the grid of 4x2x1" in done.stderr
