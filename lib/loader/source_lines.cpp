@@ -10,6 +10,7 @@
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFFormValue.h"
 #include "llvm/Object/Decompressor.h"
+#include "llvm/Object/ELFObjectFile.h"
 
 namespace wavejit {
 namespace {
@@ -46,6 +47,19 @@ bool UnpacksWithinLimit(const ObjectFile& object) {
     room -= packed->getDecompressedSize();
   }
   return true;
+}
+
+// LLVM aborts on relocations that it cannot read, or whose section links to none.
+bool HasSoundRelocations(const ObjectFile& object) {
+  const auto* elf = llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(&object);
+  if (elf == nullptr) return false;
+  const auto& file = elf->getELFFile();
+  const auto sections = llvm::expectedToOptional(file.sections());
+  return sections && llvm::all_of(*sections, [&](const auto& each) {
+           if (each.sh_type == llvm::ELF::SHT_REL) return false;  // AMDGPU has only the other kind.
+           return each.sh_type != llvm::ELF::SHT_RELA ||
+                  (each.sh_link < sections->size() && llvm::expectedToOptional(file.relas(each)));
+         });
 }
 
 // LLVM assumes that it knows each form in a line table's header (DWARF 5, section 6.2.4).
@@ -186,7 +200,7 @@ class DwarfLines : public SourceLines {
 std::shared_ptr<SourceLines> SourceLines::From(std::span<const uint8_t> elf) {
   const std::unique_ptr<ObjectFile> object = Open(elf);
   if (object == nullptr || !IndexOf(*object, ".debug_line")) return nullptr;
-  if (!UnpacksWithinLimit(*object)) return nullptr;
+  if (!UnpacksWithinLimit(*object) || !HasSoundRelocations(*object)) return nullptr;
   return std::make_shared<DwarfLines>(elf);
 }
 
