@@ -1,7 +1,10 @@
 #include "lib/loader/elf_target.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -52,8 +55,16 @@ absl::Status ChooseTarget(const std::string& name, const Target* wanted, CodeObj
 }  // namespace
 
 bool Runs(const Target& device, const Target& code) {
-  return &device == &code ||
-         (code.name.ends_with("-generic") && code.generation == device.generation);
+  // As LLVM's AMDGPUUsage lists them. gfx1250 is not among those of gfx12-generic.
+  static constexpr std::pair<std::string_view, std::string_view> kGenerations[] = {
+      {"gfx11-generic", "rdna3"},
+      {"gfx11-generic", "rdna35"},
+      {"gfx12-generic", "rdna4"},
+      {"gfx9-4-generic", "cdna3"},
+      {"gfx9-4-generic", "cdna4"}};
+  return &device == &code || std::ranges::any_of(kGenerations, [&](const auto& row) {
+    return row.first == code.name && row.second == device.generation;
+  });
 }
 
 absl::Status CheckSettings(const std::string& target_id) {

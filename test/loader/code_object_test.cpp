@@ -50,12 +50,18 @@ TEST_CASE("An unknown or unnamed kernel lists those present") {
   CHECK_THAT(ErrorOf(code.FindVariable("tabel")), HasText("table"));
 }
 
-TEST_CASE("Code for another GPU is refused, but generic code runs on its whole generation") {
+TEST_CASE("Code for another GPU is refused, but generic code runs on each GPU that it covers") {
   CHECK_THAT(ErrorOf(LoadElf(SampleElf(5), {.target = "gfx1101"})),
              HasText("the code is for gfx1100, not for gfx1101"));
   CHECK_THAT(ErrorOf(LoadElf(Compile("kernel void k() {}", {"-mcpu=gfx803"}))), HasText("gfx803"));
   const auto generic = Compile("kernel void k() {}", {"-mcpu=gfx11-generic"});
   CHECK(ValueOf(LoadElf(generic, {.target = "gfx1102"})).target->name == "gfx1102");
+  CHECK(ValueOf(LoadElf(generic, {.target = "gfx1151"})).target->name == "gfx1151");
+  CHECK_THAT(ErrorOf(LoadElf(generic, {.target = "gfx1201"})), HasText("not for gfx1201"));
+  const auto cdna = Compile("kernel void k() {}", {"-mcpu=gfx9-4-generic"});
+  CHECK(ValueOf(LoadElf(cdna, {.target = "gfx950"})).target->name == "gfx950");
+  const auto rdna4 = Compile("kernel void k() {}", {"-mcpu=gfx12-generic"});
+  CHECK_THAT(ErrorOf(LoadElf(rdna4, {.target = "gfx1250"})), HasText("not for gfx1250"));
 }
 
 TEST_CASE("A file need not be aligned in memory") {
