@@ -44,7 +44,8 @@ ir::Node* FirstScalar(ir::Builder& builder, const KernelStart& start, unsigned n
     return builder.U32(start.fixed_values[number]);
   const bool is_given = number < start.given_sgprs ||
                         (number >= kNumberedScalars && number < kExecRegister) ||
-                        number == kDeclaredVectorsRegister || number == kBareRegister;
+                        number == kDeclaredVectorsRegister || number == kAllocationRegister ||
+                        number == kBareRegister;
   return is_given ? builder.Leaf(ir::Op::kLaunchWord, ir::kU32, number) : builder.U32(0);
 }
 

@@ -23,6 +23,8 @@ inline constexpr unsigned kDeclaredVectorsRegister = 132;
 inline constexpr unsigned kSignalsRegister = 135;
 // How many named barriers the workgroup has, and in bit 8 whether it is in a cluster.
 inline constexpr unsigned kBarriersRegister = 136;
+// The bytes of LDS, and from bit 20 the count of AGPRs.
+inline constexpr unsigned kAllocationRegister = 137;
 inline constexpr unsigned kBareRegister = 138;
 // What a wave that yields asks of the scheduler.
 inline constexpr unsigned kRequestRegister = 139;

@@ -101,6 +101,15 @@ uint32_t InitialMode(const Target& target, const KernelDescriptor& descriptor) {
 }
 
 // On CDNA one allocation holds both kinds, with the AGPRs from accum_offset on.
+unsigned AccumOffset(const KernelDescriptor& descriptor) {
+  return 4 * (AMDHSA_BITS_GET(descriptor.rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1);
+}
+
+// A VGPR from there on would be another name for an AGPR, which here is a register of its own.
+void EndVgprsAtAgprs(const KernelDescriptor& descriptor, EntryState& state) {
+  if (state.accumulation_registers != 0) state.vector_registers = AccumOffset(descriptor);
+}
+
 void CountVectorRegisters(const Target& target, const KernelDescriptor& descriptor,
                           EntryState& state) {
   const uint32_t granules =
@@ -110,11 +119,11 @@ void CountVectorRegisters(const Target& target, const KernelDescriptor& descript
     return;
   }
   const unsigned count = granules * (target.features.agprs || descriptor.wave_size() == 32 ? 8 : 4);
-  const unsigned accum_offset =
-      4 * (AMDHSA_BITS_GET(descriptor.rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1);
   state.vector_registers = std::min(count, kFirstAgpr);
-  state.accumulation_registers =
-      std::min(count - std::min(count, accum_offset), target.vector_registers - kFirstAgpr);
+  state.accumulation_registers = std::min(count - std::min(count, AccumOffset(descriptor)),
+                                          target.vector_registers - kFirstAgpr);
+  // For a kernel with no AGPRs, tinygrad gives its queue the least offset, and uses VGPRs past it.
+  if (AccumOffset(descriptor) > 4) EndVgprsAtAgprs(descriptor, state);
 }
 
 // A buffer resource over the wave's own scratch: swizzled by lane, with the lane's id added. Its
@@ -398,6 +407,7 @@ absl::StatusOr<PreparedLaunch> Prepare(const Target& target, const Kernel& kerne
       .cluster = shape.cluster.value_or(kernel.required_cluster_size.value_or(kNoCluster))};
   WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch, MakeDispatch(target, descriptor, packet, context));
   dispatch.kernel = kernel.name;
+  EndVgprsAtAgprs(descriptor, dispatch.state);
   return PreparedLaunch{std::move(dispatch), memory.Take()};
 }
 

@@ -33,6 +33,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   first_.sgprs[kBarriersRegister] = dispatch.barriers();
   first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
   first_.sgprs[kDeclaredVectorsRegister] = state.vector_registers;
+  first_.sgprs[kAllocationRegister] = first_.lds_bytes | state.accumulation_registers << 20;
   const size_t row_bytes = size_t{4} * state.wave_size;
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;

@@ -91,6 +91,11 @@ cases:
     asm: |
       s_endpgm_saved
       s_mov_b32 s0, 1
+  - name: s_trap 3 goes on, as ROCr's handler does with no debugger
+    asm: |
+      s_trap 3
+      s_mov_b32 s0, 7
+    out: {s0: 7}
   - name: s_trap faults
     fault: trap
     asm: s_trap 2
@@ -176,9 +181,29 @@ cases:
       s_getreg_b32 s1, hwreg(HW_REG_SH_MEM_BASES)
     in: {scc: 1}
     out: {s0: 0x401, s1: 0x10002}
-  - name: s_getreg_b32 refuses the exception flags
-    fault: unsupported
+  - name: s_getreg_b32 finds no exception recorded
+    targets: [gfx1100, gfx1151, gfx90a, gfx942]
     asm: s_getreg_b32 s0, hwreg(HW_REG_TRAPSTS)
+    in: {s0: -1}
+    out: {s0: 0}
+  - name: s_getreg_b32 finds no exception recorded or enabled on RDNA4
+    targets: [gfx1201]
+    asm: |
+      s_getreg_b32 s0, hwreg(17)
+      s_getreg_b32 s1, hwreg(18)
+      s_getreg_b32 s2, hwreg(19)
+    in: {s0-2: [-1, -1, -1]}
+    out: {s0-2: [0, 0, 0]}
+  - name: s_getreg_b32 finds scratch at 0
+    targets: [gfx1100, gfx1151, gfx1201]
+    asm: |
+      s_getreg_b32 s0, hwreg(20)
+      s_getreg_b32 s1, hwreg(21)
+    in: {s0-1: -1}
+    out: {s0-1: 0}
+  - name: s_getreg_b32 refuses a reserved register
+    fault: unsupported
+    asm: s_getreg_b32 s0, hwreg(63)
   - name: s_setreg_b32 refuses other registers
     fault: unsupported
     asm: s_setreg_b32 hwreg(HW_REG_TRAPSTS), s0

@@ -54,10 +54,10 @@ def test_the_memory_check_reports_overruns_but_not_masked_lanes(target):
             assert f"offset {offset} of LDS" in each["location"] and "100 bytes" in each["location"]
 
 
-def with_16_vgprs(target, lines):
+def with_16_vgprs(target, lines, lds_bytes=0):
     """The lines leave their result in v1. On CDNA, 8 of the 16 are AGPRs."""
     directives = [".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_next_free_sgpr 16"]
-    directives += [".amdhsa_next_free_vgpr 16"]
+    directives += [".amdhsa_next_free_vgpr 16", f".amdhsa_group_segment_fixed_size {lds_bytes}"]
     directives += [".amdhsa_accum_offset 8"] * target.startswith("gfx9")
     directives += [".amdhsa_wavefront_size32 1"] * target.startswith("gfx11")
     body = f"""s_load_dwordx2 s[0:1], s[0:1], 0
@@ -76,7 +76,7 @@ def with_16_vgprs(target, lines):
         ("gfx1100", "v_mov_b32 v40, 1", "v40, but the kernel declares 16 VGPRs"),
         ("gfx1201", "v_add_f64 v[15:16], 0, 0", "v16, but"),
         ("gfx1250", "s_set_vgpr_msb 1\nv_mov_b32 v1, v2", "v258, but"),
-        ("gfx90a", "v_mov_b32 v1, v16", "v16, but"),
+        ("gfx90a", "v_mov_b32 v1, v8", "v8, but the kernel declares 8 VGPRs"),
         ("gfx942", "v_accvgpr_read_b32 v1, a8", "a8, but the kernel declares 8 AGPRs"),
     ],
 )
@@ -86,6 +86,19 @@ def test_an_undeclared_register_is_a_fault(target, line, cause, tier):
         with_16_vgprs(target, line)(out, groups=GROUPS, block=32, tier=tier)
     with_16_vgprs(target, f"s_branch past\n{line}\npast: v_mov_b32 v1, 5")(out, block=32, tier=tier)
     assert set(out) == {5}
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+@pytest.mark.parametrize(
+    ("target", "gpr_alloc", "lds_alloc"),
+    [("gfx1100", 0x3000, 0x8000), ("gfx1201", 0x3000, 0x4000), ("gfx942", 0x6001040, 0x6000)],
+)
+def test_a_wave_reads_its_allocations(target, gpr_alloc, lds_alloc, tier):
+    for register, expected in ((5, gpr_alloc), (6, lds_alloc)):
+        out = np.zeros(32, "u4")
+        lines = f"s_getreg_b32 s8, hwreg({register})\nv_mov_b32 v1, s8"
+        with_16_vgprs(target, lines, lds_bytes=1100)(out, block=32, tier=tier)
+        assert set(out) == {expected}
 
 
 RELATIVE = "s_mov_b32 m0, {}\nv_movreld_b32 v2, v3\nv_movrels_b32 v1, v2"
