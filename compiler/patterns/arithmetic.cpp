@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "llvm/IR/PatternMatch.h"
+
 namespace wavejit::compiler {
 namespace {
 
@@ -34,6 +36,14 @@ Value* ComputeFloats(Builder& b, Op op, const Values& in) {
       {Op::kFma, Intrinsic::fma},     {Op::kSqrt, Intrinsic::sqrt},
       {Op::kFloor, Intrinsic::floor}, {Op::kCeil, Intrinsic::ceil},
       {Op::kTrunc, Intrinsic::trunc}, {Op::kRoundEven, Intrinsic::roundeven}};
+  // The specs subtract by adding the opposite, for the sign of a NaN, which LLVM leaves open.
+  namespace pm = llvm::PatternMatch;
+  Value* subtrahend = nullptr;
+  if (op == Op::kAdd &&
+      pm::match(in[1], pm::m_BitCast(
+                           pm::m_Xor(pm::m_BitCast(pm::m_Value(subtrahend)), pm::m_SignMask())))) {
+    return b.CreateFSub(in[0], subtrahend);
+  }
   if (opcodes.contains(op)) return b.CreateNAryOp(opcodes.at(op), in);
   if (predicates.contains(op)) return b.CreateFCmp(predicates.at(op), in[0], in[1]);
   return Apply(b, intrinsics.at(op), in);

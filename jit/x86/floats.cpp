@@ -80,13 +80,15 @@ Value RoundedToOdd(Builder& builder, const Value& nearest, const Value& inexact,
   return builder.Resize(builder.Select(inexact, builder.Apply(Op::kOr, truncated, 1), bits), kF32);
 }
 
-// The product of two halves is exact in f32, and Knuth's two-sum gives the error of the sum.
-Value HalfFma(Builder& builder, llvm::ArrayRef<Value> x) {
+// The product of two halves is exact in f32, and Knuth's two-sum gives the error of the sum. Unlike
+// the host's fma, two steps put an invalid product's NaN before the addend's.
+Value HalfFma(Builder& builder, llvm::ArrayRef<Value> x, Rounding rounding) {
   const auto apply = [&](Op op, llvm::ArrayRef<Value> operands) {
     return Arithmetic(builder, op, operands, Rounding::kNearestEven);
   };
   const Value product = apply(Op::kMultiply, {x[0], x[1]});
-  const Value sum = apply(Op::kFma, x);
+  Value sum = Arithmetic(builder, Op::kAdd, {product, x[2]}, rounding);
+  if (rounding != Rounding::kNearestEven) return sum;
   const Value addend = apply(Op::kSubtract, {sum, product});
   const Value error =
       apply(Op::kAdd, {apply(Op::kSubtract, {product, apply(Op::kSubtract, {sum, addend})}),
@@ -185,9 +187,8 @@ Value ApplyFloat(Builder& builder, Op op, llvm::ArrayRef<Value> operands, Roundi
     llvm::SmallVector<Value, 3> singles;
     for (const Value& half : operands)
       singles.push_back(ConvertFloat(builder, half, kF32, rounding));
-    const Value result = op == Op::kFma && rounding == Rounding::kNearestEven
-                             ? HalfFma(builder, singles)
-                             : ApplyFloat(builder, op, singles, rounding);
+    const Value result = op == Op::kFma ? HalfFma(builder, singles, rounding)
+                                        : ApplyFloat(builder, op, singles, rounding);
     return result.type == kF32 ? ConvertFloat(builder, result, a.type, rounding) : result;
   }
   switch (op) {

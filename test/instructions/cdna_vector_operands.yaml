@@ -265,6 +265,14 @@ cases:
         99, 99, 99, 99, 99, 99, 99, 99, 99, 99, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31,
         31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31]
 
+  - name: DPP row_bcast gives the rows before the first broadcast their own sources
+    source: rocjitsu's DPP model
+    asm: |
+      v_mov_b32_dpp v0, v1 row_bcast:15
+      v_mov_b32_dpp v2, v1 row_bcast:31 bound_ctrl:1
+    in: {exec: 7, v0: 99, v1: lane + 5}
+    out: {v0: [5, 6, 7], v2: [5, 6, 7]}
+
   - name: DPP reads an inactive lane as zero only with bound_ctrl
     asm: |
       v_add_u32_dpp v0, v1, v1 wave_shr:1 bound_ctrl:1

@@ -13,14 +13,16 @@ cases:
       buffer_load_format_xyzw v[12:15], off, s[0:3], 0
     in: {s0-3: [0, 0x2, 4096, 0x3003dfac], global@0: lane + 1}
     out: {v0-15: [1, 0, 0, 0, 1, 2, 0, 0, 1, 2, 3, 0, 1, 2, 3, 4]}
-  - name: buffer stores fill the texel with zeros
+  - name: buffer stores fill the texel with zeros, or on RDNA4 with X
     asm: |
       buffer_store_format_x v0, off, s[0:3], 0 offset:0
       buffer_store_format_xy v[0:1], off, s[0:3], 0 offset:4
       buffer_store_format_xyz v[0:2], off, s[0:3], 0 offset:8
       buffer_store_format_xyzw v[0:3], off, s[0:3], 0 offset:12
     in: {s0-3: [0, 0x2, 4096, 0x3002efac], v0-3: [1, 2, 3, 4], global@0: [-1, -1, -1, -1]}
-    out: {global@0: [0x01, 0x0201, 0x030201, 0x04030201]}
+    out:
+      global@0: [0x01, 0x0201, 0x030201, 0x04030201]
+      gfx1201: {global@0: [0x01010101, 0x01010201, 0x01030201, 0x04030201]}
   - name: buffer d16 loads keep unused halves
     asm: |
       buffer_load_d16_format_x v0, off, s[0:3], 0
@@ -36,7 +38,9 @@ cases:
       buffer_store_d16_format_xyz v[0:1], off, s[0:3], 0 offset:8
       buffer_store_d16_format_xyzw v[0:1], off, s[0:3], 0 offset:12
     in: {s0-3: [0, 0x2, 4096, 0x3002ffac], v0: 0xfffe0001, v1: 0x40003}
-    out: {global@0: [0x01, 0xfe01, 0x03fe01, 0x0403fe01]}
+    out:
+      global@0: [0x01, 0xfe01, 0x03fe01, 0x0403fe01]
+      gfx1201: {global@0: [0x01010101, 0x0101fe01, 0x0103fe01, 0x0403fe01]}
   - name: tbuffer loads of each count
     asm: |
       tbuffer_load_format_x v0, off, s[0:3], 0 format:61
@@ -45,14 +49,16 @@ cases:
       tbuffer_load_format_xyzw v[12:15], off, s[0:3], 0 format:61
     in: {s0-3: [0, 0x2, 4096, 0x30016fac], global@0: lane + 1}
     out: {v0-15: [1, 0, 0, 0, 1, 2, 0, 0, 1, 2, 3, 0, 1, 2, 3, 4]}
-  - name: tbuffer stores fill the texel with zeros
+  - name: tbuffer stores fill the texel with zeros, or on RDNA4 with X
     asm: |
       tbuffer_store_format_x v0, off, s[0:3], 0 format:46 offset:0
       tbuffer_store_format_xy v[0:1], off, s[0:3], 0 format:46 offset:4
       tbuffer_store_format_xyz v[0:2], off, s[0:3], 0 format:46 offset:8
       tbuffer_store_format_xyzw v[0:3], off, s[0:3], 0 format:46 offset:12
     in: {s0-3: [0, 0x2, 4096, 0x30016fac], v0-3: [1, 2, 3, 4], global@0: [-1, -1, -1, -1]}
-    out: {global@0: [0x01, 0x0201, 0x030201, 0x04030201]}
+    out:
+      global@0: [0x01, 0x0201, 0x030201, 0x04030201]
+      gfx1201: {global@0: [0x01010101, 0x01010201, 0x01030201, 0x04030201]}
   - name: tbuffer d16 loads keep unused halves
     asm: |
       tbuffer_load_d16_format_x v0, off, s[0:3], 0 format:44
@@ -68,7 +74,9 @@ cases:
       tbuffer_store_d16_format_xyz v[0:1], off, s[0:3], 0 format:47 offset:8
       tbuffer_store_d16_format_xyzw v[0:1], off, s[0:3], 0 format:47 offset:12
     in: {s0-3: [0, 0x2, 4096, 0x30016fac], v0: 0xfffe0001, v1: 0x40003}
-    out: {global@0: [0x01, 0xfe01, 0x03fe01, 0x0403fe01]}
+    out:
+      global@0: [0x01, 0xfe01, 0x03fe01, 0x0403fe01]
+      gfx1201: {global@0: [0x01010101, 0x0101fe01, 0x0103fe01, 0x0403fe01]}
   - name: high halves
     asm: |
       buffer_load_d16_hi_format_x v0, off, s[0:3], 0
@@ -107,12 +115,12 @@ cases:
       tbuffer_store_format_xyzw v[0:3], off, s[0:3], 0 format:[BUF_FMT_16_16_FLOAT] offset:16
     in: {s0-3: [0, 2, 4096, 0x31016fac], global@0: [0xc0003c00]}
     out: {v0-3: [1.0, -2.0, 0, 0], global@16: [0xc0003c00]}
-  - name: 8_8_8_8_SSCALED there and back
+  - name: 8_8_8_8_SSCALED there, and back as SNORM
     asm: |
       tbuffer_load_format_xyzw v[0:3], off, s[0:3], 0 format:[BUF_FMT_8_8_8_8_SSCALED]
       tbuffer_store_format_xyzw v[0:3], off, s[0:3], 0 format:[BUF_FMT_8_8_8_8_SSCALED] offset:16
     in: {s0-3: [0, 2, 4096, 0x31016fac], global@0: [0x80ff0201]}
-    out: {v0-3: [1.0, 2.0, -1.0, -128.0], global@16: [0x80ff0201]}
+    out: {v0-3: [1.0, 2.0, -1.0, -128.0], global@16: [0x81817f7f]}
   - name: 2_10_10_10_UINT there and back
     asm: |
       tbuffer_load_format_xyzw v[0:3], off, s[0:3], 0 format:[BUF_FMT_2_10_10_10_UINT]

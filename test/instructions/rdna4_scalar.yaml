@@ -26,7 +26,7 @@ cases:
       s_maximum_f16 s5, -1.0, 2.0
       s_maximum_f16 s6, 0xfc01, 2.0
     in: {s10: -0.0, s11: nan}
-    out: {s0-6: [-0.0, 2.0, nan, 0x7fc00001, -1.0h, 2.0h, 0xfe01]}
+    out: {s0-6: [-0.0, 2.0, nan, nan, -1.0h, 2.0h, 0xfe01]}
   - name: each counter's wait changes nothing
     not_on: [gfx1250]
     asm: |

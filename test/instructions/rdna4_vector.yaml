@@ -26,7 +26,8 @@ cases:
       v_max_num_f64 v[2:3], 2.0, v[12:13]
     in: {v10: 0x40007c01, v11: 0xfc013c00, v12-13: 0x7ff0000000000001}
     out: {v0: 2.0h, v1: 0x40003c00, v2-3: 2.0}
-  - name: f32 minimum and maximum pass on a NaN, a signaling one first
+  - name: f32 minimum and maximum pass on the first NaN
+    source: rocjitsu's captures on gfx1201
     asm: |
       v_minimum_f32 v0, v10, v11
       v_maximum_f32 v1, v10, v11
@@ -35,8 +36,8 @@ cases:
       v10: [-1.0, 0.0, 1.0, nan, nan, 0x7f800001]
       v11: [2.0, -0.0, nan, 0xff800002, 0xffc00003, 0xff800002]
     out:
-      v0: [-1.0, -0.0, nan, 0xffc00002, nan, 0x7fc00001]
-      v1: [2.0, 0.0, nan, 0xffc00002, nan, 0x7fc00001]
+      v0: [-1.0, -0.0, nan, nan, nan, 0x7fc00001]
+      v1: [2.0, 0.0, nan, nan, nan, 0x7fc00001]
   - name: f16 and f64 minimum and maximum
     asm: |
       v_minimum_f16 v0.l, v10.l, v11.l

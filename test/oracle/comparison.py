@@ -38,7 +38,9 @@ def evaluate(form, state, lane, amendments):
 def is_close(run, format, wanted, got, ulps):
     a, b = format.decode(wanted), format.decode(got)
     if floats.is_nan(a) or floats.is_nan(b):
-        return floats.is_nan(a) and floats.is_nan(b) and bool(got & format.quiet)
+        return (
+            floats.is_nan(a) and floats.is_nan(b) and (bool(got & format.quiet) or not run.quiets)
+        )
     if not ulps:
         return False
     if a == b or abs(wanted - got) <= ulps:

@@ -11,6 +11,7 @@ from .floats import F16, F32, F64, NEAREST
 from .values import Integer
 
 SCC, MODE, PC = ("WAVE", 0), ("WAVE", 1), ("WAVE", 2)
+KEEP_DENORMALS, DX10_CLAMP, IEEE = 0xF0, 0x100, 0x200
 
 
 class Run:
@@ -27,6 +28,11 @@ class Run:
 
     def text_of(self, name):
         return manual.text_of(self.form.instruction.generation, name)
+
+    @property
+    def quiets(self):
+        """Without IEEE mode a signaling NaN may pass, which the text does not follow."""
+        return self.form.instruction.generation == "rdna4" or bool(self.word(MODE) & IEEE)
 
     def rounding(self, format):
         if self.forced_rounding is not None:

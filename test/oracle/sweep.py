@@ -11,12 +11,12 @@ from . import inputs, manual
 from .comparison import compare
 from .differences import NOT_COMPARED, amendments
 from .form import Form
+from .run import DX10_CLAMP, IEEE, KEEP_DENORMALS
 from .stepper import Stepper
 from .syntax import UnreadableError
 
 # For each form. A step of a scalar or cross-lane instruction gives one result.
 LANES, STEPS = 128, 32
-KEEP_DENORMALS, DX10_CLAMP, IEEE = 0xF0, 0x100, 0x200
 HAS_MORE_FORMS = re.compile(r"SIMM|OPSEL|NEG\b|S[01]\.[iu]16")
 
 

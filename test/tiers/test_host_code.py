@@ -22,7 +22,7 @@ COUNTS = {
     "gather": (233, 393),
     "lds_tile": (171, 267),
     "quantised_dot": (108, 213),
-    "packed_halves": (207, 373),
+    "packed_halves": (192, 344),
     "dpp_sum": (41, 75),
     "shuffle_sum": (19, 33),
     "private_array": (57, 73),
