@@ -13,13 +13,16 @@ dependencies:
   - cli11
   - cmake>=3.25
   - git
+  - kernel-headers_linux-64>=5.14
   - libabseil
+  - libdrm
   - lld=22
   - llvmdev=22
   - ninja
   - openblas
   - pkg-config
   - python=3.11
+  - rocr-runtime
   - shellcheck
   - spdlog
   - time

@@ -18,6 +18,8 @@ if(PkgConfig_FOUND)
   pkg_check_modules(xxhash QUIET libxxhash)
   pkg_check_modules(libzstd QUIET libzstd)
 endif()
+find_path(WAVEJIT_DRM_INCLUDE amdgpu_drm.h PATH_SUFFIXES libdrm)
+find_path(WAVEJIT_HSA_INCLUDE hsa/amd_hsa_signal.h)
 check_linker_flag(C -fuse-ld=lld WAVEJIT_HAS_LLD)
 
 set(missing "")
@@ -28,6 +30,9 @@ wavejit_need(libspdlog-dev spdlog_FOUND)
 wavejit_need(libcli11-dev CLI11_FOUND)
 wavejit_need(pkg-config PkgConfig_FOUND)
 wavejit_need(libxxhash-dev xxhash_FOUND)
+# Only their headers.
+wavejit_need(libdrm-dev WAVEJIT_DRM_INCLUDE)
+wavejit_need(libhsa-runtime-dev WAVEJIT_HSA_INCLUDE)
 # LLVM's static libraries link with these two.
 wavejit_need(zlib1g-dev ZLIB_FOUND)
 wavejit_need(libzstd-dev libzstd_FOUND)
@@ -41,6 +46,12 @@ if(missing)
 endif()
 
 add_link_options(-fuse-ld=lld)
+
+# Linux's kfd_ioctl.h includes <drm/drm.h>, which distributions ship only as libdrm's.
+file(CONFIGURE OUTPUT headers/drm/drm.h CONTENT "#include <drm.h>\n")
+add_library(wavejit_drm_headers INTERFACE)
+target_include_directories(wavejit_drm_headers SYSTEM INTERFACE
+  ${WAVEJIT_DRM_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR}/headers)
 
 # Headers only: each binary chooses between the shared and the static LLVM.
 add_library(wavejit_llvm_headers INTERFACE)

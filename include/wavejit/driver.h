@@ -28,13 +28,21 @@ typedef struct wavejit_driver_options {
 // Fills an empty folder with the options, and with what the GPUs would show in /dev and /sys.
 wavejit_status wavejit_driver_prepare(const char* folder, const wavejit_driver_options* options);
 
-// The preload shim calls the next two. They behave as system calls do, with errno, and print their
+// The preload shim calls the rest. They behave as system calls do, with errno, and print their
 // own messages.
 
-// Gives a descriptor that serves for /dev/kfd and for every render node.
-int wavejit_driver_open(const char* folder, int flags);
+// `path` is /dev/kfd or a render node.
+int wavejit_driver_open(const char* folder, const char* path, int flags);
 // Sets `handled` to 0 if the descriptor is not from wavejit_driver_open in this process.
 int wavejit_driver_ioctl(int descriptor, unsigned long request, void* argument, int* handled);
+// After fstat. Gives 1, and amends the status, for a render node or a shared buffer.
+struct stat;
+int wavejit_driver_describe(int descriptor, struct stat* status);
+// For a shared mapping of any file.
+void* wavejit_driver_mmap(void* address, size_t size, int protection, int flags, int descriptor,
+                          int64_t offset);
+// Before munmap.
+void wavejit_driver_unmapping(const void* caller, const void* address, size_t size);
 // The shim calls this where a runtime would spin on an HSA signal. It sleeps until the signal's
 // value meets an hsa_signal_condition_t, and gives 0 if the time ran out first.
 int wavejit_driver_await(const int64_t* value, uint32_t condition, int64_t wanted,

@@ -43,6 +43,39 @@ bool AddressSpace::Unmap(uint64_t address) {
   return true;
 }
 
+void AddressSpace::Cut(uint64_t start, uint64_t end) {
+  auto next = entries_.lower_bound(start);
+  if (next != entries_.begin() && EndOf(std::prev(next)->second.mapping) > start) --next;
+  if (next == entries_.end() || next->first >= end) return;
+  while (next != entries_.end() && next->first < end) {
+    Entry after = next->second;
+    if (next->first < start) {
+      next->second.mapping.size = start - next->first;
+      ++next;
+    } else {
+      next = entries_.erase(next);
+    }
+    Mapping& rest = after.mapping;
+    if (EndOf(rest) <= end) continue;
+    rest.host += end - rest.address;
+    rest.size -= end - rest.address;
+    rest.address = end;
+    next = entries_.emplace(end, std::move(after)).first;
+  }
+  ++version_;
+}
+
+void AddressSpace::Remap(const Mapping& mapping, std::string name) {
+  const std::scoped_lock lock(mutex_);
+  Cut(mapping.address, EndOf(mapping));
+  entries_.emplace(mapping.address, Entry{mapping, std::move(name)});
+}
+
+void AddressSpace::UnmapRange(uint64_t address, uint64_t size) {
+  const std::scoped_lock lock(mutex_);
+  Cut(address, address + size);
+}
+
 void AddressSpace::TrustHostAddresses() {
   const std::scoped_lock lock(mutex_);
   trusting_ = true;

@@ -39,6 +39,9 @@ class AddressSpace {
   absl::Status Map(const Mapping& mapping, std::string name);
   // Removes the mapping that starts at `address`; false if there is none.
   bool Unmap(uint64_t address);
+  // These two cut other mappings out of a range, in one step that no launch sees half done.
+  void Remap(const Mapping& mapping, std::string name);
+  void UnmapRange(uint64_t address, uint64_t size);
   // Makes every GPU address outside the mappings the same host address, unchecked.
   void TrustHostAddresses();
 
@@ -63,6 +66,8 @@ class AddressSpace {
     Mapping mapping;
     std::string name;
   };
+
+  void Cut(uint64_t start, uint64_t end);
 
   mutable std::mutex mutex_;
   std::map<uint64_t, Entry> entries_;

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "runtime/api/boundary.h"
-#include "runtime/device/topology.h"
+#include "runtime/device/host_memory.h"
 
 namespace wavejit {
 namespace {

@@ -8,9 +8,9 @@
 #include "runtime/api/boundary.h"
 #include "runtime/api/checker.h"
 #include "runtime/api/choices.h"
+#include "runtime/api/device_files.h"
 #include "runtime/capture/recorder.h"
-#include "runtime/device/driver.h"
-#include "runtime/device/topology.h"
+#include "runtime/device/kfd/topology.h"
 
 namespace wavejit {
 namespace {
@@ -18,8 +18,8 @@ namespace {
 // A child has none of the driver's threads or mappings, so it starts again.
 struct Process {
   std::mutex mutex;
-  std::atomic<device::Driver*> driver = nullptr;
-  InChild forget{[this] { driver = nullptr; }};
+  std::atomic<DeviceFiles*> files = nullptr;
+  InChild forget{[this] { files = nullptr; }};
 };
 
 Process& TheProcess() {
@@ -65,17 +65,19 @@ wavejit_status wavejit_driver_prepare(const char* folder, const wavejit_driver_o
   });
 }
 
-int wavejit_driver_open(const char* folder, int flags) {
+int wavejit_driver_open(const char* folder, const char* path, int flags) {
   const wavejit_status status = wavejit::Guard([&]() -> absl::Status {
     WAVEJIT_REQUIRE(folder);
+    WAVEJIT_REQUIRE(path);
     wavejit::Process& process = wavejit::TheProcess();
     const std::scoped_lock lock(process.mutex);
-    if (process.driver == nullptr) {
-      WAVEJIT_ASSIGN_OR_RETURN(process.driver, wavejit::device::Driver::Create(folder));
+    if (process.files == nullptr) {
+      WAVEJIT_ASSIGN_OR_RETURN(auto* device, wavejit::device::Device::Create(folder));
+      process.files = new wavejit::DeviceFiles(*device);
     }
     return absl::OkStatus();
   });
-  if (status == WAVEJIT_OK) return wavejit::TheProcess().driver.load()->memory().Open(flags);
+  if (status == WAVEJIT_OK) return wavejit::TheProcess().files.load()->Open(path, flags);
   wavejit::device::Warn(absl::StrCat("cannot open the GPU: ", wavejit_last_error()));
   errno = ENODEV;
   return -1;
@@ -83,28 +85,50 @@ int wavejit_driver_open(const char* folder, int flags) {
 
 // It is outside Guard, since a fork must not wait for a thread that waits for an event.
 int wavejit_driver_ioctl(int descriptor, unsigned long request, void* argument, int* handled) {
-  wavejit::device::Driver* driver = wavejit::TheProcess().driver;
-  const bool is_ours = driver != nullptr && driver->memory().IsOurs(descriptor);
-  if (handled != nullptr) *handled = is_ours ? 1 : 0;
-  int error = ENOTTY;
+  wavejit::DeviceFiles* files = wavejit::TheProcess().files;
+  std::optional<int> error;
   try {
-    if (is_ours) error = driver->Ioctl(request, argument);
+    if (files != nullptr) error = files->Ioctl(descriptor, request, argument);
   } catch (const std::exception& exception) {
     wavejit::device::Warn(absl::StrCat("an ioctl failed: ", exception.what()));
     error = ENOMEM;
   }
-  if (error != 0) errno = error;
+  if (handled != nullptr) *handled = error ? 1 : 0;
+  if (error != 0) errno = error.value_or(ENOTTY);
   return error == 0 ? 0 : -1;
+}
+
+int wavejit_driver_describe(int descriptor, struct stat* status) {
+  const wavejit::DeviceFiles* files = wavejit::TheProcess().files;
+  return files != nullptr && files->Describe(descriptor, *status) ? 1 : 0;
+}
+
+void* wavejit_driver_mmap(void* address, size_t size, int protection, int flags, int descriptor,
+                          int64_t offset) {
+  const wavejit::DeviceFiles* files = wavejit::TheProcess().files;
+  return files == nullptr
+             ? wavejit::device::MapUnseen(address, size, protection, flags, descriptor, offset)
+             : files->Map(address, size, protection, flags, descriptor, offset);
+}
+
+// Only the runtime's calls count, since an allocator's may come from inside the driver.
+void wavejit_driver_unmapping(const void* caller, const void* address, size_t size) {
+  wavejit::DeviceFiles* files = wavejit::TheProcess().files;
+  if (files != nullptr && files->device.runtime_code.Holds(caller))
+    files->kfd.svm().Forget(reinterpret_cast<uintptr_t>(address), size);
 }
 
 int wavejit_driver_await(const int64_t* value, uint32_t condition, int64_t wanted,
                          uint64_t nanoseconds) {
-  wavejit::device::Driver* driver = wavejit::TheProcess().driver;
+  wavejit::DeviceFiles* files = wavejit::TheProcess().files;
   const std::chrono::nanoseconds timeout(std::min<uint64_t>(nanoseconds, INT64_MAX));
   const auto& word = *reinterpret_cast<const std::atomic<int64_t>*>(value);
-  return driver == nullptr || driver->Await({word, condition, wanted}, timeout) ? 1 : 0;
+  return files == nullptr || files->device.processor.Await({word, condition, wanted}, timeout) ? 1
+                                                                                               : 0;
 }
 
 void wavejit_driver_yield(const void* caller) {
-  if (wavejit::device::Driver* driver = wavejit::TheProcess().driver) driver->Yield(caller);
+  wavejit::DeviceFiles* files = wavejit::TheProcess().files;
+  if (files != nullptr && files->device.runtime_code.Holds(caller))
+    files->device.processor.GiveWay();
 }

@@ -1,4 +1,7 @@
 // HSA's packets, with AMD's two of its own.
+#include <hsa/amd_hsa_signal.h>
+#include <hsa/hsa_ext_amd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -11,24 +14,22 @@
 namespace wavejit::device {
 namespace {
 
-enum PacketType : uint8_t { kVendor, kInvalid, kDispatch, kBarrierAnd, kAgent, kBarrierOr };
-enum VendorFormat : uint8_t { kPm4Buffer = 1, kBarrierValue = 2 };
+constexpr unsigned kPm4Buffer = 1;  // A vendor's format that the headers leave out.
 
 using Packet = std::array<uint64_t, 8>;
 
-// amd_signal_t.
-struct Signal {
-  int64_t kind;
-  int64_t value;
-  uint64_t mailbox;
-  uint32_t event;
-  uint64_t start_ticks;
-  uint64_t end_ticks;
+struct Pm4BufferPacket {
+  hsa_amd_vendor_packet_header_t header;
+  uint32_t pm4_header;
+  uint64_t address;
+  uint32_t control;
+  std::array<uint32_t, 11> rest;
 };
 
-// Offsets in amd_queue_t.
-constexpr uint64_t kReadPointerOffset = 128;
-constexpr uint64_t kInactiveSignalOffset = 192;
+// Every packet has its header and its completion signal where this one does.
+hsa_barrier_and_packet_t AsBarrier(const Packet& packet) {
+  return std::bit_cast<hsa_barrier_and_packet_t>(packet);
+}
 
 class AqlQueue : public Queue {
  public:
@@ -38,7 +39,7 @@ class AqlQueue : public Queue {
 
   // A program reserves a slot first, and gives the packet its type last.
   bool HasPackets() const override {
-    return index_ < ring.End(1) && (Header().load() & 0xff) != kInvalid;
+    return index_ < ring.End(1) && (Header().load() & 0xff) != HSA_PACKET_TYPE_INVALID;
   }
 
   bool Advance() override {
@@ -47,12 +48,12 @@ class AqlQueue : public Queue {
     std::memcpy(packet.data(), Slot(), sizeof packet);
     if (!start_ticks_) start_ticks_ = GpuTicks();
     if (!Execute(packet)) return false;
-    Header() = (packet[0] & 0xff00) | kInvalid;
+    Header() = (AsBarrier(packet).header & 0xff00) | HSA_PACKET_TYPE_INVALID;
     ring.read_pointer = ++index_;
-    if (packet[7] != 0) {
-      Signal& signal = *gpu.memory.At<Signal>(packet[7]);
-      signal.start_ticks = *start_ticks_;
-      signal.end_ticks = GpuTicks();
+    if (const uint64_t handle = AsBarrier(packet).completion_signal.handle; handle != 0) {
+      amd_signal_t& signal = *gpu.memory.At<amd_signal_t>(handle);
+      signal.start_ts = *start_ticks_;
+      signal.end_ts = GpuTicks();
       Notify(signal, [](std::atomic_ref<int64_t> value) { --value; });
     }
     start_ticks_.reset();
@@ -61,8 +62,9 @@ class AqlQueue : public Queue {
 
   bool SignalError(QueueErrorCode code) override {
     try {
-      const uint64_t handle = *gpu.memory.At<const uint64_t>(Address() + kInactiveSignalOffset);
-      Notify(*gpu.memory.At<Signal>(handle),
+      const uint64_t handle =
+          *gpu.memory.At<const uint64_t>(Address() + offsetof(amd_queue_t, queue_inactive_signal));
+      Notify(*gpu.memory.At<amd_signal_t>(handle),
              [&](std::atomic_ref<int64_t> value) { value = static_cast<int64_t>(code); });
       return true;
     } catch (const BadAddress&) {
@@ -71,62 +73,74 @@ class AqlQueue : public Queue {
   }
 
  private:
-  uint64_t Address() const { return ring.read_pointer_address - kReadPointerOffset; }
+  uint64_t Address() const {
+    return ring.read_pointer_address - offsetof(amd_queue_t, read_dispatch_id);
+  }
   uint64_t Offset() const { return index_ * sizeof(Packet) % ring.bytes; }
   uint8_t* Slot() const { return ring.host + Offset(); }
   std::atomic_ref<uint16_t> Header() const {
     return std::atomic_ref(*reinterpret_cast<uint16_t*>(Slot()));
   }
 
-  // The program may free the signal as soon as its value changes.
-  template <typename Change>
-  void Notify(Signal& signal, Change change) const {
-    const Signal before = {.mailbox = signal.mailbox, .event = signal.event};
-    change(std::atomic_ref(signal.value));
-    if (before.mailbox != 0) gpu.events.Set(before.event);
+  static std::atomic_ref<int64_t> ValueOf(amd_signal_t& signal) {
+    return std::atomic_ref(const_cast<int64_t&>(signal.value));
+  }
+  int64_t ValueOf(hsa_signal_t signal) const {
+    return ValueOf(*gpu.memory.At<amd_signal_t>(signal.handle));
   }
 
-  int64_t ValueOf(uint64_t signal) const {
-    return std::atomic_ref(gpu.memory.At<Signal>(signal)->value);
+  // The program may free the signal as soon as its value changes.
+  template <typename Change>
+  void Notify(amd_signal_t& signal, Change change) const {
+    const bool has_event = signal.event_mailbox_ptr != 0;
+    const uint32_t event = signal.event_id;
+    change(ValueOf(signal));
+    if (has_event) gpu.interrupts.Signal(event);
   }
 
   bool Execute(const Packet& packet) {
-    const auto signals = std::span(packet).subspan(1, 5);
-    const auto is_null = [](uint64_t signal) { return signal == 0; };
-    const auto is_done = [&](uint64_t signal) { return signal != 0 && ValueOf(signal) == 0; };
-    switch (packet[0] & 0xff) {
-      case kDispatch:
+    const hsa_barrier_and_packet_t barrier = AsBarrier(packet);
+    const std::span signals(barrier.dep_signal);
+    const auto is_null = [](hsa_signal_t signal) { return signal.handle == 0; };
+    const auto is_done = [&](hsa_signal_t signal) {
+      return !is_null(signal) && ValueOf(signal) == 0;
+    };
+    switch (barrier.header & 0xff) {
+      case HSA_PACKET_TYPE_KERNEL_DISPATCH:
         Dispatch(std::bit_cast<DispatchPacket>(packet));
         return true;
-      case kBarrierAnd:
+      case HSA_PACKET_TYPE_BARRIER_AND:
         // A signal that has been 0 counts, even if it changes again.
         for (size_t i = 0; i < signals.size(); ++i) {
           if ((met_ >> i & 1) == 0 && (is_null(signals[i]) || is_done(signals[i]))) met_ |= 1U << i;
         }
         return met_ == (1U << signals.size()) - 1 && std::exchange(met_, 0) != 0;
-      case kBarrierOr:
+      case HSA_PACKET_TYPE_BARRIER_OR:
         return std::ranges::all_of(signals, is_null) || std::ranges::any_of(signals, is_done);
-      case kVendor:
+      case HSA_PACKET_TYPE_VENDOR_SPECIFIC:
         return ExecuteVendor(packet);
       default:
-        throw BadPacket(absl::StrFormat("the AQL packet type %d is unknown", packet[0] & 0xff));
+        throw BadPacket(
+            absl::StrFormat("the AQL packet type %d is unknown", barrier.header & 0xff));
     }
   }
 
   bool ExecuteVendor(const Packet& packet) {
-    const unsigned format = packet[0] >> 16 & 0xff;
-    if (format == kBarrierValue) {
-      if (packet[1] == 0) return true;
-      const int64_t value = ValueOf(packet[1]) & static_cast<int64_t>(packet[3]);
-      const auto condition = static_cast<uint32_t>(packet[4]);
-      if (const auto met = Meets(condition, value, static_cast<int64_t>(packet[2]))) return *met;
-      throw BadPacket(absl::StrFormat("a barrier's condition %d is unknown", condition));
+    const auto barrier = std::bit_cast<hsa_amd_barrier_value_packet_t>(packet);
+    const unsigned format = barrier.header.AmdFormat;
+    if (format == HSA_AMD_PACKET_TYPE_BARRIER_VALUE) {
+      if (barrier.signal.handle == 0) return true;
+      if (const auto met =
+              Meets(barrier.cond, ValueOf(barrier.signal) & barrier.mask, barrier.value))
+        return *met;
+      throw BadPacket(absl::StrFormat("a barrier's condition %d is unknown", barrier.cond));
     }
     if (format != kPm4Buffer) {
       throw BadPacket(absl::StrFormat("the vendor AQL packet format %d is unknown", format));
     }
+    const auto buffer = std::bit_cast<Pm4BufferPacket>(packet);
     // The buffer is still open if one of its packets had to wait.
-    if (!stream_.InBuffer()) stream_.Call(packet[1] & ~uint64_t{3}, packet[2] & 0xfffff);
+    if (!stream_.InBuffer()) stream_.Call(buffer.address & ~uint64_t{3}, buffer.control & 0xfffff);
     while (!control.cancel && pm4_.Advance(stream_)) {
     }
     return !stream_.InBuffer();

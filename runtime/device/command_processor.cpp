@@ -27,20 +27,13 @@ void Announce(const Queue& queue, const char* key, const std::string& message) {
 }
 
 void RaiseError(Queue& queue, QueueErrorCode code) {
-  if (queue.SignalError(code)) return;
-  queue.gpu.events.Raise(kfd::kHardwareException, {.hardware = {.gpu_id = GpuId(queue.gpu.index)}});
+  if (!queue.SignalError(code)) queue.gpu.interrupts.Hang(queue.gpu.index);
 }
 
 void RaiseMemoryFault(Queue& queue, uint64_t address) {
   const std::optional<Mapping> mapping = queue.gpu.memory.space().Find(address);
-  const bool read_only = mapping && !mapping->writable;
-  const kfd::MemoryException exception = {.not_present = read_only ? 0U : 1U,
-                                          .read_only = read_only ? 1U : 0U,
-                                          .address = address & -uint64_t{4096},
-                                          .gpu_id = GpuId(queue.gpu.index)};
-  if (!queue.gpu.events.Raise(kfd::kMemoryException, {.memory = exception})) {
+  if (!queue.gpu.interrupts.MemoryFault(queue.gpu.index, address, mapping && !mapping->writable))
     RaiseError(queue, QueueErrorCode::kTrap);
-  }
 }
 
 void Report(Queue& queue, const Fault& fault) {

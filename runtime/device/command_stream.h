@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/device/device_memory.h"
+#include "runtime/device/gpu_memory.h"
 
 namespace wavejit::device {
 
@@ -12,7 +12,7 @@ namespace wavejit::device {
 class CommandStream {
  public:
   // `ring` may be empty.
-  CommandStream(const DeviceMemory& memory, std::span<const uint32_t> ring)
+  CommandStream(const GpuMemory& memory, std::span<const uint32_t> ring)
       : memory_(memory), ring_(ring) {}
 
   // Both count dwords since the queue was made.
@@ -31,7 +31,7 @@ class CommandStream {
   void Call(uint64_t address, uint64_t dwords);
 
  private:
-  const DeviceMemory& memory_;
+  const GpuMemory& memory_;
   std::span<const uint32_t> ring_;
   uint64_t ring_position_ = 0;
   uint64_t ring_end_ = 0;

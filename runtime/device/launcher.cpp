@@ -76,6 +76,7 @@ absl::StatusOr<LaunchResult> Launcher::LaunchFirst(const capture::Subject& subje
 }
 
 absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, LaunchControl& control,
+                                                      Interrupts& interrupts,
                                                       const Submission& submission) {
   const auto& [descriptor, packet, context] = submission;
   WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch, MakeDispatch(target_, descriptor, packet, context));
@@ -87,8 +88,8 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   dispatch.kernel = is_named ? translation->place.kernel : "unnamed";
   LaunchOptions options = {.tier = static_cast<Tier>(settings_.tier),
                            .control = &control,
-                           .interrupt = [this](uint32_t payload) {
-                             events_.Interrupt(payload);
+                           .interrupt = [&](uint32_t payload) {
+                             interrupts.Interrupt(payload);
                              return absl::OkStatus();
                            }};
   if (settings_.max_instructions != 0) options.max_instructions = settings_.max_instructions;

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "runtime/capture/recorder.h"
-#include "runtime/device/device_memory.h"
-#include "runtime/device/events.h"
+#include "runtime/device/gpu_memory.h"
+#include "runtime/device/interrupts.h"
 #include "runtime/device/ledger.h"
 #include "runtime/device/runtime.h"
 #include "runtime/device/settings.h"
@@ -17,17 +17,17 @@
 
 namespace wavejit::device {
 
-// Runs the dispatches of all queues, and keeps each kernel's translation for as long as its code
-// stays the same. Thread-safe.
+// Runs the dispatches of one GPU's queues, and keeps each kernel's translation for as long as its
+// code stays the same. Thread-safe.
 class Launcher {
  public:
   Launcher(const Target& target, const Settings& settings, const AddressSpace& memory,
-           Events& events, Ledger& ledger)
-      : target_(target), settings_(settings), memory_(memory), events_(events), ledger_(ledger) {}
+           Ledger& ledger)
+      : target_(target), settings_(settings), memory_(memory), ledger_(ledger) {}
 
   // An error is a dispatch that cannot start.
   absl::StatusOr<std::optional<Fault>> Launch(Executor& executor, LaunchControl& control,
-                                              const Submission& submission);
+                                              Interrupts& interrupts, const Submission& submission);
 
  private:
   using Run = std::function<absl::StatusOr<LaunchResult>(Executor&, uint64_t threads)>;
@@ -53,7 +53,6 @@ class Launcher {
   const Target& target_;
   const Settings& settings_;
   const AddressSpace& memory_;
-  Events& events_;
   Ledger& ledger_;
 
   std::mutex mutex_;

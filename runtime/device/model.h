@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,10 @@
 namespace wavejit::device {
 
 inline constexpr unsigned kMaxGpus = 16;
+inline constexpr unsigned kWaveSyncResources = 64;
+// The numbers of the first GPU's render node, as a character device.
+inline constexpr unsigned kDrmMajor = 226;
+inline constexpr unsigned kFirstRenderMinor = 128;
 
 // One row of specs/devices.json. Models live as long as the process.
 struct Model {
@@ -37,5 +42,9 @@ const Model& NearestModel(const Target& target);
 
 // How the driver names the GPU at this index.
 inline uint32_t GpuId(unsigned index) { return 0x5700 + index; }
+// The reverse. Nothing for an id that none of `count` GPUs has.
+inline std::optional<unsigned> GpuIndex(uint32_t id, uint64_t count) {
+  return id - GpuId(0) < count ? std::optional(id - GpuId(0)) : std::nullopt;
+}
 
 }  // namespace wavejit::device

@@ -233,7 +233,7 @@ void Pm4::ReleaseMemory(const CommandStream& packet) const {
   const unsigned interrupt = packet[2] >> 24 & 7;
   if (data > 4) throw BadPacket(absl::StrFormat("RELEASE_MEM's data source %d is unknown", data));
   if (data != 0) Store(packet.Address(3), data >= 3 ? GpuTicks() : packet.Address(5), data != 1);
-  if (interrupt != 0 && interrupt != 3) queue_.gpu.events.Interrupt(packet[7]);
+  if (interrupt != 0 && interrupt != 3) queue_.gpu.interrupts.Interrupt(packet[7]);
 }
 
 void Pm4::WriteData(const CommandStream& packet, uint32_t dwords) const {

@@ -27,7 +27,7 @@ class Pm4 {
   void Store(uint64_t address, uint64_t value, bool wide) const;
 
   Queue& queue_;
-  const DeviceMemory& memory_;
+  const GpuMemory& memory_;
   std::array<uint32_t, 0x400> registers_ = {};  // As SET_SH_REG numbers them.
 };
 

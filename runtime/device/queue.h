@@ -15,8 +15,8 @@ namespace wavejit::device {
 struct Gpu {
   const Model& model;
   unsigned index;
-  const DeviceMemory& memory;
-  Events& events;
+  const GpuMemory& memory;
+  Interrupts& interrupts;
   Launcher& launcher;
   Ledger& ledger;
 };
@@ -76,7 +76,7 @@ class Queue {
   virtual bool SignalError(QueueErrorCode /*code*/) { return false; }
 
   void Run(const Submission& submission) {
-    auto fault = gpu.launcher.Launch(executor_, control, submission);
+    auto fault = gpu.launcher.Launch(executor_, control, gpu.interrupts, submission);
     if (!fault.ok()) {
       throw BadPacket(std::string(fault.status().message()), QueueErrorCode::kBadDispatch);
     }

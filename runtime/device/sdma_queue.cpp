@@ -53,6 +53,9 @@ class SdmaQueue : public Queue {
   }
 
  private:
+  // A copy to two places.
+  bool IsBroadcast() const { return (packet_[0] >> 27 & 1) != 0; }
+
   uint64_t Length(uint16_t operation) const {
     switch (operation) {
       case kSdmaNop:
@@ -74,7 +77,7 @@ class SdmaQueue : public Queue {
       case kPoll:
         return 6;
       case kCopy:
-        return 7;
+        return IsBroadcast() ? 9 : 7;
       case kAtomic:
         return 8;
       case kCopyRectangle:
@@ -93,7 +96,8 @@ class SdmaQueue : public Queue {
   bool Execute(uint16_t operation, uint64_t dwords) const {
     switch (operation) {
       case kCopy:
-        gpu.memory.Copy(packet_.Address(5), packet_.Address(3), (packet_[1] & kCountMask) + 1);
+        for (uint64_t i = 5; i < dwords; i += 2)
+          gpu.memory.Copy(packet_.Address(i), packet_.Address(3), (packet_[1] & kCountMask) + 1);
         break;
       case kCopyRectangle:
         CopyRectangle();
@@ -107,7 +111,7 @@ class SdmaQueue : public Queue {
         Word<uint32_t>(packet_.Address(1)) = packet_[3];
         break;
       case kTrap:
-        gpu.events.Interrupt(packet_[1] & 0xfffffff);
+        gpu.interrupts.Interrupt(packet_[1] & 0xfffffff);
         break;
       case kPoll:
         // The only registers that programs poll are those that flush the host data path.

@@ -12,7 +12,7 @@ def test_descriptors_follow_dup_and_dup2():
 first = os.open("/dev/kfd", os.O_RDWR)
 copy = os.dup(first)
 os.close(first)
-assert ioctl(copy, 1, "2I", 0, 0) == (1, 14)
+assert ioctl(copy, 1, "2I", 0, 0) == (1, 15)
 reader, writer = os.pipe()
 os.dup2(reader, copy)
 os.write(writer, b"x")

@@ -38,10 +38,11 @@ static bool IsFake(const char* path) {
   __asm__("" : "+r"(path));
   if (path == NULL || path[0] != '/') return false;
   RememberFolder();
-  return folder != NULL && (IsUnder(path, "/dev/kfd") || IsUnder(path, "/dev/dri") ||
-                            IsUnder(path, "/sys/devices/virtual/kfd") ||
-                            IsUnder(path, "/sys/class/kfd") || IsUnder(path, "/sys/class/drm") ||
-                            IsUnder(path, "/sys/module/amdgpu") || IsUnder(path, "/proc/modules"));
+  return folder != NULL &&
+         (IsUnder(path, "/dev/kfd") || IsUnder(path, "/dev/dri") ||
+          IsUnder(path, "/sys/devices/virtual/kfd") || IsUnder(path, "/sys/class/kfd") ||
+          IsUnder(path, "/sys/class/drm") || IsUnder(path, "/sys/module/amdgpu") ||
+          IsUnder(path, "/proc/modules") || strncmp(path, "/sys/dev/char/226:", 18) == 0);
 }
 
 static const char* Redirect(const char* path, char* buffer) {
@@ -57,7 +58,7 @@ static bool IsGpu(const char* path) {
          S_ISCHR(status.st_mode);
 }
 
-static int OpenGpu(int flags) {
+static int OpenGpu(const char* node, int flags) {
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s/libwavejit.so", folder);
   void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -71,17 +72,20 @@ static int OpenGpu(int flags) {
   driver_ioctl = dlsym(library, "wavejit_driver_ioctl");
   driver_await = dlsym(library, "wavejit_driver_await");
   driver_yield = dlsym(library, "wavejit_driver_yield");
-  return driver_open(folder, flags);
+  driver_describe = dlsym(library, "wavejit_driver_describe");
+  driver_mmap = dlsym(library, "wavejit_driver_mmap");
+  driver_unmapping = dlsym(library, "wavejit_driver_unmapping");
+  return driver_open(folder, node, flags);
 }
 
-#define OPEN_WITH_MODE(name, parameters, ...)                                        \
-  EXPORT int name parameters {                                                       \
-    va_list rest;                                                                    \
-    va_start(rest, flags);                                                           \
-    const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE; \
-    const mode_t mode = creates ? va_arg(rest, mode_t) : 0;                          \
-    va_end(rest);                                                                    \
-    return IsGpu(path) ? OpenGpu(flags) : NEXT(name)(__VA_ARGS__, flags, mode);      \
+#define OPEN_WITH_MODE(name, parameters, ...)                                         \
+  EXPORT int name parameters {                                                        \
+    va_list rest;                                                                     \
+    va_start(rest, flags);                                                            \
+    const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;  \
+    const mode_t mode = creates ? va_arg(rest, mode_t) : 0;                           \
+    va_end(rest);                                                                     \
+    return IsGpu(path) ? OpenGpu(path, flags) : NEXT(name)(__VA_ARGS__, flags, mode); \
   }
 OPEN_WITH_MODE(open, (const char* path, int flags, ...), REDIRECT(path))
 OPEN_WITH_MODE(open64, (const char* path, int flags, ...), REDIRECT(path))

@@ -17,3 +17,6 @@
 // Null until the process opens the GPU.
 extern __typeof__(&wavejit_driver_await) _Atomic driver_await;
 extern __typeof__(&wavejit_driver_yield) _Atomic driver_yield;
+extern __typeof__(&wavejit_driver_describe) _Atomic driver_describe;
+extern __typeof__(&wavejit_driver_mmap) _Atomic driver_mmap;
+extern __typeof__(&wavejit_driver_unmapping) _Atomic driver_unmapping;

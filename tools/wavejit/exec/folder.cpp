@@ -26,6 +26,8 @@ constexpr std::pair<const char*, const char*> kRuntimeSettings[] = {
     {"HSA_DISABLE_IMAGE", "1"},
     // The loader copies code with memcpy, whatever its size, and does not spin on a copy kernel.
     {"HSA_CO_DMACOPY_SIZE", "2147483647"},
+    // Shared memory then goes through the driver. Otherwise it goes to anyone who asks a socket.
+    {"HSA_ENABLE_IPC_MODE_LEGACY", "1"},
     // Copies and fills walk memory in order. With one workgroup for each compute unit, every wave
     // would stride through the whole buffer, which defeats a CPU's caches.
     {"DEBUG_CLR_LIMIT_BLIT_WG", "32768"},

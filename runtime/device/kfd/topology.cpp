@@ -1,6 +1,5 @@
-#include "runtime/device/topology.h"
+#include "runtime/device/kfd/topology.h"
 
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -12,16 +11,17 @@
 #include "absl/strings/str_format.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "runtime/device/host_memory.h"
 #include "runtime/device/settings.h"
 
 namespace wavejit::device {
 namespace {
 
 constexpr const char* kTopology = "/sys/devices/virtual/kfd/kfd/topology";
-constexpr unsigned kFirstRenderMinor = 128;
 constexpr unsigned kVendorAmd = 0x1002;
 constexpr unsigned kDoorbellsOf64Bits = 0x2000;
 constexpr unsigned kSramEcc = 0x4000000;
+constexpr unsigned kSvm = 0x8000000;
 constexpr unsigned kPciLink = 2;
 
 using Properties = std::initializer_list<std::pair<const char*, uint64_t>>;
@@ -129,10 +129,11 @@ class Writer {
                                  {"num_sdma_engines", 2},
                                  {"num_sdma_queues_per_engine", 8},
                                  {"num_cp_queues", 24},
+                                 {"num_gws", kWaveSyncResources},
                                  {"max_engine_clk_fcompute", model_.clock_mhz},
                                  {"fw_version", 500},
                                  {"sdma_fw_version", 24},
-                                 {"capability", kDoorbellsOf64Bits | ecc},
+                                 {"capability", kDoorbellsOf64Bits | kSvm | ecc},
                                  {"unique_id", GpuId(gpu)},
                                  {"num_xcc", model_.dies}});
     Write(node + "/mem_banks/0/properties", {{"heap_type", 1},
@@ -157,6 +158,8 @@ class Writer {
     Link("/dev/dri/" + name, "/dev/null");
     Link("/sys/class/drm/" + card + "/device", "../" + name + "/device");
     for (const std::string& node : {card, name}) Link(device + "drm/" + node, "../../../" + node);
+    Link(absl::StrFormat("/sys/dev/char/%d:%d", kDrmMajor, kFirstRenderMinor + gpu),
+         "../../class/drm/" + name);
     Text(device + "vendor", absl::StrFormat("%#06x", kVendorAmd));
     Text(device + "device", absl::StrFormat("%#06x", model_.device_id));
     // tinygrad would run sudo to change any other level.
@@ -177,12 +180,6 @@ class Writer {
 };
 
 }  // namespace
-
-uint64_t HostMemoryBytes() {
-  struct sysinfo host = {};
-  sysinfo(&host);
-  return (uint64_t{host.totalram} + host.totalswap) * host.mem_unit;
-}
 
 absl::Status WriteTopology(const std::string& folder, const Model& model, unsigned gpus) {
   return Writer(folder, model, gpus).WriteAll();

@@ -10,27 +10,28 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/device/kfd_abi.h"
+#include "runtime/device/interrupts.h"
+#include "runtime/device/kfd/abi.h"
 
 namespace wavejit::device {
 
 // The KFD's events, after its kfd_events.c. Thread-safe. The functions for ioctls give an errno, or
 // 0.
-class Events {
+class Events : public Interrupts {
  public:
   // The GPU stores to a signal event's mailbox before it interrupts. Empty forgets the page.
   void UseMailboxes(std::span<uint8_t> page);
 
-  int Create(kfd::CreateEvent& request);
+  int Create(kfd_ioctl_create_event_args& request);
   int Destroy(uint32_t id);
   int Set(uint32_t id);
   int Reset(uint32_t id);
-  int Wait(kfd::WaitEvents& request);
+  int Wait(kfd_ioctl_wait_events_args& request);
 
-  // Sets the events whose mailboxes are full. `hint` may be the id of one, or only its low bits.
-  void Interrupt(uint32_t hint);
-  // Sets every event of the type. False if there is none.
-  bool Raise(kfd::EventType type, const kfd::EventPayload& payload);
+  void Signal(uint32_t event) override { Set(event); }
+  void Interrupt(uint32_t hint) override;
+  bool MemoryFault(unsigned gpu, uint64_t address, bool is_read_only) override;
+  void Hang(unsigned gpu) override;
 
  private:
   struct Event {
@@ -46,6 +47,8 @@ class Events {
   };
   class Watch;
 
+  // Sets every event of the type. False if there is none.
+  bool Raise(uint32_t type, const kfd::EventPayload& payload);
   static void Fire(Event& event);
   bool EmptyMailbox(uint32_t id);
 

@@ -1,17 +1,19 @@
-#include "runtime/device/events.h"
+#include "runtime/device/kfd/events.h"
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cerrno>
 #include <chrono>
 #include <list>
 
 #include "absl/time/time.h"
+#include "runtime/device/model.h"
 
 namespace wavejit::device {
 namespace {
 
-constexpr uint32_t kSignalEvents = 4096;
+constexpr uint32_t kSignalEvents = KFD_SIGNAL_EVENT_LIMIT;
 constexpr uint32_t kFirstOtherId = 1 << 30;
 constexpr uint64_t kEmpty = UINT64_MAX;
 constexpr uint32_t kForever = UINT32_MAX;
@@ -39,19 +41,21 @@ void Events::UseMailboxes(std::span<uint8_t> page) {
   std::ranges::fill(mailboxes_, kEmpty);
 }
 
-int Events::Create(kfd::CreateEvent& request) {
+int Events::Create(kfd_ioctl_create_event_args& request) {
   const std::scoped_lock lock(mutex_);
-  if (request.type == kfd::kSignal || request.type == kfd::kDebug) {
+  if (request.event_type == KFD_IOC_EVENT_SIGNAL ||
+      request.event_type == KFD_IOC_EVENT_DEBUG_EVENT) {
     while (events_.contains(lowest_free_)) ++lowest_free_;
     if (lowest_free_ >= kSignalEvents) return ENOSPC;
-    request.id = request.slot = lowest_free_;
-    request.page = kEmpty;  // Runtimes only test it against 0, having brought their own page.
-    EmptyMailbox(request.id);
+    request.event_id = request.event_slot_index = lowest_free_;
+    request.event_page_offset =
+        kEmpty;  // Runtimes only test it against 0, having brought their own page.
+    EmptyMailbox(request.event_id);
   } else {
-    request.id = kFirstOtherId + other_events_++;
+    request.event_id = kFirstOtherId + other_events_++;
   }
-  request.trigger_data = request.id;
-  events_[request.id] = std::make_shared<Event>(request.type, request.auto_reset != 0);
+  request.event_trigger_data = request.event_id;
+  events_[request.event_id] = std::make_shared<Event>(request.event_type, request.auto_reset != 0);
   return 0;
 }
 
@@ -108,7 +112,7 @@ class Events::Watch {
 
   void Tell() const {
     if (!IsSet()) return;
-    if (event_->type != kfd::kSignal) {
+    if (event_->type != KFD_IOC_EVENT_SIGNAL) {
       payload_ = event_->payload;
     } else if (HasAges()) {
       payload_.last_age = event_->told_age = event_->age;
@@ -120,7 +124,7 @@ class Events::Watch {
   void GiveBack() const { event_->signaled |= IsNews(); }
 
  private:
-  bool HasAges() const { return event_->type == kfd::kSignal && payload_.last_age != 0; }
+  bool HasAges() const { return event_->type == KFD_IOC_EVENT_SIGNAL && payload_.last_age != 0; }
 
   std::shared_ptr<Event> event_;
   kfd::EventPayload& payload_;
@@ -129,10 +133,10 @@ class Events::Watch {
   uint64_t known_age_ = 0;
 };
 
-int Events::Wait(kfd::WaitEvents& request) {
-  request.result = kfd::kFailed;
-  if (request.events == nullptr && request.count != 0) return EFAULT;
-  const std::span data(request.events, request.count);
+int Events::Wait(kfd_ioctl_wait_events_args& request) {
+  request.wait_result = KFD_IOC_WAIT_RESULT_FAIL;
+  if (request.events_ptr == 0 && request.num_events != 0) return EFAULT;
+  const std::span data(std::bit_cast<kfd::EventData*>(request.events_ptr), request.num_events);
   std::unique_lock lock(mutex_);
   if (!std::ranges::all_of(data, [&](const auto& each) { return events_.contains(each.id); })) {
     return EINVAL;
@@ -142,15 +146,15 @@ int Events::Wait(kfd::WaitEvents& request) {
   std::list<Watch> watches;
   for (kfd::EventData& each : data) watches.emplace_back(events_[each.id], each.payload, woken);
   const auto is_over = [&](bool (Watch::*test)() const) {
-    return request.for_all != 0 ? std::ranges::all_of(watches, test)
-                                : std::ranges::any_of(watches, test);
+    return request.wait_for_all != 0 ? std::ranges::all_of(watches, test)
+                                     : std::ranges::any_of(watches, test);
   };
   const auto is_broken = [&] { return std::ranges::any_of(watches, &Watch::IsBroken); };
 
   const Clock::time_point start = Clock::now();
-  const Clock::time_point deadline = request.timeout_ms == kForever
+  const Clock::time_point deadline = request.timeout == kForever
                                          ? Clock::time_point::max()
-                                         : start + std::chrono::milliseconds(request.timeout_ms);
+                                         : start + std::chrono::milliseconds(request.timeout);
   int error = 0;
   while (error == 0 && !is_broken() && !is_over(&Watch::IsNews)) {
     const Clock::time_point end =
@@ -161,16 +165,16 @@ int Events::Wait(kfd::WaitEvents& request) {
   }
   if (is_broken()) return EIO;
   if (is_over(&Watch::IsSet)) {
-    request.result = kfd::kComplete;
+    request.wait_result = KFD_IOC_WAIT_RESULT_COMPLETE;
     std::ranges::for_each(watches, &Watch::Tell);
   } else if (error == EINTR) {
     std::ranges::for_each(watches, &Watch::GiveBack);
     // The caller tries again with the same arguments.
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    if (request.timeout_ms != kForever) request.timeout_ms = std::max<int64_t>(left.count(), 0);
+    if (request.timeout != kForever) request.timeout = std::max<int64_t>(left.count(), 0);
     return EINTR;
   } else {
-    request.result = kfd::kTimeout;
+    request.wait_result = KFD_IOC_WAIT_RESULT_TIMEOUT;
   }
   return 0;
 }
@@ -192,7 +196,17 @@ void Events::Interrupt(uint32_t hint) {
   }
 }
 
-bool Events::Raise(kfd::EventType type, const kfd::EventPayload& payload) {
+bool Events::MemoryFault(unsigned gpu, uint64_t address, bool is_read_only) {
+  const kfd_memory_exception_failure failure = {.NotPresent = is_read_only ? 0U : 1U,
+                                                .ReadOnly = is_read_only ? 1U : 0U};
+  return Raise(KFD_IOC_EVENT_MEMORY, {.memory = {failure, address & -uint64_t{4096}, GpuId(gpu)}});
+}
+
+void Events::Hang(unsigned gpu) {
+  Raise(KFD_IOC_EVENT_HW_EXCEPTION, {.hardware = {.gpu_id = GpuId(gpu)}});
+}
+
+bool Events::Raise(uint32_t type, const kfd::EventPayload& payload) {
   const std::scoped_lock lock(mutex_);
   bool heard = false;
   for (const auto& [id, event] : events_) {

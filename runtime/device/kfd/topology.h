@@ -7,8 +7,6 @@
 
 namespace wavejit::device {
 
-uint64_t HostMemoryBytes();
-
 // Writes what the kernel would show in /dev and /sys, at the same paths under `folder`.
 absl::Status WriteTopology(const std::string& folder, const Model& model, unsigned gpus);
 

@@ -1,0 +1,22 @@
+#include "runtime/device/device.h"
+
+#include "absl/strings/str_format.h"
+#include "lib/support/status_macros.h"
+
+namespace wavejit::device {
+
+absl::StatusOr<Device*> Device::Create(const std::string& folder) {
+  WAVEJIT_ASSIGN_OR_RETURN(Settings settings, Settings::Read(folder));
+  WAVEJIT_ASSIGN_OR_RETURN(const Model* model, FindModel(settings.target));
+  WAVEJIT_ASSIGN_OR_RETURN(auto buffers, BufferStore::Create(*model, settings.gpus));
+  if (const std::optional<std::string> runtime = RuntimeLacking(*model->target)) {
+    Warn(absl::StrFormat("the ROCm runtime %s does not support %s, and will find no GPU", *runtime,
+                         model->target->name));
+  }
+  auto* device = new Device{std::move(settings), *model, std::move(buffers), Ledger(folder)};
+  while (device->gpus.size() < device->settings.gpus)
+    device->gpus.emplace_back(*device, device->ledger);
+  return device;
+}
+
+}  // namespace wavejit::device

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+
+#include "runtime/device/command_processor.h"
+
+namespace wavejit::device {
+
+// The GPUs as one process sees them, whichever driver it asks. Its threads may outlive `main`, so
+// it is never destroyed. Thread-safe.
+struct Device {
+  struct Unit {
+    Unit(const Device& device, Ledger& ledger)
+        : launcher(*device.model.target, device.settings, memory.space(), ledger) {}
+
+    GpuMemory memory;
+    Launcher launcher;
+  };
+
+  // `folder` is that of `wavejit exec`.
+  static absl::StatusOr<Device*> Create(const std::string& folder);
+
+  // For a queue whose interrupts go to this driver.
+  Gpu GpuAt(unsigned index, Interrupts& interrupts) {
+    return {model, index, gpus[index].memory, interrupts, gpus[index].launcher, ledger};
+  }
+
+  const Settings settings;
+  const Model& model;
+  const std::unique_ptr<BufferStore> buffers;
+  Ledger ledger;
+  const RuntimeCode runtime_code;
+  std::deque<Unit> gpus;
+  CommandProcessor processor;
+};
+
+}  // namespace wavejit::device

@@ -1,0 +1,89 @@
+#include "runtime/device/gpu_memory.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "absl/strings/str_format.h"
+
+namespace wavejit::device {
+
+bool GpuMemory::HoldsBuffer(uint64_t address, uint64_t size) const {
+  const auto next = buffers_.upper_bound(address);
+  return next != buffers_.end() && next->second.start < address + size;
+}
+
+// It replaces host ranges, which the program may have freed unannounced.
+bool GpuMemory::Map(uint64_t address, uint64_t size, BufferStore::Shared buffer, uint64_t offset,
+                    bool writable) {
+  const std::scoped_lock lock(mutex_);
+  if (HoldsBuffer(address, size)) return false;
+  space_.Remap(
+      {address, size, &buffer->bytes[offset], writable},
+      absl::StrFormat("the %s memory at %#x", buffer->is_vram ? "device" : "host", address));
+  buffers_.emplace(address + size, Mapped{address, std::move(buffer)});
+  return true;
+}
+
+bool GpuMemory::MapHost(uint64_t address, uint64_t size, bool writable) {
+  const std::scoped_lock lock(mutex_);
+  if (HoldsBuffer(address, size)) return false;
+  const std::optional<Mapping> old = space_.Find(address);
+  if (!old || old->address + old->size < address + size || old->writable != writable) {
+    space_.Remap({address, size, std::bit_cast<uint8_t*>(address), writable},
+                 absl::StrFormat("the host memory at %#x", address));
+  }
+  return true;
+}
+
+bool GpuMemory::Unmap(uint64_t address, const BufferStore::Shared& buffer) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = buffers_.upper_bound(address);
+  if (found == buffers_.end() || found->second.start != address || found->second.buffer != buffer)
+    return false;
+  space_.Unmap(address);
+  buffers_.erase(found);
+  return true;
+}
+
+void GpuMemory::UnmapHost(uint64_t address, uint64_t size) {
+  const std::scoped_lock lock(mutex_);
+  const uint64_t end = address + size;
+  for (auto next = buffers_.upper_bound(address);
+       next != buffers_.end() && next->second.start < end; ++next) {
+    if (next->second.start > address) space_.UnmapRange(address, next->second.start - address);
+    address = next->first;
+  }
+  if (address < end) space_.UnmapRange(address, end - address);
+}
+
+std::span<uint8_t> GpuMemory::Piece(uint64_t address, uint64_t bytes, bool writes) const {
+  const std::optional<Mapping> mapping = space_.Find(address);
+  if (!mapping || (writes && !mapping->writable)) {
+    throw BadAddress(absl::StrFormat("it cannot %s address %#x, %s", writes ? "write" : "read",
+                                     address, space_.Describe(address)),
+                     address);
+  }
+  const uint64_t offset = address - mapping->address;
+  return {mapping->host + offset, std::min(bytes, mapping->size - offset)};
+}
+
+uint8_t* GpuMemory::Whole(uint64_t address, uint64_t bytes, size_t alignment, bool writes) const {
+  const std::span<uint8_t> piece = Piece(address, bytes, writes);
+  if (piece.size() == bytes && address % alignment == 0) return piece.data();
+  throw BadAddress(absl::StrFormat("its %d bytes at %#x are misaligned or pass the end of their "
+                                   "allocation",
+                                   bytes, address),
+                   address + piece.size());
+}
+
+void GpuMemory::Copy(uint64_t to, uint64_t from, uint64_t bytes) const {
+  for (uint64_t done = 0; done < bytes;) {
+    const std::span<uint8_t> source = Piece(from + done, bytes - done, false);
+    const std::span<uint8_t> destination = Piece(to + done, source.size(), true);
+    std::memmove(destination.data(), source.data(), destination.size());
+    done += destination.size();
+  }
+}
+
+}  // namespace wavejit::device
