@@ -107,9 +107,10 @@ void AddBareKernel(uint32_t lds_bytes, bool wave64, CodeObject& code) {
     symbol = std::ranges::find(code.symbols, text->offset, &Symbol::offset);
   }
   const bool named = symbol != code.symbols.end();
-  Kernel kernel{.name = named ? symbol->name : "kernel",
-                .descriptor_offset = named ? symbol->offset : text->offset,
-                .descriptor = BareDescriptor(*code.target, !wave64 && code.target->wave_size == 32)};
+  Kernel kernel{
+      .name = named ? symbol->name : "kernel",
+      .descriptor_offset = named ? symbol->offset : text->offset,
+      .descriptor = BareDescriptor(*code.target, !wave64 && code.target->wave_size == 32)};
   kernel.descriptor.group_segment_size = lds_bytes;
   code.kernels.push_back(std::move(kernel));
 }

@@ -255,7 +255,7 @@ class Mover {
   }
 
   static bool MoveLane(Wave& wave, Transfer& transfer, unsigned lane, Space space, uint64_t address,
- unsigned owner, Site& site) {
+                       unsigned owner, Site& site) {
     uint8_t* host = nullptr;
     if (space == Space::kLds) {
       host = wave.lds + address;

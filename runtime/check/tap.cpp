@@ -74,9 +74,10 @@ uint64_t LaneMove::FlatLanesIn(Space wanted) const {
   uint64_t found = 0;
   ForEachLane(lanes, [&](unsigned lane) {
     const uint64_t high = transfer->high[lane];
-    const Space reached = high == kLdsAperture >> 32       ? Space::kLds
-                          : high == kScratchAperture >> 32 || IsLaneScratch(high << 32) ? Space::kScratch
-                                                           : Space::kGlobal;
+    const Space reached = high == kLdsAperture >> 32 ? Space::kLds
+                          : high == kScratchAperture >> 32 || IsLaneScratch(high << 32)
+                              ? Space::kScratch
+                              : Space::kGlobal;
     if (reached == wanted) found |= uint64_t{1} << lane;
   });
   return found;

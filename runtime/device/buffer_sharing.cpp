@@ -101,7 +101,7 @@ BufferStore::Shared BufferStore::FindMapped(uint64_t& offset) {
   const auto above = imported_.upper_bound(offset - kImported);
   if (above == imported_.begin()) return nullptr;
   const uint64_t into = offset - kImported - std::prev(above)->first;
-  const Shared buffer = std::prev(above)->second.lock();
+  Shared buffer = std::prev(above)->second.lock();
   if (buffer == nullptr || into >= buffer->bytes.size()) return nullptr;
   offset = buffer->offset + into;
   return buffer;
