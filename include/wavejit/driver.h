@@ -50,6 +50,10 @@ int wavejit_driver_await(const int64_t* value, uint32_t condition, int64_t wante
 // And this before sched_yield. If the caller's code is ROCm's, it sleeps a little while kernels
 // run.
 void wavejit_driver_yield(const void* caller);
+// And this in place of sigaction, for SIGSEGV and SIGBUS. The action then gets all but the faults
+// of kernels and queues.
+struct sigaction;
+int wavejit_driver_sigaction(int signal, const struct sigaction* action, struct sigaction* old);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lib/support/host_fault.h"
 #include "lib/support/status_macros.h"
 #include "lib/support/stopwatch.h"
 
@@ -112,15 +113,18 @@ std::span<const uint8_t> Predecoder::CodeAt(uint64_t pc, uint64_t bytes) {
   const uint64_t offset = pc - mapping->address;
   for (uint64_t at = offset & -kLineBytes; at < std::min(offset + bytes, code.size());
        at += kLineBytes) {
-    lines_.try_emplace(mapping->address + at, reinterpret_cast<const char*>(&code[at]),
-                       std::min(kLineBytes, code.size() - at));
+    std::array<char, kLineBytes> line;
+    const uint64_t size = std::min(kLineBytes, code.size() - at);
+    if (TryHostAccess([&] { std::memcpy(line.data(), &code[at], size); }))
+      return code.subspan(offset, at - std::min(at, offset));
+    lines_.try_emplace(mapping->address + at, line.data(), size);
   }
   return code.subspan(offset);
 }
 
 bool Predecoder::IsCurrent() const {
   Mapping mapping;
-  return std::ranges::all_of(lines_, [&](const auto& entry) {
+  const auto is_same = [&](const auto& entry) {
     const auto& [address, line] = entry;
     if (address - mapping.address >= mapping.size) {
       mapping = memory_.Find(address).value_or(Mapping{address});
@@ -128,7 +132,9 @@ bool Predecoder::IsCurrent() const {
     const uint64_t offset = address - mapping.address;
     return mapping.size - offset >= line.size() &&
            std::memcmp(mapping.host + offset, line.data(), line.size()) == 0;
-  });
+  };
+  bool is_current = false;
+  return !TryHostAccess([&] { is_current = std::ranges::all_of(lines_, is_same); }) && is_current;
 }
 
 absl::StatusOr<Block*> Predecoder::Translate(BlockTable& table, uint64_t pc, uint32_t mode,

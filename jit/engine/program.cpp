@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "jit/engine/translator.h"
+#include "lib/support/host_fault.h"
 
 namespace wavejit {
 
 Program::Program(const Target& target, const AddressSpace& memory)
-    : target_(target), memory_(memory) {}
+    : target_(target), memory_(memory) {
+  CatchHostFaults();  // Launches cannot afford to.
+}
 
 Program::~Program() = default;
 

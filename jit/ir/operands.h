@@ -16,9 +16,9 @@ struct AccessOperand {
 
 // The operands of kRegularLoad and kRegularStore. Each lane reaches base + stride * steps +
 // offsets, where the last two are known and not negative. A guard has found all of that within
-// bounds.
+// bounds, but the host may yet refuse it.
 struct RegularOperand {
-  enum : uint8_t { kBase, kStride, kSteps, kOffsets, kLanes, kSite, kData };
+  enum : uint8_t { kBase, kStride, kSteps, kOffsets, kLanes, kSite, kPc, kData };
 };
 
 // The immediate of an access.

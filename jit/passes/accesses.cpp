@@ -22,9 +22,9 @@ class AccessChooser {
     Transfer transfer = Transfer::Of(old);
     Node* lanes = x[AccessOperand::kLanes];
     const bool loads = old.op == Op::kLoad;
-    llvm::SmallVector<Node*> regular = {shape.base,  ir_.Extend(shape.stride),
-                                        shape.steps, shape.offsets,
-                                        lanes,       x[AccessOperand::kSite]};
+    llvm::SmallVector<Node*> regular = {
+        shape.base, ir_.Extend(shape.stride), shape.steps,          shape.offsets,
+        lanes,      x[AccessOperand::kSite],  x[AccessOperand::kPc]};
     regular.append(x.begin() + AccessOperand::kData, x.end());
     Node* holds = shape.holds;
     if (!loads && shape.IsUniform()) holds = ir_.And(holds, KeepLastLane(regular));

@@ -3,6 +3,7 @@
 #include "jit/x86/regular_access.h"
 #include "lib/machine/group_frame.h"
 #include "lib/machine/services.h"
+#include "lib/machine/slot.h"
 
 namespace wavejit::jit::x86 {
 
@@ -39,6 +40,11 @@ void Emitter::WriteVector(const ir::Node& node) {
   if_full.Join();
 }
 
+void Emitter::NoteAccess(const ir::Node& pc) {
+  state_.SetPc(pc.op == ir::Op::kAddress ? Value::Known(pcode::kU64, pc.immediate + kRelativePc)
+                                         : Get(&pc));
+}
+
 std::vector<Value> Emitter::Reach(const ir::Node& node) {
   using Operand = ir::AccessOperand;
   const ir::Transfer transfer = ir::Transfer::Of(node);
@@ -50,6 +56,7 @@ std::vector<Value> Emitter::Reach(const ir::Node& node) {
                          Get(node[Operand::kLanes]), Get(node[Operand::kSite])},
                         transfer, fault);
   const std::vector<Value> data = GetAll(llvm::ArrayRef(node.operands).drop_front(Operand::kData));
+  if (transfer.space <= Space::kFlat) NoteAccess(*node[Operand::kPc]);
   if (node.op == ir::Op::kLoad) return memory.Load(node.varies);
   if (node.op == ir::Op::kScalarLoad) return memory.ScalarLoad();
   if (node.op == ir::Op::kStore) {
@@ -81,9 +88,10 @@ std::vector<Value> Emitter::ReachRegularly(const ir::Node& node) {
   if (!in_lds) into = ir_.CreateSub(into, span.address);
   RegularAccess access(builder_, node, span.site, ir_.CreatePtrAdd(span.host, into),
                        Get(node[Operand::kStride]));
-  if (node.op == ir::Op::kRegularLoad) return access.Load();
   const std::vector<Value> dwords =
       GetAll(llvm::ArrayRef(node.operands).drop_front(Operand::kData));
+  if (!in_lds) NoteAccess(*node[Operand::kPc]);
+  if (node.op == ir::Op::kRegularLoad) return access.Load();
   access.Store(dwords, Get(node[Operand::kLanes]));
   return {};
 }

@@ -52,6 +52,7 @@ class Emitter {
   std::vector<Value> Perform(const ir::Node& node);
   llvm::Value* RegisterAddress(const ir::Node& node);
   void WriteVector(const ir::Node& node);
+  void NoteAccess(const ir::Node& pc);
   std::vector<Value> Reach(const ir::Node& node);
   Value Reaches(const ir::Node& node);
   std::vector<Value> ReachRegularly(const ir::Node& node);

@@ -189,7 +189,7 @@ class PieceFunction : public WaveState {
 
   // Charges a turn to the budget, unless it is the last. Code then goes on to another wave.
   void EndTurn(Stop why, const Value& pc, uint32_t entry, llvm::Value* is_unusual) {
-    ir_.CreateStore(builder_.Scalar(pc), Member(offsetof(Wave, pc)));
+    SetPc(pc);
     llvm::Value* budget = ir_.CreateLoad(ir_.getInt64Ty(), InGroup(offsetof(GroupFrame, budget)));
     budget =
         ir_.CreateAdd(budget, ir_.CreateSub(Burn(Value::U32(0)), ir_.getInt64(kTurnInstructions)));

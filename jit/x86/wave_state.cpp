@@ -13,6 +13,10 @@ llvm::Value* WaveState::Service(size_t offset) {
   return LoadFixed(builder_.ir.getPtrTy(), builder_.At(Pointer(offsetof(Wave, services)), offset));
 }
 
+void WaveState::SetPc(const Value& pc) {
+  builder_.ir.CreateStore(builder_.Scalar(pc), Member(offsetof(Wave, pc)));
+}
+
 llvm::Value* WaveState::Burn(const Value& count) {
   llvm::IRBuilder<>& ir = builder_.ir;
   llvm::Value* address = FuelAddress();
@@ -25,7 +29,7 @@ llvm::Value* WaveState::Burn(const Value& count) {
 
 void WaveState::Leave(Stop why, const Value& pc, const Value& count) {
   Burn(count);
-  builder_.ir.CreateStore(builder_.Scalar(pc), Member(offsetof(Wave, pc)));
+  SetPc(pc);
   Return(Code(why));
 }
 

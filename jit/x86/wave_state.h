@@ -26,6 +26,7 @@ class WaveState {
   // A member of Services.
   llvm::Value* Service(size_t offset);
 
+  void SetPc(const Value& pc);
   // Gives the fuel that is left.
   llvm::Value* Burn(const Value& count);
   // These two end the current basic block. The count is of instructions that have not been burnt.

@@ -61,9 +61,32 @@ bool MemoryPort::IsReadOnly(uint64_t address) const {
   return mapping && !mapping->writable;
 }
 
+void MemoryPort::Blame(const HostFault& fault) {
+  const auto holds = [&](const auto& mapping) {
+    const uint64_t offset = fault.address - reinterpret_cast<uintptr_t>(mapping.host);
+    bad_access = {.address = mapping.address + offset, .host_fault = fault};
+    return offset < mapping.size;
+  };
+  if (std::ranges::any_of(sites, holds)) return;
+  for (const Recent& recent : recent_) {
+    if (std::ranges::any_of(recent.mappings, holds)) return;
+  }
+  if (std::ranges::any_of(memory_->Mappings(), holds)) return;
+  // No kernel's mistake leads here.
+  absl::FPrintF(stderr, "wavejit: internal error: native code reached %#x\n", fault.address);
+  std::abort();
+}
+
 std::string MemoryPort::DescribeBadAccess(uint32_t scratch_bytes) const {
   constexpr const char* kVerbs[] = {"load", "store", "atomic"};
   const BadAccess& bad = bad_access;
+  if (bad.host_fault) {
+    const std::string what =
+        absl::StrFormat("access to %s", std::string(bad.host_fault->Describe()));
+    const Mapping mapping = memory_->Find(bad.address).value_or(Mapping());
+    const bool is_buffer = !memory_->NameOf(mapping.address).empty();
+    return is_buffer ? what + ", " + memory_->Describe(bad.address) : what;
+  }
   const std::string what =
       absl::StrFormat("%s of %d bytes", kVerbs[static_cast<int>(bad.access)], bad.bytes);
   if (bad.misaligned) return "misaligned " + what;

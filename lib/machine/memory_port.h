@@ -6,6 +6,7 @@
 #include <string>
 
 #include "lib/machine/address_space.h"
+#include "lib/support/host_fault.h"
 
 namespace wavejit {
 
@@ -52,6 +53,7 @@ struct BadAccess {
   unsigned bytes = 0;
   std::optional<uint32_t> lane;
   bool misaligned = false;
+  std::optional<HostFault> host_fault;  // Then only the address is known.
 };
 
 // One host thread's view of an address space.
@@ -71,6 +73,8 @@ class MemoryPort {
   // The bytes of a scalar load, or null after a bad access.
   const uint8_t* FindScalar(Site& site, uint64_t address, uint64_t bytes);
   bool IsReadOnly(uint64_t address) const;
+  // Makes the host's refusal of memory that this port has reached the last bad access.
+  void Blame(const HostFault& fault);
   // Words the last bad access, of a wave with this much scratch.
   std::string DescribeBadAccess(uint32_t scratch_bytes) const;
 
@@ -84,6 +88,7 @@ class MemoryPort {
   static constexpr size_t kApproximationsOffset = kTotalMissesOffset + sizeof total_misses;
   std::array<uint8_t, kMaxApproximations> approximations = {};
   BadAccess bad_access;
+  HostGuard* guard = nullptr;  // Of the thread that uses the port now.
   std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.
   std::array<uint64_t, 64> sinks =
       {};  // For each lane, what an atomic past the end of LDS changes.

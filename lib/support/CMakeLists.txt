@@ -1,3 +1,3 @@
 wavejit_layer(support
-  SOURCES whole_file.cpp
+  SOURCES host_fault.cpp whole_file.cpp
   DEPENDS absl::statusor absl::strings)

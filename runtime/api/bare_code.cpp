@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "lib/loader/elf_target.h"
+#include "lib/support/host_fault.h"
 #include "runtime/api/boundary.h"
 #include "runtime/exec/kernel_launch.h"
 
@@ -11,6 +12,7 @@ namespace {
 constexpr uint32_t kKeepF32Denormals = 0x30;
 constexpr uint32_t kIeeeAndDx10Clamp = 0x300;
 constexpr uint32_t kGeneralSgprs = 106;
+constexpr size_t kPageBytes = 4096;
 
 absl::Status PlaceGroupIds(const Target& target, const wavejit_bare_launch& launch,
                            EntryState& state) {
@@ -64,6 +66,14 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   std::copy_n(launch.sgprs, launch.sgpr_count, state.sgprs.begin());
   WAVEJIT_RETURN_IF_ERROR(PlaceGroupIds(*target, launch, state));
   const std::span bytes(static_cast<const uint8_t*>(launch.code), launch.code_size);
+  const auto touch_each_page = [&] {
+    const volatile uint8_t* code = bytes.data();
+    for (size_t at = 0; at < bytes.size(); at += kPageBytes) std::ignore = +code[at];
+    if (!bytes.empty()) std::ignore = +code[bytes.size() - 1];
+  };
+  if (const std::optional<HostFault> fault = TryHostAccess(touch_each_page)) {
+    return absl::InvalidArgumentError("the code is in " + std::string(fault->Describe()));
+  }
   return BareLaunch{launch, target, bytes, std::move(dispatch)};
 }
 

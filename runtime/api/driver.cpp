@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "absl/strings/str_cat.h"
+#include "lib/support/host_fault.h"
 #include "runtime/api/boundary.h"
 #include "runtime/api/checker.h"
 #include "runtime/api/choices.h"
@@ -131,4 +132,12 @@ void wavejit_driver_yield(const void* caller) {
   wavejit::DeviceFiles* files = wavejit::TheProcess().files;
   if (files != nullptr && files->device.runtime_code.Holds(caller))
     files->device.processor.GiveWay();
+}
+
+int wavejit_driver_sigaction(int signal, const struct sigaction* action, struct sigaction* old) {
+  if (signal == SIGSEGV || signal == SIGBUS) {
+    return wavejit::SetProgramFaultAction(signal, action, old);
+  }
+  errno = EINVAL;
+  return -1;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lib/support/host_fault.h"
+
 namespace wavejit::capture {
 namespace {
 
@@ -52,7 +54,10 @@ std::optional<Mapping> WatchedMemory::Reach(uint64_t address, bool writes) const
   try {
     Region& region = RegionOf(*mapping);
     if (const auto [copy, is_new] = pages_.try_emplace(page); is_new) {
-      std::memcpy(copy->second.data(), mapping->host + (page - mapping->address), kPageBytes);
+      uint8_t* kept = copy->second.data();
+      const uint8_t* host = mapping->host + (page - mapping->address);
+      if (TryHostAccess([&] { std::memcpy(kept, host, kPageBytes); }))
+        failure_ = "it reaches memory that the host refuses";
     }
     Range run = AddPage(region.saved, page);
     if (writes && mapping->writable) run = AddPage(region.written, page);

@@ -144,7 +144,8 @@ class Inspector : public Observer, public Tap, public Findings {
 
   // Runs code that ends with the step's instruction, and may reach memory only there.
   [[gnu::always_inline]] Stop RunCode(Wave& wave, const Slot* slot) {
-    if (!UsesMemory(step_.facts())) return twins_ ? Tap::Run(wave, slot) : RunSlots(wave, slot);
+    if (!UsesMemory(step_.facts()))
+      return twins_ ? Tap::Run(wave, slot) : RunSlotsWithoutMemory(wave, slot);
     traffic_.Clear();
     const uint32_t polled = std::exchange(wave.polled, 0);
     const Stop stop = Tap::Run(wave, slot);
@@ -182,7 +183,7 @@ class Inspector : public Observer, public Tap, public Findings {
     if (waits && !stretch->waits.empty()) waits->Wait(step_.index, stretch->waits);
     if (stretch->onward != nullptr && (!waits || waits->AreAllReady(step_.index))) {
       step_.instruction = stretch->last;
-      return RunSlots(wave, stretch->onward);
+      return RunSlotsWithoutMemory(wave, stretch->onward);
     }
     if (!waits || waits->AreReady(step_.index, stretch->registers)) {
       step_.instruction = stretch->last;

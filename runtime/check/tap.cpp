@@ -90,7 +90,7 @@ Stop Tap::Run(Wave& wave, const Slot* slot) {
                          &decoy, wave.lds_bytes, wave.scratch_bytes};
   current = &hidden;
   hidden.Hide(wave);
-  const Stop stop = RunSlots(wave, slot);
+  const Stop stop = RunSlots(wave, slot, *hidden.port);
   hidden.Reveal(wave);
   return stop;
 }

@@ -74,6 +74,7 @@ struct Dispatch {
   uint32_t lds_bytes = 0;                       // As declared. The workgroup gets whole granules.
   uint32_t static_lds_bytes = 0;                // Of those, what every launch of the kernel has.
   uint32_t scratch_bytes = 0;                   // For each lane.
+  bool is_cooperative = false;  // Whether all its workgroups must be resident at once.
 };
 
 }  // namespace wavejit

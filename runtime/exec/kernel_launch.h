@@ -45,6 +45,7 @@ struct DispatchContext {
   std::span<const uint8_t> kernarg;      // The memory at kernarg_address, for preloading.
   std::span<const uint32_t> user_sgprs;  // A PM4 dispatch gives them, and has no packet_address.
   std::array<uint32_t, 3> cluster = {1, 1, 1};  // In workgroups.
+  bool is_cooperative = false;
 };
 
 // All that the command processor is told of one launch.

@@ -32,7 +32,9 @@ bool Phases::Enter(Group& group, const jit::KernelCode& code, const Dispatch& di
     GroupFrame& frame =
         *new (group.frame_memory.Reserve(sizeof(GroupFrame) + code.shared_bytes)) GroupFrame;
     std::ranges::copy(scalars, frame.words.begin());
-    if (!ReadConstants(code, frame)) return false;
+    bool has_constants = false;
+    if (TryHostAccess([&] { has_constants = ReadConstants(code, frame); }) || !has_constants)
+      return false;
     frame.budget = -1;
     frame.ids = &waves_.ids();
     const auto id =
@@ -123,6 +125,12 @@ Phases::Outcome Phases::Run(Group& group, uint32_t later_groups) {
   Wave& wave = *(frame.current = frame.waves[first]);
   wave.fuel = kTurnInstructions;
   const Stop stop = RunSlots(wave, SlotOfEntry(wave));
+  if (stop == Stop::kMemoryFault && port_.bad_access.host_fault) {
+    // Native code was abandoned before it could say whose turn it was.
+    frame.current = frame.waves[group.code->has_barriers ? frame.index : 0];
+    frame.current->fuel = kTurnInstructions;
+    ResolvePc(*frame.current);
+  }
   const unsigned current = frame.current->sgprs[kWaveIndexRegister];
   TakeBack(group, current);
   return {current, stop, static_cast<uint64_t>(kBudget - std::exchange(frame.budget, -1)),

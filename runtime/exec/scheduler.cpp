@@ -351,6 +351,7 @@ void Scheduler::Work(Job& job) {
   const DefaultFloatMode float_mode;
   const Target& target = job.program.target();
   job_ = &job;
+  port_.guard = &HostGuard::OfThisThread();
   cluster_groups_ = job.dispatch.cluster_groups();
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = waited_ = 0;
   for (Group& group : groups_) group.has_launch_values = false;

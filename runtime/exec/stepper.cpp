@@ -21,6 +21,7 @@ struct Stepper::State {
     if (ended) return StepResult::kEnded;
     constexpr int64_t kFuel = 1 << 20;
     const DefaultFloatMode float_mode;
+    port.guard = &HostGuard::OfThisThread();
     port.Refresh();
     wave->fuel = kFuel;
     const Stop stop = advance();

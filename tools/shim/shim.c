@@ -22,6 +22,7 @@ static const char* _Atomic folder;
 static __typeof__(&wavejit_driver_ioctl) _Atomic driver_ioctl;
 __typeof__(&wavejit_driver_await) _Atomic driver_await;
 __typeof__(&wavejit_driver_yield) _Atomic driver_yield;
+__typeof__(&wavejit_driver_sigaction) _Atomic driver_sigaction;
 
 // The program may change its environment later.
 __attribute__((constructor)) static void RememberFolder(void) {
@@ -75,6 +76,7 @@ static int OpenGpu(const char* node, int flags) {
   driver_describe = dlsym(library, "wavejit_driver_describe");
   driver_mmap = dlsym(library, "wavejit_driver_mmap");
   driver_unmapping = dlsym(library, "wavejit_driver_unmapping");
+  driver_sigaction = dlsym(library, "wavejit_driver_sigaction");
   return driver_open(folder, node, flags);
 }
 

@@ -20,3 +20,4 @@ extern __typeof__(&wavejit_driver_yield) _Atomic driver_yield;
 extern __typeof__(&wavejit_driver_describe) _Atomic driver_describe;
 extern __typeof__(&wavejit_driver_mmap) _Atomic driver_mmap;
 extern __typeof__(&wavejit_driver_unmapping) _Atomic driver_unmapping;
+extern __typeof__(&wavejit_driver_sigaction) _Atomic driver_sigaction;
