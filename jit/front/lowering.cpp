@@ -420,7 +420,7 @@ class Lowering {
         AddExit(Stop::kBarrier, Read(Input::kNextPc));
         break;
       case Op::kYieldWave:
-        AddExit(Stop::kYield, Read(Input::kNextPc));
+        AddExit(Stop::kYield, ForWave(operand(0)));
         break;
       default:
         StopHere(term.op == Op::kTrap ? Stop::kTrap : Stop::kUnsupported);

@@ -95,6 +95,9 @@ std::string MemoryPort::DescribeBadAccess(uint32_t scratch_bytes) const {
                            bad.address, scratch_bytes);
   }
   const std::optional<Mapping> mapping = memory_->Find(bad.address);
+  if (!mapping && bad.address >> 8 == kWaveSyncAperture >> 8) {
+    return "global wave sync needs a cooperative launch";
+  }
   if (mapping && !mapping->writable && bad.access != Access::kLoad) {
     return what + " to read-only memory, " + memory_->Describe(bad.address);
   }

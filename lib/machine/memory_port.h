@@ -27,6 +27,9 @@ struct Site {
   uint8_t* HostOf(uint64_t start) const { return host + (start - address); }
 };
 
+// The page of global wave sync, if a cooperative queue has mapped it.
+inline constexpr uint64_t kWaveSyncAperture = uint64_t{3} << 48;
+
 // Instructions whose site numbers agree modulo this share a site.
 inline constexpr unsigned kSitesPerDirection = 128;
 

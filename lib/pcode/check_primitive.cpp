@@ -58,7 +58,7 @@ constexpr Primitive kPrimitives[] = {
     {"set_mode", Op::kSetMode, "w", 'v'},
     {"end_wave", Op::kEndWave, "", 'v'},
     {"barrier_wait", Op::kBarrierWait, "", 'v'},
-    {"yield_wave", Op::kYieldWave, "", 'v'},
+    {"yield_wave", Op::kYieldWave, "q", 'v'},
     {"trap", Op::kTrap, "", 'v'},
     {"unsupported", Op::kUnsupported, "", 'v'},
 };

@@ -432,6 +432,7 @@ absl::StatusOr<Dispatch> MakeDispatch(const Target& target, const KernelDescript
   std::ranges::copy(packet.grid_size, dispatch.grid.begin());
   std::ranges::copy(packet.workgroup_size, dispatch.block.begin());
   dispatch.cluster = context.cluster;
+  dispatch.is_cooperative = context.is_cooperative;
   WAVEJIT_RETURN_IF_ERROR(CheckCluster(target, dispatch));
 
   EntryState& state = dispatch.state;

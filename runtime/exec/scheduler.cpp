@@ -117,6 +117,15 @@ bool Scheduler::AdmitMore() {
   return resident_ != before;
 }
 
+// Each thread of the job joins it in time, and takes as many.
+void Scheduler::AdmitShare() {
+  impatience_ = 0;
+  const size_t share = std::min<uint64_t>((job_->total_groups + job_->threads - 1) / job_->threads,
+                                          kMaxResidentWaves / groups_[0].members.size());
+  while ((resident_ < share || next_claimed_ != claimed_end_) && Admit()) {
+  }
+}
+
 void Scheduler::ShowProgress() {
   const uint64_t finished = std::exchange(finished_, 0);
   if (job_->options.control != nullptr) job_->options.control->finished_groups += finished;
@@ -343,7 +352,13 @@ bool Scheduler::Sweep(StallWatch& watch) {
       return ReportDeadlock(groups_[0], "the other waves loop, and nothing can end their loop");
     }
   }
-  if (IsImpatient()) AdmitMore();
+  if (!job_->dispatch.is_cooperative) {
+    if (IsImpatient()) AdmitMore();
+  } else if (impatience_ != 0) {
+    AdmitShare();
+    // The thread that these waves wait for may have no core.
+    if (!progressed_ && job_->threads > 1) std::this_thread::yield();
+  }
   return true;
 }
 

@@ -34,6 +34,8 @@ class Scheduler {
   bool IsImpatient() const;
   // False if none can start.
   bool AdmitMore();
+  // For a cooperative launch, once a wave seems to wait.
+  void AdmitShare();
   // All these give false once the job has stopped.
   bool Sweep(StallWatch& watch);
   // Gives each wave that can go on a turn.

@@ -62,6 +62,8 @@ size_t StallWatch::Digest(std::span<const Group> groups) const {
 StallWatch::Verdict StallWatch::NoteLooping(std::span<const Group> groups) {
   if (sweeps_ == 0) stuck_ = false;
   if (++sweeps_ % kSweepsPerPeriod != 0) return kUndecided;
+  // A whole grid is too much to compare while it waits for another thread's part.
+  if (job_.dispatch.is_cooperative && groups.size() > 1) return kUndecided;
   if (!std::ranges::all_of(groups, HasWaiter)) {
     NoteProgress();
     return kUndecided;

@@ -193,3 +193,20 @@ cases:
     targets: [gfx950]
     asm: ds_read_b64_tr_b16 v[2:3], v0
     in: {exec: 0xffff}
+  - name: ds_gws_init takes the first active lane's count, at the resource of M0 and the offset
+    asm: ds_gws_init v2 offset:3 gds
+    in: {exec: 0b1100, m0: 0x3f0000, v2: [1, 2, 0x10005, 4], global@8: 9}
+    out: {global@8: 5}
+  - name: the last wave at ds_gws_barrier passes, and gives the next count
+    asm: ds_gws_barrier v2 gds
+    in: {v2: 7}
+    out: {global@0: 0x10007}
+  - name: a semaphore of global wave sync counts
+    asm: |
+      ds_gws_sema_v offset:1 gds
+      ds_gws_sema_br v2 offset:1 gds
+      ds_gws_sema_p offset:1 gds
+      ds_gws_sema_p offset:1 gds
+      ds_gws_sema_release_all gds
+    in: {v2: 7, global@0: 3}
+    out: {global@0: [0x10000, 6]}

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "lib/isa/assembler.h"
+#include "lib/machine/memory_port.h"
 #include "runtime/exec/stepper.h"
 #include "test/catch.h"
 
@@ -41,6 +42,7 @@ Outcome Execute(const PreparedCase& test, std::optional<Tier> tier) {
   auto* global = reinterpret_cast<uint8_t*>(state.global.data());
   REQUIRE(memory.Map({kCodeAddress, code.size(), code.data(), false}, "code").ok());
   REQUIRE(memory.Map({kGlobalAddress, kCaseMemoryBytes, global}, "global").ok());
+  REQUIRE(memory.Map({kWaveSyncAperture, kCaseMemoryBytes, global}, "wave sync").ok());
   const Program program(target, memory);
   const Dispatch dispatch{
       .kernel = "case",
