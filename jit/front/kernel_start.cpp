@@ -35,7 +35,7 @@ ir::Node* FirstScalar(ir::Builder& builder, const KernelStart& start, unsigned n
   const auto pointer = [&](unsigned first) {
     return builder.Leaf(ir::Op::kLaunchPointer, ir::kU64, first);
   };
-  if (llvm::is_contained(start.group_sgprs, number))
+  if (llvm::is_contained(start.group_sgprs, number) || number == kGroupNumberRegister)
     return builder.Leaf(ir::Op::kGroupWord, ir::kU32, number);
   if (number == kBarriersRegister) return builder.U32(start.barriers);
   if (starts_pointer(number)) return builder.Low(pointer(number));
@@ -45,7 +45,7 @@ ir::Node* FirstScalar(ir::Builder& builder, const KernelStart& start, unsigned n
   const bool is_given = number < start.given_sgprs ||
                         (number >= kNumberedScalars && number < kExecRegister) ||
                         number == kDeclaredVectorsRegister || number == kAllocationRegister ||
-                        number == kBareRegister;
+                        number == kSurroundingsRegister;
   return is_given ? builder.Leaf(ir::Op::kLaunchWord, ir::kU32, number) : builder.U32(0);
 }
 

@@ -273,6 +273,7 @@ class PieceFunction : public WaveState {
     llvm::Value* id = ElementOfGroup(offsetof(GroupFrame, words), ir_.getInt32Ty(),
                                      LoadDword(InGroup(offsetof(GroupFrame, row_word))));
     AddTo(id, LoadDword(InGroup(offsetof(GroupFrame, row_step))));
+    AddTo(InGroup(offsetof(GroupFrame, words) + size_t{4} * kGroupNumberRegister), ir_.getInt32(1));
     ir_.CreateStore(ir_.getInt32(0), InGroup(offsetof(GroupFrame, index)));
     if (layout_.has_barriers) {
       ir_.CreateStore(ir_.getInt32(0), InGroup(offsetof(GroupFrame, phase)));

@@ -25,15 +25,18 @@ inline constexpr unsigned kSignalsRegister = 135;
 inline constexpr unsigned kBarriersRegister = 136;
 // The bytes of LDS, and from bit 20 the count of AGPRs.
 inline constexpr unsigned kAllocationRegister = 137;
-inline constexpr unsigned kBareRegister = 138;
+// Whether the code is bare in bit 0, the GPU's compute units in bits 15:1, and their MHz in 31:16.
+inline constexpr unsigned kSurroundingsRegister = 138;
+// The low half of the workgroup's place in the order in which they start.
+inline constexpr unsigned kGroupNumberRegister = 139;
 // What a wave that yields asks of the scheduler.
-inline constexpr unsigned kRequestRegister = 139;
+inline constexpr unsigned kRequestRegister = 140;
 // The waves of a workgroup share the last few, which are in Wave::group_registers.
-inline constexpr unsigned kFirstGroupRegister = 140;
+inline constexpr unsigned kFirstGroupRegister = 141;
 inline constexpr unsigned kEndedWavesRegister = kFirstGroupRegister;
 // The counting barriers: the cluster's, and then the named ones.
-inline constexpr unsigned kClusterBarrierRegister = 143;
-inline constexpr unsigned kFirstNamedBarrierRegister = 144;
+inline constexpr unsigned kClusterBarrierRegister = 144;
+inline constexpr unsigned kFirstNamedBarrierRegister = 145;
 inline constexpr unsigned kMaxNamedBarriers = 16;
 inline constexpr unsigned kScalarRegisters = kFirstNamedBarrierRegister + kMaxNamedBarriers;
 using GroupRegisters = std::array<uint32_t, kScalarRegisters - kFirstGroupRegister>;

@@ -4,6 +4,7 @@
 #include "lib/loader/elf_target.h"
 #include "lib/support/host_fault.h"
 #include "runtime/api/boundary.h"
+#include "runtime/device/model.h"
 #include "runtime/exec/kernel_launch.h"
 
 namespace wavejit {
@@ -52,6 +53,7 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   }
 
   Dispatch dispatch = {.kernel = "<bare code>",
+                       .chip = device::ChipOf(*target),
                        .block = std::to_array(launch.block),
                        .lds_bytes = launch.lds_bytes,
                        .scratch_bytes = launch.scratch_bytes};

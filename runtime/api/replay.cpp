@@ -6,6 +6,7 @@
 #include "runtime/api/info_array.h"
 #include "runtime/api/launch.h"
 #include "runtime/capture/replay.h"
+#include "runtime/device/model.h"
 
 namespace {
 
@@ -75,6 +76,7 @@ absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
   wavejit::Dispatch dispatch = launch->dispatch();
   WAVEJIT_ASSIGN_OR_RETURN(const uint32_t mode, wavejit::ModeForMatrices(options.matrix));
   dispatch.state.mode |= mode;
+  dispatch.chip = wavejit::device::ChipOf(launch->program().target());
   const wavejit::Runnable runnable = {
       executor,
       launch->program(),

@@ -8,6 +8,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "runtime/api/boundary.h"
 #include "runtime/api/choices.h"
+#include "runtime/device/model.h"
 #include "runtime/print/printf_buffer.h"
 
 namespace wavejit {
@@ -103,6 +104,7 @@ absl::Status StagedLaunch::Stage(const wavejit_launch_options& options,
                                          module().image.base(), shape, bytes, range_.start()));
   WAVEJIT_ASSIGN_OR_RETURN(const uint32_t mode, ModeForMatrices(options.matrix));
   prepared_.dispatch.state.mode |= mode;
+  prepared_.dispatch.chip = device::ChipOf(module().device->target);
   return range_.Map({range_.start(), prepared_.memory.size(), prepared_.memory.data(), false},
                     "the kernel's arguments");
 }

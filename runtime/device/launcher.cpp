@@ -81,6 +81,7 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   const auto& [descriptor, packet, context] = submission;
   WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch, MakeDispatch(target_, descriptor, packet, context));
   dispatch.state.mode |= settings_.added_mode;
+  dispatch.chip = ChipOf(target_);
   const std::shared_ptr<Translation> translation =
       Translate(dispatch.entry, context.packet_address == 0 ? 0 : packet.kernel_object);
   // The code cache is keyed by the name, and an address differs from run to run.

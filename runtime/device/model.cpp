@@ -64,6 +64,13 @@ const Model& NearestModel(const Target& target) {
   });
 }
 
+Chip ChipOf(const Target& target) {
+  // Each launch asks, and the search for the nearest is slow.
+  const auto own = std::ranges::find(Models(), &target, &Model::target);
+  const Model& model = own != Models().end() ? *own : NearestModel(target);
+  return {model.compute_units, model.clock_mhz};
+}
+
 absl::StatusOr<const Model*> FindModel(std::string_view target) {
   std::string known;
   for (const Model& model : Models()) {

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "lib/isa/target.h"
+#include "runtime/exec/dispatch.h"
 
 namespace wavejit::device {
 
@@ -39,6 +40,9 @@ absl::StatusOr<const Model*> FindModel(std::string_view target);
 
 // The target's own, or else the one whose number is nearest.
 const Model& NearestModel(const Target& target);
+
+// That model's.
+Chip ChipOf(const Target& target);
 
 // How the driver names the GPU at this index.
 inline uint32_t GpuId(unsigned index) { return 0x5700 + index; }

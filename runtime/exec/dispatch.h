@@ -53,6 +53,12 @@ struct EntryState {
   uint64_t fixed_sgprs = 0;  // A bit for each that is the same in every launch of the kernel.
 };
 
+// What a wave can learn of the GPU that runs it.
+struct Chip {
+  uint32_t compute_units = 1;
+  uint32_t clock_mhz = 100;
+};
+
 // One kernel launch, as the hardware's command processor sees it.
 struct Dispatch {
   // Workgroups that follow each other differ in this dimension, and form a row.
@@ -68,6 +74,7 @@ struct Dispatch {
   std::string kernel;  // Its name, for faults.
   uint64_t entry = 0;
   EntryState state;
+  Chip chip;
   std::array<uint64_t, 3> grid = {1, 1, 1};  // In work-items; the last workgroups may be partial.
   std::array<uint32_t, 3> block = {1, 1, 1};
   std::array<uint32_t, 3> cluster = {1, 1, 1};  // In workgroups. It divides the grid.

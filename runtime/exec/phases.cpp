@@ -46,6 +46,7 @@ bool Phases::Enter(Group& group, const jit::KernelCode& code, const Dispatch& di
   GroupFrame& frame = group.frame();
   for (const EntryState::GroupId& id : state.group_ids) frame.words[id.sgpr] = scalars[id.sgpr];
   frame.count = frame.words[kWavesInGroupRegister] = group.members.size();
+  frame.words[kGroupNumberRegister] = scalars[kGroupNumberRegister];
   frame.words[GroupFrame::kItemsWord] = waves_.work_items();
   frame.phase = 0;
   group.code = &code;

@@ -288,7 +288,7 @@ bool Scheduler::RunPhases(Group& group, unsigned& index) {
 }
 
 void Scheduler::Begin(Group& group) {
-  group.members.resize(waves_.Enter(group.id));
+  group.members.resize(waves_.Enter(group.id, group.number));
   const jit::KernelCode* code =
       kernel_ == nullptr ? nullptr : kernel_->load(std::memory_order_acquire);
   if (code == nullptr || phases_.Enter(group, *code, job_->dispatch)) return;

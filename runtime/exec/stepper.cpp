@@ -64,7 +64,7 @@ absl::StatusOr<std::unique_ptr<Stepper>> Stepper::Create(const Program& program,
   state->translator = &program.translator(dispatch.state.Declared());
   state->Use(Tier::kPatterns);
   state->pool.Begin(target, state->dispatch, state->port);
-  state->pool.Enter({});
+  state->pool.Enter({}, 0);
   state->wave = state->pool.Start(0, state->lds.Zeros(target.LdsAllocation(dispatch.lds_bytes)),
                                   &state->group_registers);
   std::unique_ptr<Stepper> stepper(new Stepper(std::move(state)));

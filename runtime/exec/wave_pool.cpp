@@ -31,7 +31,8 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .reads_lds_whole = target.features.whole_lds_reads};
   std::ranges::copy(state.sgprs, first_.sgprs.begin());
   first_.sgprs[kBarriersRegister] = dispatch.barriers();
-  first_.sgprs[kBareRegister] = state.bare ? 1 : 0;
+  first_.sgprs[kSurroundingsRegister] =
+      (state.bare ? 1 : 0) | dispatch.chip.compute_units << 1 | dispatch.chip.clock_mhz << 16;
   first_.sgprs[kDeclaredVectorsRegister] = state.vector_registers;
   first_.sgprs[kAllocationRegister] = first_.lds_bytes | state.accumulation_registers << 20;
   const size_t row_bytes = size_t{4} * state.wave_size;
@@ -66,8 +67,9 @@ uint32_t WavePool::IdInClusters(const GroupId& group, unsigned dimension) const 
   return dimension < 3 ? group[axis] / length : group[axis] % length;
 }
 
-unsigned WavePool::Enter(const GroupId& group) {
+unsigned WavePool::Enter(const GroupId& group, uint64_t number) {
   Shape(group);
+  first_.sgprs[kGroupNumberRegister] = number;
   const EntryState& state = dispatch_->state;
   for (const EntryState::GroupId& id : state.group_ids)
     first_.sgprs[id.sgpr] = state.sgprs[id.sgpr];

@@ -53,7 +53,7 @@ class WavePool {
 
   // Readies Start for the waves of a workgroup, and counts them. The last workgroup in a dimension
   // may have fewer.
-  unsigned Enter(const GroupId& group);
+  unsigned Enter(const GroupId& group, uint64_t number);
   // The scalars that the workgroup's waves start with, but for what tells them apart.
   const std::array<uint32_t, kScalarRegisters>& first_scalars() const { return first_.sgprs; }
   unsigned work_items() const { return work_items_; }

@@ -11,15 +11,18 @@
 
 namespace wavejit {
 
-// A gfx1100 snippet, a zeroed buffer and a dispatch of one wave. The code finds the buffer's
+// A snippet, a zeroed buffer and a dispatch of one wave. The code finds the buffer's
 // address in s[0:1], its workgroup's ids in s2 to s4, its wave's index in s5 and its work-item's
 // ids in v0.
 struct TestMachine {
   static constexpr uint64_t kCode = 0x10000;
   static constexpr uint64_t kBuffer = 0x200000000;
 
-  explicit TestMachine(const std::string& assembly, size_t dwords = 64, unsigned wave_size = 32)
-      : code(ValueOf(AssembleSnippet(assembly, target, wave_size))), buffer(dwords) {
+  explicit TestMachine(const std::string& assembly, size_t dwords = 64, unsigned wave_size = 32,
+                       const char* target_name = "gfx1100")
+      : target(*ValueOf(FindTarget(target_name))),
+        code(ValueOf(AssembleSnippet(assembly, target, wave_size))),
+        buffer(dwords) {
     REQUIRE(memory.Map({kCode, code.size(), code.data(), false}, "code").ok());
     auto* bytes = reinterpret_cast<uint8_t*>(buffer.data());
     REQUIRE(memory.Map({kBuffer, 4 * dwords, bytes}, "the buffer").ok());
@@ -49,7 +52,7 @@ struct TestMachine {
     return result.fault.value_or(Fault());
   }
 
-  const Target& target = *ValueOf(FindTarget("gfx1100"));
+  const Target& target;
   std::vector<uint8_t> code;
   std::vector<uint32_t> buffer;
   AddressSpace memory;

@@ -98,7 +98,7 @@ cases:
     asm: s_getreg_b32 s0, hwreg(HW_REG_HW_ID)
     in: {s0: 9}
     out: {s0: 0}
-  - name: there is one XCC
+  - name: the first workgroup is on XCC 0
     targets: [gfx942, gfx950]
     asm: s_getreg_b32 s0, hwreg(HW_REG_XCC_ID)
     in: {s0: 9}

@@ -1,0 +1,31 @@
+"""Cooperative launches, and where and when a workgroup runs."""
+
+import pytest
+
+from bench.harness.hip import build_program
+
+from .support import HERE, under_exec
+
+TARGETS = ["gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942"]
+
+
+def run(name, *arguments, target, flags):
+    program = build_program([HERE / name], TARGETS)
+    return under_exec(program, *arguments, target=target, flags=flags.split())
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(("block", "flags"), [(64, "--threads 1"), (1024, "--threads 3 --tier 2")])
+def test_the_largest_cooperative_grid_synchronises(target, block, flags):
+    assert run("cooperative.hip", block, target=target, flags=flags).stderr == ""
+
+
+@pytest.mark.parametrize("target", ["gfx1201", "gfx90a"])
+def test_the_checks_know_that_a_grid_has_synchronised(target):
+    run("cooperative.hip", 128, 20, target=target, flags="--check race,wait,uninit")
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx1201", "gfx90a", "gfx942"])
+@pytest.mark.parametrize("flags", ["--tier 1 --threads 1", "--tier 2 --threads 3"])
+def test_compute_units_and_the_shader_clock(target, flags):
+    run("surroundings.hip", target=target, flags=flags)
