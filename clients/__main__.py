@@ -18,7 +18,7 @@ from clients import suites
 from clients.install import install
 from clients.report import Row, report
 from clients.root import DATA, on_fake_gpu
-from clients.runner import run_batch
+from clients.runner import Wrapper, run_batch
 from clients.suite import Sample, Verdict
 
 SUITES = suites.load()
@@ -69,20 +69,22 @@ def _plan(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> lis
     return [(name, target) for name, target in pairs if target in (arguments.target or targets)]
 
 
+def _wrapper(sample: Sample, options: list[object]) -> Wrapper:
+    return lambda words, names: on_fake_gpu(words, sample.target, options, names, sample.root)
+
+
 def _run(row: Row, suite: ModuleType, arguments: argparse.Namespace) -> None:
     start = time.monotonic()
     count = None if arguments.full else arguments.count or suite.COUNT
     with tempfile.TemporaryDirectory(dir=row.log.parent) as folder:
         try:
-            for batch in suite.batches(Sample(row.target, arguments.seed, count, Path(folder))):
+            root = suites.root_of(suite)
+            sample = Sample(row.target, arguments.seed, count, Path(folder), root)
+            for batch in suite.batches(sample):
                 cases = [case for case in batch.cases if arguments.case in case]
-                for result in run_batch(
-                    dataclasses.replace(batch, cases=cases),
-                    lambda words, names: on_fake_gpu(words, row.target, arguments.exec, names),
-                    row.log,
-                    arguments.timeout,
-                ):
-                    row.verdicts.append(result)
+                wrap = _wrapper(sample, ["--gpus", batch.gpus, *arguments.exec])
+                chosen = dataclasses.replace(batch, cases=cases)
+                row.verdicts.extend(run_batch(chosen, wrap, row.log, arguments.timeout))
         except RuntimeError as error:
             with row.log.open("a") as log:
                 print(error, file=log)

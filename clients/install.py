@@ -1,4 +1,4 @@
-"""Installs the Debian root and the model. Each step can be interrupted and repeated."""
+"""Installs the Debian roots and the model. Each step can be interrupted and repeated."""
 
 import fcntl
 import os
@@ -8,7 +8,7 @@ import sys
 
 from bench.harness.process import output_of
 from clients import model, needs, suites
-from clients.root import DATA, ROOT, in_root
+from clients.root import DATA, ROOTS, Root, in_root
 
 _HOST_TOOLS = {"mmdebstrap": "mmdebstrap", "bwrap": "bubblewrap"}
 _APT_SETTINGS = ("Check-Valid-Until", "Check-Date", "http::Proxy", "https::Proxy")
@@ -37,28 +37,43 @@ def mirror() -> str:
     raise RuntimeError("apt has no Debian mirror: run apt-get update, or set WAVEJIT_DEBIAN_MIRROR")
 
 
-def _make_root() -> None:
+def _make_root(root: Root) -> None:
     settings = output_of(["apt-config", "dump", *(f"Acquire::{name}" for name in _APT_SETTINGS)])
-    partial = ROOT.with_suffix(".partial")
+    partial = root.folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     # A killed run must leave no process to write there, and no mount for rmtree to walk into.
     command = ["setpriv", "--pdeathsig=KILL", "unshare", "--pid", "--kill-child", "--mount-proc"]
     command += ["mmdebstrap", "--variant=apt"]
     command += [f"--aptopt={line}" for line in settings.splitlines()]
-    _run([*command, "--dpkgopt=force-unsafe-io", "sid", str(partial), mirror()])
-    partial.rename(ROOT)
+    sources = [f"deb {mirror()} {suite} main" for suite in dict.fromkeys(("sid", root.suite))]
+    _run([*command, "--dpkgopt=force-unsafe-io", "sid", str(partial), *sources])
+    partial.rename(root.folder)
 
 
-def _install_packages() -> None:
-    packages = re.sub("#.*", "", needs.PACKAGES.read_text()).split()
+def _install_packages(root: Root) -> None:
+    packages = re.sub("#.*", "", root.packages.read_text()).split()
     variables = {name: value for name, value in os.environ.items() if name.endswith("_proxy")}
     variables["PATH"] = "/usr/sbin:/usr/bin"
-    _run(in_root([*_APT, "update"], variables))
-    # These two finish the work of a run that was killed inside dpkg.
-    _run(in_root(["sh", "-c", "dpkg --configure --pending || true"], variables))
-    _run(in_root([*_INSTALL, "--fix-broken"], variables))
-    _run(in_root([*_INSTALL, *packages], variables))
-    _run(in_root([*_APT, "clean"], variables))
+    for command in (
+        [*_APT, "update"],
+        # These two finish the work of a run that was killed inside dpkg.
+        ["sh", "-c", "dpkg --configure --pending || true"],
+        [*_INSTALL, "--fix-broken"],
+        [*_INSTALL, "--target-release", root.suite, *packages],
+        [*_APT, "clean"],
+    ):
+        _run(in_root(command, variables, root))
+
+
+def _install_root(root: Root) -> None:
+    print(f"installing Debian's ROCm into {root.folder}, for some minutes", file=sys.stderr)
+    if not root.folder.exists():
+        _make_root(root)
+    _install_packages(root)
+    for suite in suites.load().values():
+        if hasattr(suite, "repair") and suites.root_of(suite) == root:
+            suite.repair()
+    shutil.copyfile(root.packages, root.installed)
 
 
 def install() -> None:
@@ -67,13 +82,7 @@ def install() -> None:
     with (DATA / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         _install_host_tools()
-        if not needs.is_installed():
-            print(f"installing Debian's ROCm into {ROOT}, for some minutes", file=sys.stderr)
-            if not ROOT.exists():
-                _make_root()
-            _install_packages()
-            for suite in suites.load().values():
-                if hasattr(suite, "repair"):
-                    suite.repair()
-            shutil.copyfile(needs.PACKAGES, needs.INSTALLED)
+        for root in ROOTS:
+            if not needs.is_installed(root):
+                _install_root(root)
         model.install()

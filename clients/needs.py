@@ -4,23 +4,20 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from clients.root import DATA, ROOT
+from clients.root import DATA, ROOTS, Root
 
-PACKAGES = Path(__file__).with_name("packages.txt")
-INSTALLED = DATA / "packages.txt"
-DISK_GIB = 15
+DISK_GIB = 20
 
 
-def is_installed() -> bool:
-    return INSTALLED.exists() and INSTALLED.read_text() == PACKAGES.read_text()
+def is_installed(root: Root) -> bool:
+    return root.installed.exists() and root.installed.read_text() == root.packages.read_text()
 
 
 def _free_gib() -> float:
-    """Counts the part of the root that an earlier run has installed."""
+    """Counts what an earlier run has installed."""
     existing = next(folder for folder in (DATA, *DATA.parents) if folder.exists())
-    used = subprocess.run(["du", "-sk", ROOT], capture_output=True, text=True).stdout or "0"
+    used = subprocess.run(["du", "-sk", DATA], capture_output=True, text=True).stdout or "0"
     return shutil.disk_usage(existing).free / 2**30 + int(used.split()[0]) / 2**20
 
 
@@ -29,7 +26,7 @@ def check() -> None:
     lacks = []
     if os.geteuid() != 0:
         lacks.append("root, to make and enter a Debian root: run this with sudo")
-    if not is_installed():
+    if not all(map(is_installed, ROOTS)):
         if (free := _free_gib()) < DISK_GIB:
             lacks.append(
                 f"{DISK_GIB} GiB of disk for {DATA}, which has {free:.1f}: "

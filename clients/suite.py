@@ -10,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from bench.harness.process import output_of
-from clients.root import on_fake_gpu
+from clients.root import ROCM6, Root, on_fake_gpu
 
 T = TypeVar("T")
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 PREBUILT_TARGETS = ("gfx1100", "gfx90a")
 # For clients that compile as they run. ROCm 6.4 does not know gfx950.
 ALL_TARGETS = ("gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942")
+ROCM7_TARGETS = (*ALL_TARGETS, "gfx950")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Batch:
     command: Callable[[Sequence[str]], Sequence[object]]
     read: Callable[[str], Mapping[str, Verdict]]
     variables: Mapping[str, object] = field(default_factory=dict)
+    gpus: int = 1
 
     @staticmethod
     def of_one(
@@ -47,12 +49,13 @@ class Batch:
         command: Sequence[object],
         judge: Callable[[str], Verdict | None],
         variables: Mapping[str, object] | None = None,
+        gpus: int = 1,
     ) -> "Batch":
         def read(output: str) -> dict[str, Verdict]:
             verdict = judge(output)
             return {case: verdict} if verdict else {}
 
-        return Batch([case], lambda _: command, read, variables or {})
+        return Batch([case], lambda _: command, read, variables or {}, gpus)
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Sample:
     seed: int
     count: int | None
     folder: Path  # For the client's own files. The root sees it at the same path.
+    root: Root = ROCM6
 
     def order(self, kinds: npt.ArrayLike, is_small: npt.ArrayLike = True) -> npt.NDArray[Any]:
         """Returns the shuffled indices of the cases that may run, given the kind of each.
@@ -84,7 +88,7 @@ class Sample:
 
     def ask(self, command: Sequence[object]) -> str:
         """Returns the output of a command that lists cases, which can depend on the GPU."""
-        return output_of(on_fake_gpu(command, self.target))
+        return output_of(on_fake_gpu(command, self.target, root=self.root))
 
 
 def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

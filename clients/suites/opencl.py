@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from clients.root import LIBRARIES, ROOT, outside
+from clients.root import LIBRARIES, ROCM6, outside
 from clients.suite import ALL_TARGETS, PASSED, Batch, Sample, Verdict
 
 TARGETS = ALL_TARGETS
@@ -39,5 +39,5 @@ def batches(sample: Sample) -> Iterator[Batch]:
     paths = sorted(path for folder in folders for path in folder.rglob("*.cl"))
     paths = [path for path in paths if sample.target not in _BROKEN.get(path.name, ())]
     for path in sample.choose(paths, [path.parent.name for path in paths]):
-        command = [f"{_PIGLIT}/bin/cl-program-tester", f"/{path.relative_to(ROOT)}"]
+        command = [f"{_PIGLIT}/bin/cl-program-tester", f"/{path.relative_to(ROCM6.folder)}"]
         yield Batch.of_one(f"{path.parent.name}/{path.name}", command, judge)

@@ -14,8 +14,6 @@ from clients.suite import PREBUILT_TARGETS, Batch, Sample
 
 TARGETS = PREBUILT_TARGETS
 COUNT = 500
-_PROGRAM = "/usr/libexec/rocm/librocblas4-tests/rocblas-test"
-_CASES = "/usr/share/librocblas4-tests/data/rocblas_gtest.data"
 _CUT = 125
 
 # The header is one record's worth of filler between two marks. The fields are from `Arguments`.
@@ -39,11 +37,12 @@ def _is_small(records: Array) -> Array:
     return small
 
 
-def batches(sample: Sample) -> Iterator[Batch]:
-    data = np.memmap(outside(_CASES), np.uint8, "r")
+def batches(sample: Sample, package: str = "librocblas4-tests") -> Iterator[Batch]:
+    file = outside(f"/usr/share/{package}/data/rocblas_gtest.data", sample.root)
+    data = np.memmap(file, np.uint8, "r")
     header, rows = data[:_HEADER_BYTES].tobytes(), data[_HEADER_BYTES:]
     if not header.endswith(b"ROCblas\0"):
-        raise RuntimeError(f"{_CASES} does not have records of {_RECORD_BYTES} bytes any more")
+        raise RuntimeError(f"{file} does not have records of {_RECORD_BYTES} bytes any more")
     records = rows.view(_RECORD)
     # The other categories need several GPUs, managed memory or hours, or are known to fail.
     usable = np.flatnonzero(np.isin(records["category"], [b"quick", b"pre_checkin", b"nightly"]))
@@ -54,7 +53,7 @@ def batches(sample: Sample) -> Iterator[Batch]:
         taken, order = np.split(order, [min(left, _CUT)])
         cut = sample.folder / f"{len(order)}.data"
         cut.write_bytes(header + rows.reshape(-1, _RECORD_BYTES)[taken].tobytes())
-        program = [_PROGRAM, "--data", cut]
+        program = [f"/usr/libexec/rocm/{package}/rocblas-test", "--data", cut]
         cases = list(gtest.list_cases(sample, program))[:left]
         left -= len(cases)
         yield gtest.batch(program, cases, {"GTEST_LISTENER": "PASS_LINE_IN_LOG"})

@@ -18,6 +18,10 @@
 
 #include <hip/hip_runtime.h>
 
+#ifndef __managed__
+#define __managed__ __attribute__((managed))
+#endif
+
 // The headers declare this for barriers and fences, and the libraries no longer define it.
 #define WAVEJIT_FENCE(scope)                                                           \
   (order == __memory_order_acquire   ? __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, scope) \

@@ -16,6 +16,10 @@ absl::StatusOr<Device*> Device::Create(const std::string& folder) {
   auto* device = new Device{std::move(settings), *model, std::move(buffers), Ledger(folder)};
   while (device->gpus.size() < device->settings.gpus)
     device->gpus.emplace_back(*device, device->ledger);
+  for (Unit& gpu : device->gpus) {
+    for (unsigned peer = 0; peer < device->gpus.size(); ++peer)
+      gpu.memory.AddPeer(peer, device->gpus[peer].memory);
+  }
   return device;
 }
 

@@ -8,6 +8,16 @@
 
 namespace wavejit::device {
 
+std::string GpuMemory::Space::Describe(uint64_t address) const {
+  for (const auto& [index, peer] : peers) {
+    if (!Find(address) && peer->Find(address)) {
+      return absl::StrFormat("%s, which is mapped for GPU %d but not for this one",
+                             peer->AddressSpace::Describe(address), index);
+    }
+  }
+  return AddressSpace::Describe(address);
+}
+
 bool GpuMemory::HoldsBuffer(uint64_t address, uint64_t size) const {
   const auto next = buffers_.upper_bound(address);
   return next != buffers_.end() && next->second.start < address + size;

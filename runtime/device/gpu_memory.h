@@ -31,6 +31,9 @@ class GpuMemory {
   bool Unmap(uint64_t address, const BufferStore::Shared& buffer);
   void UnmapHost(uint64_t address, uint64_t size);
 
+  // Before any launch. A fault in the peer's memory then says whose it is.
+  void AddPeer(unsigned index, const GpuMemory& peer) { space_.peers.emplace(index, &peer.space_); }
+
   const AddressSpace& space() const { return space_; }
   // The rest throw BadAddress. This gives what lies in one mapping, up to `bytes`.
   std::span<uint8_t> Piece(uint64_t address, uint64_t bytes, bool writes) const;
@@ -46,10 +49,16 @@ class GpuMemory {
     BufferStore::Shared buffer;
   };
 
+  struct Space : AddressSpace {
+    std::string Describe(uint64_t address) const override;
+
+    std::map<unsigned, const Space*> peers;
+  };
+
   bool HoldsBuffer(uint64_t address, uint64_t size) const;
   uint8_t* Whole(uint64_t address, uint64_t bytes, size_t alignment, bool writes) const;
 
-  AddressSpace space_;
+  Space space_;
   std::mutex mutex_;
   std::map<uint64_t, Mapped> buffers_;  // By their end.
 };

@@ -29,7 +29,8 @@ Model ReadModel(const llvm::json::Object& row) {
                  .memory_gib = number("memory_gib"),
                  .memory_bus_bits = number("memory_bus_bits"),
                  .memory_mhz = number("memory_mhz"),
-                 .l2_kib = number("l2_kib")};
+                 .l2_kib = number("l2_kib"),
+                 .is_integrated = row.getBoolean("integrated").value_or(false)};
   for (const auto& [block, version] : *row.getObject("blocks")) {
     for (size_t i = 0; i < 3; ++i) {
       model.blocks[block.str()][i] = (*version.getAsArray())[i].getAsInteger().value_or(0);

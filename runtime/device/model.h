@@ -28,6 +28,7 @@ struct Model {
   uint32_t simds_per_unit, waves_per_simd, clock_mhz;
   uint32_t memory_gib, memory_bus_bits, memory_mhz, l2_kib;
   std::map<std::string, std::array<uint32_t, 3>> blocks;  // The versions of its IP blocks.
+  bool is_integrated = false;
 
   uint64_t memory_bytes() const { return uint64_t{memory_gib} << 30; }
   uint32_t arrays() const { return shader_engines * arrays_per_engine; }

@@ -75,7 +75,8 @@ class Queue {
   // False if the queue has no way of its own to tell the program.
   virtual bool SignalError(QueueErrorCode /*code*/) { return false; }
 
-  void Run(const Submission& submission) {
+  void Run(Submission submission) {
+    submission.context.is_cooperative = is_cooperative;
     auto fault = gpu.launcher.Launch(executor_, control, gpu.interrupts, submission);
     if (!fault.ok()) {
       throw BadPacket(std::string(fault.status().message()), QueueErrorCode::kBadDispatch);
@@ -89,6 +90,7 @@ class Queue {
   std::mutex running;  // Held for HasPackets and Advance. It guards `stopped`.
   bool stopped = false;
   std::atomic<bool> suspended = false;
+  std::atomic<bool> is_cooperative = false;
 
  private:
   Executor executor_;

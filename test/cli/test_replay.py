@@ -1,6 +1,6 @@
 """Replays of a stored file, which every later version must still read.
 
-It is `follow`, of test/device/captured.hip, on gfx1100.
+It is `follow`, of clients/programs/captured.hip, on gfx1100.
 """
 
 import ctypes

@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 
 from bench.harness.hip import build_program, exec_words
+from clients.hip_programs import PROGRAMS
 
 HERE = Path(__file__).parent
 HIP_TARGETS = ["gfx1100", "gfx1201", "gfx942"]
 
 
 def features():
-    return build_program([HERE / "features.hip"], HIP_TARGETS)
+    return build_program([PROGRAMS / "features.hip"], HIP_TARGETS)
 
 
 def under_exec(*command, target="gfx1100", flags=(), status=0, env=None, before=""):

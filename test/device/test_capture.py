@@ -10,12 +10,13 @@ import pytest
 from cli.command import wavejit
 
 from bench.harness.hip import TINYGRAD, build_program
+from clients.hip_programs import PROGRAMS
 
-from .support import HERE, features, under_exec
+from .support import features, under_exec
 
 
 def hard():
-    return build_program([HERE / "captured.hip"], ["gfx1100", "gfx942"])
+    return build_program([PROGRAMS / "captured.hip"], ["gfx1100", "gfx942"])
 
 
 def capture(folder, *command, flags=(), **options):

@@ -3,14 +3,15 @@
 import pytest
 
 from bench.harness.hip import build_program
+from clients.hip_programs import PROGRAMS
 
-from .support import HERE, under_exec
+from .support import under_exec
 
 TARGETS = ["gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942"]
 
 
 def run(name, *arguments, target, flags):
-    program = build_program([HERE / name], TARGETS)
+    program = build_program([PROGRAMS / name], TARGETS)
     return under_exec(program, *arguments, target=target, flags=flags.split())
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bench.harness.hip import ROCM, build_program
+from clients.hip_programs import PROGRAMS
 
 from .support import HERE, HIP_TARGETS, features, under_exec
 
@@ -89,7 +90,7 @@ def test_rocminfo(target, units):
 # A checker keeps kernels in tier 1.
 @pytest.mark.parametrize("flags", ["--check race,wait", "--tier 2"])
 def test_rocprim(flags):
-    program = build_program([HERE / "rocprim.hip"], ["gfx942"])
+    program = build_program([PROGRAMS / "rocprim.hip"], ["gfx942"])
     assert under_exec(program, target="gfx942", flags=flags.split()).stdout == "done\n"
 
 
@@ -112,3 +113,8 @@ def test_findings_traces_and_profiles(tmp_path):
     events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
     assert "_Z4racyPi" in {event["name"] for event in events}
     assert "kernel _Z4racyPi" in (tmp_path / "p.txt").read_text()
+
+
+@pytest.mark.parametrize(("target", "answer"), [("gfx1100", 0), ("gfx1151", 1)])
+def test_only_strix_halo_is_integrated(target, answer):
+    assert under_exec(features(), "integrated", target=target).stdout == f"{answer}\ndone\n"

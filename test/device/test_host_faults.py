@@ -5,12 +5,13 @@ import signal
 import pytest
 
 from bench.harness.hip import build_program
+from clients.hip_programs import PROGRAMS
 
-from .support import HERE, under_exec
+from .support import under_exec
 
 
 def run(steps, status=1, **options):
-    program = build_program([HERE / "host_faults.hip"], ["gfx1100"])
+    program = build_program([PROGRAMS / "host_faults.hip"], ["gfx1100"])
     return under_exec(program, *steps.split(), status=status, before="ulimit -c 0", **options)
 
 

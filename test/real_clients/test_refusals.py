@@ -1,5 +1,6 @@
 """What `./dev clients` refuses, before it installs anything."""
 
+import dataclasses
 import os
 import shutil
 import sys
@@ -9,14 +10,15 @@ import pytest
 
 from clients import __main__ as command
 from clients import install, needs
+from clients.root import ROCM6
 
 
 @pytest.fixture(autouse=True)
 def nothing_installed(tmp_path, monkeypatch):
     """A user without root, so that no mistake here can start a download."""
     data = tmp_path / "clients"
-    for name, value in {"DATA": data, "ROOT": data / "root", "INSTALLED": data / "done"}.items():
-        monkeypatch.setattr(needs, name, value)
+    monkeypatch.setattr(needs, "DATA", data)
+    monkeypatch.setattr(needs, "ROOTS", [dataclasses.replace(ROCM6, folder=data / "root")])
     monkeypatch.setattr(install, "DATA", data)
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     yield

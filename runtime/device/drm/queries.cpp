@@ -19,6 +19,7 @@ drm_amdgpu_info_device Describe(const Model& model) {
                                  .max_engine_clock = uint64_t{1000} * model.clock_mhz,
                                  .max_memory_clock = uint64_t{1000} * model.memory_mhz,
                                  .cu_active_number = model.compute_units,
+                                 .ids_flags = model.is_integrated ? AMDGPU_IDS_FLAGS_FUSION : 0U,
                                  .virtual_address_offset = 0x200000,
                                  .virtual_address_max = kAddressEnd,
                                  .virtual_address_alignment = kPageBytes,
@@ -52,6 +53,10 @@ int AnswerQuery(Device& device, unsigned /*gpu*/, const drm_amdgpu_info& query) 
       return give(0);
     case AMDGPU_INFO_DEV_INFO:
       return give(Describe(device.model));
+    case AMDGPU_INFO_VBIOS:
+      if (query.vbios_info.type == AMDGPU_INFO_VBIOS_INFO)
+        return give(drm_amdgpu_info_vbios{.name = "wavejit"});
+      [[fallthrough]];
     default:
       Warn(absl::StrFormat("the AMDGPU_INFO query %#04x is not supported", query.query));
       return EINVAL;

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "absl/strings/str_format.h"
+#include "lib/machine/memory_port.h"
 
 namespace wavejit::device {
 namespace {
@@ -104,11 +105,8 @@ std::optional<int> Kfd::Perform(unsigned number, void* argument) {
       return UpdateQueue(As<kfd_ioctl_update_queue_args>(argument));
     case _IOC_NR(AMDKFD_IOC_DESTROY_QUEUE):
       return DestroyQueue(As<kfd_ioctl_destroy_queue_args>(argument).queue_id);
-    case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS): {
-      auto& request = As<kfd_ioctl_alloc_queue_gws_args>(argument);
-      request.first_gws = 0;
-      return device_.processor.Find(request.queue_id) == nullptr ? EINVAL : 0;
-    }
+    case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
+      return GiveWaveSync(As<kfd_ioctl_alloc_queue_gws_args>(argument));
     default:
       return std::nullopt;
   }
@@ -195,6 +193,20 @@ int Kfd::UpdateQueue(const kfd_ioctl_update_queue_args& request) {
     return EINVAL;
   }
   queue->suspended = !active;
+  return 0;
+}
+
+// A runtime asks this for the queue of its cooperative launches.
+int Kfd::GiveWaveSync(kfd_ioctl_alloc_queue_gws_args& request) {
+  const std::shared_ptr<Queue> queue = device_.processor.Find(request.queue_id);
+  if (queue == nullptr || request.num_gws > kWaveSyncResources) return EINVAL;
+  const unsigned gpu = queue->gpu.index;
+  BufferStore::Shared page = device_.buffers->Allocate(kPageBytes, gpu, false);
+  if (page == nullptr) return ENOMEM;
+  // A page from an earlier queue stays.
+  device_.gpus[gpu].memory.Map(kWaveSyncAperture, kPageBytes, std::move(page), 0, true);
+  queue->is_cooperative = request.num_gws != 0;
+  request.first_gws = 0;
   return 0;
 }
 

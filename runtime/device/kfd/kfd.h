@@ -26,6 +26,7 @@ class Kfd {
   int CreateEvent(kfd_ioctl_create_event_args& request);
   int CreateQueue(kfd_ioctl_create_queue_args& request);
   int UpdateQueue(const kfd_ioctl_update_queue_args& request);
+  int GiveWaveSync(kfd_ioctl_alloc_queue_gws_args& request);
   int DestroyQueue(uint32_t id);
 
   Device& device_;

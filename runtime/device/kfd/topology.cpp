@@ -23,6 +23,8 @@ constexpr unsigned kDoorbellsOf64Bits = 0x2000;
 constexpr unsigned kSramEcc = 0x4000000;
 constexpr unsigned kSvm = 0x8000000;
 constexpr unsigned kPciLink = 2;
+// Runtimes take a firmware this late to have none of the faults that they work around.
+constexpr unsigned kFirmware = 500;
 
 using Properties = std::initializer_list<std::pair<const char*, uint64_t>>;
 
@@ -40,7 +42,8 @@ class Writer {
 
   absl::Status WriteAll() {
     Text("/sys/module/amdgpu/initstate", "live");
-    std::ignore = llvm::sys::fs::create_directory(folder_ + "/sys/module/amdgpu/holders");
+    for (const char* empty : {"/sys/module/amdgpu/holders", "/sys/devices/virtual/kfd/kfd/proc"})
+      std::ignore = llvm::sys::fs::create_directories(folder_ + empty);
     std::ostringstream modules;
     modules << std::ifstream("/proc/modules").rdbuf();
     Text("/proc/modules", modules.str() + "amdgpu 16777216 0 - Live 0x0000000000000000");
@@ -131,7 +134,7 @@ class Writer {
                                  {"num_cp_queues", 24},
                                  {"num_gws", kWaveSyncResources},
                                  {"max_engine_clk_fcompute", model_.clock_mhz},
-                                 {"fw_version", 500},
+                                 {"fw_version", kFirmware},
                                  {"sdma_fw_version", 24},
                                  {"capability", kDoorbellsOf64Bits | kSvm | ecc},
                                  {"unique_id", GpuId(gpu)},
@@ -162,6 +165,11 @@ class Writer {
          "../../class/drm/" + name);
     Text(device + "vendor", absl::StrFormat("%#06x", kVendorAmd));
     Text(device + "device", absl::StrFormat("%#06x", model_.device_id));
+    Text(device + "revision", absl::StrFormat("%#04x", model_.revision));
+    Text(device + "fw_version/mec_fw_version", absl::StrFormat("%#010x", kFirmware));
+    for (const char* kind : {"vram", "vis_vram"})
+      Text(absl::StrCat(device, "mem_info_", kind, "_total"), model_.memory_bytes());
+    Text(device + "mem_info_gtt_total", HostMemoryBytes());
     // tinygrad would run sudo to change any other level.
     Text(device + "power_dpm_force_performance_level", "profile_standard");
     for (const auto& [block, id] : {std::pair{"gc", 11}, {"sdma", 42}, {"nbif", 108}}) {

@@ -28,6 +28,8 @@ constexpr std::pair<const char*, const char*> kRuntimeSettings[] = {
     {"HSA_CO_DMACOPY_SIZE", "2147483647"},
     // Shared memory then goes through the driver. Otherwise it goes to anyone who asks a socket.
     {"HSA_ENABLE_IPC_MODE_LEGACY", "1"},
+    // All of RCCL's ranks are on this host, so it need not listen to the network.
+    {"NCCL_SOCKET_IFNAME", "lo"},
     // Copies and fills walk memory in order. With one workgroup for each compute unit, every wave
     // would stride through the whole buffer, which defeats a CPU's caches.
     {"DEBUG_CLR_LIMIT_BLIT_WG", "32768"},

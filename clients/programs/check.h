@@ -5,6 +5,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <map>
+#include <string>
 #include <vector>
 
 #define CHECK(condition)                                  \
@@ -29,4 +31,17 @@ std::vector<T> Download(const T* memory, size_t count) {
   std::vector<T> copy(count);
   HIP(hipMemcpy(copy.data(), memory, count * sizeof(T), hipMemcpyDeviceToHost));
   return copy;
+}
+
+inline bool Holds(const int* memory, size_t count, int value) {
+  return Download(memory, count) == std::vector<int>(count, value);
+}
+
+// Runs the parts that the arguments name.
+inline void RunParts(int argc, char** argv, const std::map<std::string, void (*)()>& parts) {
+  for (int i = 1; i < argc; ++i) {
+    parts.at(argv[i])();
+    HIP(hipDeviceSynchronize());
+  }
+  std::puts("done");
 }

@@ -7,20 +7,13 @@
 #include <csignal>
 #include <fstream>
 #include <functional>
-#include <map>
 #include <numeric>
-#include <string>
 #include <thread>
 
-#include "check.h"
+#include "add.h"
 
 __device__ int table[4] = {1, 2, 3, 4};
 __constant__ int factor;
-
-__global__ void add(int* data, int amount, int count) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < count) data[i] += amount;
-}
 
 __global__ void scale_table() { table[threadIdx.x] *= factor; }
 
@@ -53,10 +46,6 @@ __global__ void racy(int* data) { *data = blockIdx.x; }
 __global__ void greet() { printf("lane %d says %s %.1f\n", int(threadIdx.x), "hello", 2.5); }
 __global__ void insist(int value) { assert(value == 1); }
 __global__ void undecodable() { asm volatile(".long 0xffffffff"); }
-
-void AddTo(int* data, int amount, int count, hipStream_t stream = nullptr) {
-  add<<<(count + 255) / 256, 256, 0, stream>>>(data, amount, count);
-}
 
 void Copies() {
   for (const int count : {5, 100'000, 3'000'000}) {
@@ -234,34 +223,36 @@ void Sleeps() {
   }
 }
 
+void Integrated() {
+  int is_integrated = -1;
+  HIP(hipDeviceGetAttribute(&is_integrated, hipDeviceAttributeIntegrated, 0));
+  std::printf("%d\n", is_integrated);
+}
+
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)()> parts = {
-      {"copies", Copies},
-      {"host_memory", HostMemory},
-      {"kernels", Kernels},
-      {"streams", Streams},
-      {"out_of_memory", OutOfMemory},
-      {"peers", Peers},
-      {"fork", Fork},
-      {"no_images", NoImages},
-      {"sleeps", Sleeps},
-      {"own_handler", OwnHandler},
-      {"printf", [] { greet<<<1, 2>>>(); }},
-      {"assert", [] { insist<<<1, 1>>>(2); }},
-      {"racy", [] { racy<<<2, 1>>>(Allocate<int>(1)); }},
-      {"unwritten",
-       [] {
-         int* data = nullptr;
-         HIP(hipMalloc(&data, 4096));
-         AddTo(data, 1, 1);
-       }},
-      {"undecodable", [] { undecodable<<<1, 1>>>(); }},
-      {"wild", [] { AddTo(reinterpret_cast<int*>(0x12345000), 1, 1); }},
-      {"endless", [] { wait_for<<<1, 1>>>(Allocate<int>(1)); }},
-      {"leave", [] { AddTo(Allocate<int>(1 << 20), 1, 1 << 20), std::exit(42); }}};
-  for (int i = 1; i < argc; ++i) {
-    parts.at(argv[i])();
-    HIP(hipDeviceSynchronize());
-  }
-  std::puts("done");
+  RunParts(argc, argv,
+           {{"copies", Copies},
+            {"host_memory", HostMemory},
+            {"kernels", Kernels},
+            {"streams", Streams},
+            {"out_of_memory", OutOfMemory},
+            {"peers", Peers},
+            {"fork", Fork},
+            {"no_images", NoImages},
+            {"sleeps", Sleeps},
+            {"integrated", Integrated},
+            {"own_handler", OwnHandler},
+            {"printf", [] { greet<<<1, 2>>>(); }},
+            {"assert", [] { insist<<<1, 1>>>(2); }},
+            {"racy", [] { racy<<<2, 1>>>(Allocate<int>(1)); }},
+            {"unwritten",
+             [] {
+               int* data = nullptr;
+               HIP(hipMalloc(&data, 4096));
+               AddTo(data, 1, 1);
+             }},
+            {"undecodable", [] { undecodable<<<1, 1>>>(); }},
+            {"wild", [] { AddTo(reinterpret_cast<int*>(0x12345000), 1, 1); }},
+            {"endless", [] { wait_for<<<1, 1>>>(Allocate<int>(1)); }},
+            {"leave", [] { AddTo(Allocate<int>(1 << 20), 1, 1 << 20), std::exit(42); }}});
 }
