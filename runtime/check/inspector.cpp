@@ -48,11 +48,12 @@ uint64_t CountBankConflicts(const Touch& touch) {
 class Inspector : public Observer, public Tap, public Findings {
  public:
   Inspector(const Program& program, const Dispatch& dispatch, const Options& options,
-            const Wording& wording)
+            const Wording& wording, Listener* listener)
       : code_(program.translator(dispatch.state.Declared())),
         dispatch_(dispatch),
         options_(options),
-        wording_(wording) {
+        wording_(wording),
+        listener_(listener) {
     if ((options.checks & kRace) != 0)
       races_.emplace(*this, code_.instructions(), dispatch.state.wave_size);
     if ((options.checks & kUninit) != 0) {
@@ -63,7 +64,6 @@ class Inspector : public Observer, public Tap, public Findings {
       trace_.emplace(options, filter, dispatch);
     }
     step_.target = &program.target();
-    watches_each_ = twins_ || trace_ || options.profiles;
   }
 
   Stop Run(const Group& group, unsigned index) override {
@@ -78,6 +78,8 @@ class Inspector : public Observer, public Tap, public Findings {
     if (races_) races_->BeginTurn(step_, resident_->races);
     if (twins_) twins_->BeginTurn(step_, resident_->twins);
     if (trace_) trace_->BeginTurn(step_);
+    is_heard_ = listener_ != nullptr && listener_->BeginTurn(step_);
+    watches_each_ = twins_ || trace_ || options_.profiles || is_heard_;
     const Stop stop = RunTurn(*step_.wave);
     if (races_) races_->EndTurn(step_, resident_->races);
     if (trace_) trace_->EndTurn(step_, stop);
@@ -87,6 +89,7 @@ class Inspector : public Observer, public Tap, public Findings {
 
   void EndGroup(const Group& group) override {
     if (races_) races_->EndGroup();
+    if (listener_ != nullptr) listener_->EndGroup(group);
     spare_ = std::move(residents_.extract(group.number).mapped());
   }
 
@@ -170,6 +173,7 @@ class Inspector : public Observer, public Tap, public Findings {
       if (*instruction.is_traced) trace_->Add(step_);
     }
     if (stop > Stop::kEnd) return stop;
+    if (is_heard_) listener_->Add(step_, stop);
     if (twins_) twins_->Repeat(step_);
     if (options_.profiles) Count(instruction.counts, facts.unit);
     return stop;
@@ -343,6 +347,8 @@ class Inspector : public Observer, public Tap, public Findings {
   const Dispatch& dispatch_;
   const Options& options_;
   const Wording& wording_;
+  Listener* const listener_;
+  bool is_heard_ = false;      // Whether the listener wants this turn.
   bool watches_each_ = false;  // Instruction, rather than each stretch.
 
   absl::flat_hash_map<uint64_t, std::unique_ptr<Resident>> residents_;
@@ -367,10 +373,10 @@ class Inspector : public Observer, public Tap, public Findings {
 
 absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
                                      const Dispatch& dispatch, LaunchOptions launch,
-                                     const Options& options, const Wording& wording,
-                                     Report& report) {
-  if (!options.IsOn()) return executor.Launch(program, dispatch, launch);
-  Inspector inspector(program, dispatch, options, wording);
+                                     const Options& options, const Wording& wording, Report& report,
+                                     Listener* listener) {
+  if (!options.IsOn() && listener == nullptr) return executor.Launch(program, dispatch, launch);
+  Inspector inspector(program, dispatch, options, wording, listener);
   launch.observer = &inspector;
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, executor.Launch(program, dispatch, launch));
   WAVEJIT_RETURN_IF_ERROR(inspector.Finish(report));

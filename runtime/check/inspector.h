@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "runtime/check/listener.h"
 #include "runtime/check/options.h"
 #include "runtime/check/report.h"
 #include "runtime/exec/executor.h"
@@ -21,8 +22,8 @@ struct Wording {
 // Launches under the checks, the profile and the trace that are on, and adds to the report.
 absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
                                      const Dispatch& dispatch, LaunchOptions launch,
-                                     const Options& options, const Wording& wording,
-                                     Report& report);
+                                     const Options& options, const Wording& wording, Report& report,
+                                     Listener* listener = nullptr);
 
 absl::Status Validate(const Options& options);
 

@@ -153,7 +153,7 @@ class AqlQueue : public Queue {
     if (descriptor.kernarg_preload != 0) {
       context.kernarg = gpu.memory.Piece(packet.kernarg_address, kMaxKernargBytes, false);
     }
-    Run({descriptor, packet, context});
+    pm4_.Run({descriptor, packet, context});
   }
 
   uint64_t index_ = 0;

@@ -13,10 +13,12 @@ namespace wavejit::device {
 struct Device {
   struct Unit {
     Unit(const Device& device, Ledger& ledger)
-        : launcher(*device.model.target, device.settings, memory.space(), ledger) {}
+        : launcher(*device.model.target, device.settings, memory.space(), ledger),
+          tracer(device.model, memory) {}
 
     GpuMemory memory;
     Launcher launcher;
+    ThreadTracer tracer;
   };
 
   // `folder` is that of `wavejit exec`.
@@ -24,7 +26,8 @@ struct Device {
 
   // For a queue whose interrupts go to this driver.
   Gpu GpuAt(unsigned index, Interrupts& interrupts) {
-    return {model, index, gpus[index].memory, interrupts, gpus[index].launcher, ledger};
+    return {model, index, gpus[index].memory, interrupts, gpus[index].launcher, gpus[index].tracer,
+            ledger};
   }
 
   const Settings settings;

@@ -77,7 +77,8 @@ absl::StatusOr<LaunchResult> Launcher::LaunchFirst(const capture::Subject& subje
 
 absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, LaunchControl& control,
                                                       Interrupts& interrupts,
-                                                      const Submission& submission) {
+                                                      const Submission& submission,
+                                                      check::Listener* listener) {
   const auto& [descriptor, packet, context] = submission;
   WAVEJIT_ASSIGN_OR_RETURN(Dispatch dispatch, MakeDispatch(target_, descriptor, packet, context));
   dispatch.state.mode |= settings_.added_mode;
@@ -104,7 +105,7 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   const auto launch = [&](Executor& on, uint64_t threads) {
     options.threads = threads;
     return check::Inspect(on, translation->program, dispatch, options, settings_.checking, wording,
-                          report);
+                          report, listener);
   };
   const bool may_capture =
       !settings_.capture_folder.empty() && !translation->has_run.exchange(true);

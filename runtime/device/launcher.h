@@ -8,6 +8,7 @@
 #include <set>
 
 #include "runtime/capture/recorder.h"
+#include "runtime/check/listener.h"
 #include "runtime/device/gpu_memory.h"
 #include "runtime/device/interrupts.h"
 #include "runtime/device/ledger.h"
@@ -25,9 +26,10 @@ class Launcher {
            Ledger& ledger)
       : target_(target), settings_(settings), memory_(memory), ledger_(ledger) {}
 
-  // An error is a dispatch that cannot start.
+  // An error is a dispatch that cannot start. `listener` may be null.
   absl::StatusOr<std::optional<Fault>> Launch(Executor& executor, LaunchControl& control,
-                                              Interrupts& interrupts, const Submission& submission);
+                                              Interrupts& interrupts, const Submission& submission,
+                                              check::Listener* listener);
 
  private:
   using Run = std::function<absl::StatusOr<LaunchResult>(Executor&, uint64_t threads)>;

@@ -34,6 +34,7 @@ enum Register : uint16_t {
   kRsrc1 = 0x212,
   kRsrc2 = 0x213,
   kTmpringSize = 0x218,
+  kThreadTraceEnable = 0x21e,
   kRsrc3 = 0x228,
   kCdnaRsrc3 = 0x22d,
   kUserData = 0x240,
@@ -44,6 +45,10 @@ constexpr uint32_t kPartialGroups = 1 << 1;
 constexpr uint32_t kStartAtZero = 1 << 2;
 constexpr uint32_t kCountsWorkItems = 1 << 5;
 constexpr uint32_t kWave32 = 1 << 15;
+
+constexpr uint32_t kFirstConfigRegister = 0xc000;
+constexpr uint32_t kGfxIndex = 0xc200;
+constexpr uint32_t kThreadTraceFinish = 0x37;  // An event.
 
 constexpr uint32_t kFiller = 0x80000000;
 constexpr uint32_t kLoneNop = 0xffff1000;
@@ -126,11 +131,15 @@ bool Pm4::Advance(CommandStream& stream) {
 
 bool Pm4::Execute(unsigned opcode, const CommandStream& packet, uint32_t dwords) {
   switch (opcode) {
-    // Packets complete in order, there are no caches, and nothing reads the configuration.
+    // Packets complete in order, and there are no caches.
     case kNop:
-    case kEventWrite:
     case kAcquireMem:
+      break;
+    case kEventWrite:
+      if ((packet[1] & 0x3f) == kThreadTraceFinish) queue_.gpu.tracer.Finish();
+      break;
     case kSetUconfigReg:
+      SetConfiguration(packet, dwords);
       break;
     case kSetShReg:
       SetRegisters(packet, dwords);
@@ -164,6 +173,26 @@ void Pm4::SetRegisters(const CommandStream& packet, uint32_t dwords) {
     throw BadPacket(absl::StrFormat("SET_SH_REG names the unknown register %#x", first));
   }
   for (uint32_t i = 2; i < dwords; ++i) registers_[first + i - 2] = packet[i];
+}
+
+// Of these registers, only the thread trace's change what a program can see.
+void Pm4::SetConfiguration(const CommandStream& packet, uint32_t dwords) {
+  for (uint32_t i = 2; i < dwords; ++i) {
+    const uint32_t address = kFirstConfigRegister + (packet[1] & 0xffff) + i - 2;
+    if (address == kGfxIndex) {
+      engines_ = {.index = packet[i] >> 16 & 0xff, .writes_all = packet[i] >> 31 != 0};
+    } else {
+      queue_.gpu.tracer.Write(engines_, address, packet[i]);
+    }
+  }
+}
+
+void Pm4::Run(const Submission& submission) {
+  if ((registers_[kThreadTraceEnable] & 1) == 0) {
+    queue_.Run(submission);
+  } else {
+    queue_.gpu.tracer.Record([&](check::Listener* listener) { queue_.Run(submission, listener); });
+  }
 }
 
 void Pm4::Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator) {
@@ -206,7 +235,7 @@ void Pm4::Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator) {
       std::span(registers_)
           .subspan(kUserData, AMDHSA_BITS_GET(descriptor.rsrc2,
                                               COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT));
-  queue_.Run({descriptor, packet, {.user_sgprs = user_sgprs}});
+  Run({descriptor, packet, {.user_sgprs = user_sgprs}});
 }
 
 bool Pm4::Wait(const CommandStream& packet) const {
@@ -217,6 +246,8 @@ bool Pm4::Wait(const CommandStream& packet) const {
   }
   // Writing one register and waiting for another is how the host data path is flushed.
   if ((control >> 6 & 3) == 1) return true;
+  if (const std::optional<uint32_t> value = queue_.gpu.tracer.Read(engines_, packet[2]))
+    return Satisfies(control & 7, *value & packet[5], packet[4]);
   throw BadPacket(absl::StrFormat("WAIT_REG_MEM polls the unknown register %#x", packet[2]));
 }
 
@@ -243,17 +274,26 @@ void Pm4::WriteData(const CommandStream& packet, uint32_t dwords) const {
 }
 
 void Pm4::CopyData(const CommandStream& packet) const {
+  constexpr unsigned kRegister = 0;
+  constexpr unsigned kCounter = 4;
   constexpr unsigned kImmediate = 5;
   constexpr unsigned kClock = 9;
   const unsigned source = packet[1] & 15;
   const bool wide = (packet[1] >> 16 & 1) != 0;
-  if (!IsMemory(packet[1] >> 8 & 15) || !(IsMemory(source) || source == kClock)) {
-    throw BadPacket("COPY_DATA of a register, such as a performance counter, is not supported");
-  }
+  if (!IsMemory(packet[1] >> 8 & 15)) throw BadPacket("COPY_DATA to a register is not supported");
   if (source == kImmediate || source == kClock) {
     Store(packet.Address(4), source == kClock ? GpuTicks() : packet.Address(2), wide);
-  } else {
+  } else if (IsMemory(source)) {
     memory_.Copy(packet.Address(4), packet.Address(2), wide ? 8 : 4);
+  } else {
+    const bool is_register = (source == kRegister || source == kCounter) && !wide;
+    const auto value = is_register ? queue_.gpu.tracer.Read(engines_, packet[2]) : std::nullopt;
+    if (!value) {
+      throw BadPacket(absl::StrFormat(
+          "COPY_DATA of the register %#x, such as a performance counter, is not supported",
+          packet[2]));
+    }
+    Store(packet.Address(4), *value, false);
   }
 }
 

@@ -15,10 +15,13 @@ class Pm4 {
 
   // Runs the next packet. False if it must wait.
   bool Advance(CommandStream& stream);
+  // Launches a kernel, under a thread trace if this queue's registers ask for one.
+  void Run(const Submission& submission);
 
  private:
   bool Execute(unsigned opcode, const CommandStream& packet, uint32_t dwords);
   void SetRegisters(const CommandStream& packet, uint32_t dwords);
+  void SetConfiguration(const CommandStream& packet, uint32_t dwords);
   void Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator);
   bool Wait(const CommandStream& packet) const;
   void ReleaseMemory(const CommandStream& packet) const;
@@ -29,6 +32,7 @@ class Pm4 {
   Queue& queue_;
   const GpuMemory& memory_;
   std::array<uint32_t, 0x400> registers_ = {};  // As SET_SH_REG numbers them.
+  EngineChoice engines_;
 };
 
 }  // namespace wavejit::device

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "runtime/device/launcher.h"
+#include "runtime/device/thread_tracer.h"
 
 namespace wavejit::device {
 
@@ -18,6 +19,7 @@ struct Gpu {
   const GpuMemory& memory;
   Interrupts& interrupts;
   Launcher& launcher;
+  ThreadTracer& tracer;
   Ledger& ledger;
 };
 
@@ -75,9 +77,9 @@ class Queue {
   // False if the queue has no way of its own to tell the program.
   virtual bool SignalError(QueueErrorCode /*code*/) { return false; }
 
-  void Run(Submission submission) {
+  void Run(Submission submission, check::Listener* listener = nullptr) {
     submission.context.is_cooperative = is_cooperative;
-    auto fault = gpu.launcher.Launch(executor_, control, gpu.interrupts, submission);
+    auto fault = gpu.launcher.Launch(executor_, control, gpu.interrupts, submission, listener);
     if (!fault.ok()) {
       throw BadPacket(std::string(fault.status().message()), QueueErrorCode::kBadDispatch);
     }

@@ -50,6 +50,22 @@ class Gpu:
         ioctl(self.kfd, 0x18, "2Q2I", handle, ctypes.addressof(ids), 1, 0)
         return address, memoryview(mmap.mmap(self.render, size, offset=offset)).cast("I")
 
+    def load(self, path):
+        """Copies a code object with no relocations. Gives its symbols' addresses and bytes."""
+        elf = Path(path).read_bytes()
+        start, count = struct.unpack_from("40xQ12xH", elf)
+        sections = [struct.unpack_from("4xI4QI", elf, start + 64 * i) for i in range(count)]
+        base, words = self.allocate(1 << 20)
+        image, symbols = words.cast("B"), {}
+        for kind, flags, address, offset, size, link in sections:
+            data = elf[offset : offset + size]
+            if kind == 1 and flags & 2:
+                image[address : address + size] = data
+            for name, value in struct.iter_unpack("I4xQ8x", data if kind == 2 else b""):
+                text = elf[sections[link][3] + name :].partition(b"\0")[0].decode()
+                symbols[text] = base + value, image[value:]
+        return symbols
+
     def event(self, kind, auto_reset=False):
         return ioctl(self.kfd, 0x08, "Q6I", 0, 0, kind, auto_reset, 0, 0, 0)[5]
 
