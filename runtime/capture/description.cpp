@@ -57,6 +57,7 @@ void Fields(OneOf<Description> auto& launch, auto visit) {
   visit("dispatch_id", launch.dispatch_id);
   visit("preloaded", launch.preloaded);
   visit("user_sgprs", launch.user_sgprs);
+  visit("cluster", launch.cluster);
   visit("hostcall_buffer", launch.hostcall_buffer);
   visit("arguments", launch.arguments);
   visit("lines", launch.lines);
@@ -73,6 +74,8 @@ void Fields(OneOf<Description> auto& launch, auto visit) {
 template <typename T>
 concept Raw = OneOf<T, KernelDescriptor, DispatchPacket>;
 
+using Cluster = decltype(Description::cluster);
+
 template <typename T>
 json::Value Encode(const T& value) {
   if constexpr (std::is_integral_v<T>) {
@@ -81,6 +84,8 @@ json::Value Encode(const T& value) {
     return json::isUTF8(value) ? value : json::fixUTF8(value);
   } else if constexpr (Raw<T>) {
     return llvm::toHex(llvm::ArrayRef(reinterpret_cast<const uint8_t*>(&value), sizeof value));
+  } else if constexpr (OneOf<T, Cluster>) {
+    return value ? Encode(*value) : nullptr;
   } else if constexpr (std::ranges::range<T>) {
     json::Array array;
     for (const auto& element : value) array.push_back(Encode(element));
@@ -111,6 +116,11 @@ bool Decode(const json::Value& from, T& value, llvm::StringRef& bad) {
     }
     std::memcpy(&value, bytes.data(), sizeof value);
     return true;
+  } else if constexpr (OneOf<T, Cluster>) {
+    std::vector<uint32_t> sizes;
+    if (!Decode(from, sizes, bad) || sizes.size() != 3) return from.kind() == json::Value::Null;
+    value = {sizes[0], sizes[1], sizes[2]};
+    return true;
   } else if constexpr (std::ranges::range<T>) {
     const json::Array* array = from.getAsArray();
     return array != nullptr && llvm::all_of(*array, [&](const json::Value& element) {
@@ -122,7 +132,8 @@ bool Decode(const json::Value& from, T& value, llvm::StringRef& bad) {
     Fields(value, [&](llvm::StringLiteral name, auto& field) {
       if (!whole) return;
       const json::Value* found = object->get(name);
-      whole = found != nullptr && Decode(*found, field, bad);
+      whole =
+          found != nullptr ? Decode(*found, field, bad) : std::same_as<decltype(field), Cluster&>;
       if (!whole) bad = name;
     });
     return whole;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -58,6 +60,7 @@ struct Description {
   uint64_t dispatch_id = 0;
   std::vector<uint8_t> preloaded;  // The start of the arguments, if the descriptor preloads any.
   std::vector<uint32_t> user_sgprs;
+  std::optional<std::array<uint32_t, 3>> cluster;  // Older files have none.
   uint64_t hostcall_buffer = 0;
   std::vector<Argument> arguments;  // Those that the metadata declares.
   std::vector<Line> lines;

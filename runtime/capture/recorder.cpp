@@ -121,6 +121,7 @@ absl::StatusOr<Description> Recorder::Describe(const LaunchResult& result) {
                         .dispatch_id = context.dispatch_id,
                         .preloaded = {preloaded.begin(), preloaded.end()},
                         .user_sgprs = {context.user_sgprs.begin(), context.user_sgprs.end()},
+                        .cluster = context.cluster,
                         .wave_instructions = result.wave_instructions};
   if (launch.is_named) DescribeArguments(subject_, launch);
   SaveCode(launch);

@@ -23,10 +23,10 @@ absl::StatusOr<std::unique_ptr<Replay>> Replay::Open(const std::string& path) {
   std::unique_ptr<Replay> replay(new Replay(std::move(file), **target));
 
   const Description& launch = replay->description();
-  absl::StatusOr<Dispatch> dispatch =
-      MakeDispatch(**target, launch.descriptor, launch.packet,
-                   {launch.packet_address, launch.queue_address, launch.dispatch_id,
-                    launch.preloaded, launch.user_sgprs});
+  absl::StatusOr<Dispatch> dispatch = MakeDispatch(
+      **target, launch.descriptor, launch.packet,
+      {launch.packet_address, launch.queue_address, launch.dispatch_id, launch.preloaded,
+       launch.user_sgprs, launch.cluster.value_or(DispatchContext().cluster)});
   if (!dispatch.ok()) return about_file(dispatch.status());
   replay->dispatch_ = *std::move(dispatch);
   // The code cache is keyed by the name, so the replay shares the original's entries.

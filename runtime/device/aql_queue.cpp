@@ -1,4 +1,4 @@
-// HSA's packets, with AMD's two of its own.
+// HSA's packets, with AMD's own.
 #include <hsa/amd_hsa_signal.h>
 #include <hsa/hsa_ext_amd.h>
 
@@ -14,7 +14,9 @@
 namespace wavejit::device {
 namespace {
 
-constexpr unsigned kPm4Buffer = 1;  // A vendor's format that the headers leave out.
+// Vendor's formats that the packaged headers leave out.
+constexpr unsigned kPm4Buffer = 1;
+constexpr unsigned kExtendedDispatch = 3;
 
 using Packet = std::array<uint64_t, 8>;
 
@@ -24,6 +26,26 @@ struct Pm4BufferPacket {
   uint64_t address;
   uint32_t control;
   std::array<uint32_t, 11> rest;
+};
+
+// ROCr's hsa_amd_ext_kernel_dispatch_packet_t.
+struct ExtendedDispatchPacket {
+  uint16_t header;
+  uint8_t format;
+  uint8_t setup;
+  std::array<uint16_t, 3> workgroup_size;
+  uint16_t reserved;
+  uint32_t clusters_x;
+  uint16_t clusters_y;
+  uint16_t clusters_z;
+  std::array<uint8_t, 3> cluster_size;
+  uint8_t hint;
+  uint32_t private_segment_size;
+  uint32_t group_segment_size;
+  uint64_t kernel_object;
+  uint64_t kernarg_address;
+  hsa_signal_t dependency;
+  hsa_signal_t completion_signal;
 };
 
 // Every packet has its header and its completion signal where this one does.
@@ -107,7 +129,7 @@ class AqlQueue : public Queue {
     };
     switch (barrier.header & 0xff) {
       case HSA_PACKET_TYPE_KERNEL_DISPATCH:
-        Dispatch(std::bit_cast<DispatchPacket>(packet));
+        Dispatch(std::bit_cast<DispatchPacket>(packet), {1, 1, 1});
         return true;
       case HSA_PACKET_TYPE_BARRIER_AND:
         // A signal that has been 0 counts, even if it changes again.
@@ -135,6 +157,8 @@ class AqlQueue : public Queue {
         return *met;
       throw BadPacket(absl::StrFormat("a barrier's condition %d is unknown", barrier.cond));
     }
+    if (format == kExtendedDispatch)
+      return DispatchClusters(std::bit_cast<ExtendedDispatchPacket>(packet));
     if (format != kPm4Buffer) {
       throw BadPacket(absl::StrFormat("the vendor AQL packet format %d is unknown", format));
     }
@@ -146,10 +170,35 @@ class AqlQueue : public Queue {
     return !stream_.InBuffer();
   }
 
-  void Dispatch(const DispatchPacket& packet) {
+  bool DispatchClusters(const ExtendedDispatchPacket& extended) {
+    const Target& target = *gpu.model.target;
+    if (!target.features.clusters)
+      throw BadPacket(target.name + " has no packet EXT_KERNEL_DISPATCH");
+    if (extended.dependency.handle != 0 && ValueOf(extended.dependency) != 0) return false;
+    DispatchPacket packet = {
+        .setup = extended.setup,
+        .workgroup_size = extended.workgroup_size,
+        .grid_size = {extended.clusters_x, extended.clusters_y, extended.clusters_z},
+        .private_segment_size = extended.private_segment_size,
+        .group_segment_size = extended.group_segment_size,
+        .kernel_object = extended.kernel_object,
+        .kernarg_address = extended.kernarg_address};
+    std::array<uint32_t, 3> cluster = {};
+    for (size_t i = 0; i < 3; ++i) {
+      cluster[i] = extended.cluster_size[i];
+      const uint64_t items = uint64_t{packet.grid_size[i]} * cluster[i] * packet.workgroup_size[i];
+      if (items > UINT32_MAX) throw BadPacket("a dispatch has 2^32 work-items in one dimension");
+      packet.grid_size[i] = items;
+    }
+    Dispatch(packet, cluster);
+    return true;
+  }
+
+  void Dispatch(const DispatchPacket& packet, const std::array<uint32_t, 3>& cluster) {
     const KernelDescriptor descriptor =
         *gpu.memory.At<const KernelDescriptor>(packet.kernel_object);
     DispatchContext context = {ring.address + Offset(), Address(), index_};
+    context.cluster = cluster;
     if (descriptor.kernarg_preload != 0) {
       context.kernarg = gpu.memory.Piece(packet.kernarg_address, kMaxKernargBytes, false);
     }

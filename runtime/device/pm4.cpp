@@ -198,6 +198,9 @@ void Pm4::Run(const Submission& submission) {
 void Pm4::Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator) {
   const Model& model = queue_.gpu.model;
   const Target& target = *model.target;
+  // No published client shows how such a target's registers describe a dispatch.
+  if (target.features.clusters)
+    throw BadPacket("on " + target.name + ", only AQL packets can dispatch");
   const bool is_cdna = model.generation() == 9;
   KernelDescriptor descriptor = {.rsrc3 = registers_[is_cdna ? kCdnaRsrc3 : kRsrc3],
                                  .rsrc1 = registers_[kRsrc1],

@@ -26,6 +26,20 @@ def pm4(opcode, *words):
     return [3 << 30 | len(words) - 1 << 16 | opcode << 8, *words]
 
 
+def dispatch(kernel, arguments, signal, grid, block, scratch=0, lds=0):
+    """hsa_kernel_dispatch_packet_t."""
+    fields = 2, 3, *block, *grid, scratch, lds, kernel, arguments, signal
+    return struct.unpack("16I", struct.pack("5H2x5I2Q8xQ", *fields))
+
+
+def extended_dispatch(
+    kernel, arguments, signal, clusters, cluster, block, after=0, scratch=0, lds=0
+):
+    """hsa_amd_ext_kernel_dispatch_packet_t."""
+    fields = 0, 3, 3, *block, *clusters, *cluster, scratch, lds, kernel, arguments, after, signal
+    return struct.unpack("16I", struct.pack("H2B3H2xI2H3Bx2I4Q", *fields))
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -65,6 +79,12 @@ class Gpu:
                 text = elf[sections[link][3] + name :].partition(b"\0")[0].decode()
                 symbols[text] = base + value, image[value:]
         return symbols
+
+    def signal(self):
+        """An amd_signal_t of 1. Its value is dword 2."""
+        address, words = self.allocate()
+        words[0] = words[2] = 1
+        return address, words
 
     def event(self, kind, auto_reset=False):
         return ioctl(self.kfd, 0x08, "Q6I", 0, 0, kind, auto_reset, 0, 0, 0)[5]

@@ -118,7 +118,7 @@ def test_dlpack(opencl):
         ("gfx942", "MI300X", 304, 64 << 10),
         ("gfx950", "MI350X", 256, 160 << 10),
         ("gfx1102", "RX 7900 XTX", 96, 64 << 10),
-        ("gfx1250", "R9700", 64, 320 << 10),
+        ("gfx1250", "MI455X", 256, 320 << 10),
     ],
 )
 def test_device_properties(target, model, units, lds):
