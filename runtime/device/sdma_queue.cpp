@@ -1,4 +1,6 @@
 // The copy engine's packets.
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "absl/strings/str_format.h"
@@ -13,11 +15,15 @@ enum Operation : uint16_t {
   kSdmaNop = 0x000,
   kCopy = 0x001,
   kCopyRectangle = 0x401,
+  kSwap = 0x901,
+  kMulticast = 0xa01,
   kWrite = 0x002,
   kIndirect = 0x004,
   kFence = 0x005,
+  kWideFence = 0x205,
   kTrap = 0x006,
   kPoll = 0x008,
+  kWidePoll = 0x508,
   kAtomic = 0x00a,
   kFill = 0x00b,
   kLocalTimestamp = 0x10d,
@@ -28,6 +34,27 @@ enum Operation : uint16_t {
 
 constexpr uint32_t kCountMask = (1 << 30) - 1;
 constexpr unsigned kAtomicAdd64 = 47;
+
+// Bits of a copy's header that change its meaning, or its length.
+struct CopyVariant {
+  uint32_t bits;
+  const char* name;
+};
+constexpr std::array<CopyVariant, 4> kUnsupportedCopies = {{{1 << 16 | 1 << 18, "that encrypts"},
+                                                            {3 << 20, "with an indirect address"},
+                                                            {1 << 25, "that runs backwards"},
+                                                            {3U << 30, "that waits or signals"}}};
+// Of the dword of parameters, for the source and the destination, and for a broadcast's second.
+constexpr uint32_t kByteOrders = 3 << 24 | 3 << 16;
+constexpr uint32_t kSecondByteOrder = 3 << 8;
+
+[[noreturn]] void RefuseSdma(const std::string& what) {
+  throw BadPacket("an SDMA " + what + " is not supported");
+}
+
+void CheckByteOrder(uint32_t orders) {
+  if (orders != 0) RefuseSdma("packet that changes the order of bytes");
+}
 
 class SdmaQueue : public Queue {
  public:
@@ -56,6 +83,9 @@ class SdmaQueue : public Queue {
   // A copy to two places.
   bool IsBroadcast() const { return (packet_[0] >> 27 & 1) != 0; }
 
+  // Of 57 bits, as on gfx1250.
+  bool HasWideAddresses() const { return gpu.model.blocks.at("sdma") >= std::array{7U, 1U, 0U}; }
+
   uint64_t Length(uint16_t operation) const {
     switch (operation) {
       case kSdmaNop:
@@ -70,14 +100,25 @@ class SdmaQueue : public Queue {
       case kWrite:
         return 5 + (packet_.Has(4) ? packet_[3] & 0xfffff : 0);
       case kFill:
+        return 5;
       case kCacheRequest:
       case kUserCacheRequest:
-        return 5;
+        return HasWideAddresses() ? 6 : 5;
       case kIndirect:
       case kPoll:
         return 6;
       case kCopy:
-        return IsBroadcast() ? 9 : 7;
+      case kSwap:
+        for (const auto& [bits, name] : kUnsupportedCopies) {
+          if ((packet_[0] & bits) != 0) RefuseSdma(std::string("copy ") + name);
+        }
+        return operation == kCopy && IsBroadcast() ? 9 : 7;
+      case kMulticast:
+        RefuseSdma("multicast copy");
+      case kWideFence:
+        RefuseSdma("fence of 64 bits");
+      case kWidePoll:
+        RefuseSdma("poll of 64 bits");
       case kAtomic:
         return 8;
       case kCopyRectangle:
@@ -96,8 +137,12 @@ class SdmaQueue : public Queue {
   bool Execute(uint16_t operation, uint64_t dwords) const {
     switch (operation) {
       case kCopy:
+        CheckByteOrder(packet_[2] & (kByteOrders | (IsBroadcast() ? kSecondByteOrder : 0)));
         for (uint64_t i = 5; i < dwords; i += 2)
           gpu.memory.Copy(packet_.Address(i), packet_.Address(3), (packet_[1] & kCountMask) + 1);
+        break;
+      case kSwap:
+        Swap();
         break;
       case kCopyRectangle:
         CopyRectangle();
@@ -138,7 +183,26 @@ class SdmaQueue : public Queue {
     return true;
   }
 
+  void Swap() const {
+    CheckByteOrder(packet_[2] & kByteOrders);
+    const uint64_t first = packet_.Address(3);
+    const uint64_t second = packet_.Address(5);
+    const unsigned alignment = HasWideAddresses() ? 32 : 64;
+    if ((first | second) % alignment != 0)
+      throw BadPacket(
+          absl::StrFormat("an SDMA swap's addresses must be multiples of %d", alignment));
+    const uint64_t bytes = (packet_[1] & kCountMask) + 1;
+    for (uint64_t done = 0; done < bytes;) {
+      const std::span<uint8_t> one = gpu.memory.Piece(first + done, bytes - done, true);
+      const std::span<uint8_t> other = gpu.memory.Piece(second + done, one.size(), true);
+      std::ranges::swap_ranges(one, other);
+      done += other.size();
+    }
+  }
+
   void Fill() const {
+    // Later engines have a type of memory in these bits.
+    if (gpu.model.generation() < 12) CheckByteOrder(packet_[0] >> 16 & 3);
     const bool by_dwords = packet_[0] >> 30 == 2;
     const uint32_t pattern = by_dwords ? packet_[3] : (packet_[3] & 0xff) * 0x01010101;
     const uint64_t bytes = ((packet_[4] & kCountMask) | (by_dwords ? 3 : 0)) + 1;
@@ -151,6 +215,7 @@ class SdmaQueue : public Queue {
 
   // RDNA4 widens the coordinates and narrows the pitch.
   void CopyRectangle() const {
+    CheckByteOrder(packet_[12] & kByteOrders);
     const bool wide = gpu.model.generation() >= 12;
     const uint32_t xy_mask = wide ? 0xffff : 0x3fff;
     const uint32_t z_mask = wide ? 0x3fff : 0x7ff;
