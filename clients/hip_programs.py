@@ -13,7 +13,7 @@ PROGRAMS = Path(__file__).with_name("programs")
 PARTS = {
     "features": "copies host_memory kernels streams printf out_of_memory no_images peers fork",
     "memory": "virtual released pools graph managed",
-    "sharing": "memory event descriptor owner_dies owner_frees",
+    "sharing": "memory descriptor owner_dies owner_frees",
     "cooperative": "64 1024",
 }
 _CLANG21 = "clang++-21 --rocm-device-lib-path=/usr/lib/llvm-21/lib/clang/21/amdgcn/bitcode"

@@ -189,7 +189,8 @@ void NoImages() {
   HIP(hipDeviceGetAttribute(&has_images, hipDeviceAttributeImageSupport, 0));
   const hipChannelFormatDesc format = hipCreateChannelDesc<float>();
   hipArray_t image = nullptr;
-  CHECK(has_images == 0 && hipMallocArray(&image, &format, 16, 16) != hipSuccess);
+  CHECK(has_images == 0 || HIP_VERSION_MAJOR >= 7);  // It answers by the target alone.
+  CHECK(hipMallocArray(&image, &format, 16, 16) != hipSuccess);
   (void)hipGetLastError();
 }
 

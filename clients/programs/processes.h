@@ -10,6 +10,8 @@
 
 #include "check.h"
 
+inline constexpr unsigned kLazyPeerAccess = 1;  // HIP 5's headers have another value.
+
 inline int channel = -1;
 inline pid_t child = -1;
 

@@ -10,8 +10,6 @@ namespace {
 constexpr int kCount = 1 << 19;
 constexpr size_t kBytes = kCount * sizeof(int);
 
-constexpr unsigned kLazyPeerAccess = 1;  // HIP 5's headers have another value.
-
 // Sends one, or receives one in place of -1.
 int PassDescriptor(int descriptor) {
   char byte = 0;
@@ -58,7 +56,7 @@ void Memory() {
   HIP(hipFree(data));
 }
 
-// The child's kernel must wait for one that the parent holds back.
+// The parent holds its kernel back until the child has found the event unfinished.
 void Event() {
   hipEvent_t event = nullptr;
   if (Fork()) {
@@ -66,6 +64,8 @@ void Event() {
     HIP(hipIpcOpenEventHandle(&event, Receive<hipIpcEventHandle_t>()));
     Send();
     Receive();
+    CHECK(hipEventQuery(event) == hipErrorNotReady);
+    Send();
     HIP(hipStreamWaitEvent(nullptr, event, 0));
     CHECK(Holds(data, kCount, 11));
     std::exit(0);
@@ -78,7 +78,7 @@ void Event() {
   Receive();
   hipStream_t stream = nullptr;
   HIP(hipStreamCreate(&stream));
-  HIP(hipLaunchHostFunc(stream, [](void*) { usleep(300'000); }, nullptr));
+  HIP(hipLaunchHostFunc(stream, [](void*) { Receive(); }, nullptr));
   AddTo(data, 10, kCount, stream);
   HIP(hipEventRecord(event, stream));
   Send();

@@ -7,7 +7,8 @@ from clients.root import ROCM7
 from clients.suite import Batch, Sample
 
 ROOT = ROCM7
-TARGETS = ("gfx1100", "gfx1201", "gfx90a", "gfx942", "gfx950")
+# Debian's build has no code for gfx1151, and refuses gfx950.
+TARGETS = ("gfx1100", "gfx1201", "gfx90a", "gfx942")
 COUNT = 2
 
 

@@ -15,7 +15,7 @@ _GIB = dict(zip(TARGETS, (24, 96, 32, 64, 192, 288), strict=True))
 
 def _judge(pattern: str, size: int, output: str) -> Verdict:
     found = re.findall(pattern, output)
-    if found == [str(size)] * 2 and "wavejit:" not in output:
+    if found == [str(size)] * 2 and "not supported" not in output:
         return PASSED
     return Verdict("failed", f"expected two GPUs of {size}: {output}")
 

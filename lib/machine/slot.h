@@ -29,8 +29,8 @@ inline Stop RunSlotsWithoutMemory(Wave& wave, const Slot* first) {
   return stop;
 }
 
-// Native code sets Wave::pc before each global access, so that the host's fault can be the wave's. A
-// region gives the distance from its base plus this, which takes one host instruction.
+// Native code sets Wave::pc before each global access, so that the host's fault can be the wave's.
+// A region gives the distance from its base plus this, which takes one host instruction.
 inline constexpr uint64_t kRelativePc = 1;
 
 inline void ResolvePc(Wave& wave) {
@@ -40,8 +40,8 @@ inline void ResolvePc(Wave& wave) {
 
 // After the host's fault, the wave's registers and fuel are stale.
 inline Stop RunSlots(Wave& wave, const Slot* first, MemoryPort& port) {
-  const HostGuard::Result result =
-      HostGuard::Call(&wave, first, std::bit_cast<HostGuard::Function>(first->function), *port.guard);
+  const HostGuard::Result result = HostGuard::Call(
+      &wave, first, reinterpret_cast<HostGuard::Function>(first->function), *port.guard);
   asm volatile("vzeroupper");
   if (!result.has_faulted) [[likely]]
     return static_cast<Stop>(static_cast<uint8_t>(result.value));

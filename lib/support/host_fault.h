@@ -21,7 +21,8 @@ struct HostFault {
 
 // One thread's place to return to after a fault. Most code wants TryHostAccess instead.
 struct HostGuard {
-  using Function = uint64_t (*)(const void*, const void*);
+  // Any function of two pointers. Its result is what it leaves in rax.
+  using Function = void (*)();
   struct Result {
     uint64_t value;
     bool has_faulted;
@@ -37,15 +38,17 @@ struct HostGuard {
 };
 
 // Calls `access`, and abandons it at a fault. No destructor runs then, so it must not own or lock
-// anything where it reaches such memory. It must not throw. Calls may nest, and make no system call.
+// anything where it reaches such memory. It must not throw. Calls may nest, and make no system
+// call.
 template <typename Access>
 [[nodiscard]] std::optional<HostFault> TryHostAccess(const Access& access) {
-  const auto call = [](const void* context, const void* /*unused*/) noexcept -> uint64_t {
+  const auto call = [](const void* context, const void* /*unused*/) noexcept {
     (*static_cast<const Access*>(context))();
-    return 0;
   };
   HostGuard& guard = HostGuard::OfThisThread();
-  if (HostGuard::Call(&access, nullptr, call, guard).has_faulted) return guard.fault;
+  if (HostGuard::Call(&access, nullptr, reinterpret_cast<HostGuard::Function>(+call), guard)
+          .has_faulted)
+    return guard.fault;
   return std::nullopt;
 }
 

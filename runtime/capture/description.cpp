@@ -58,6 +58,7 @@ void Fields(OneOf<Description> auto& launch, auto visit) {
   visit("preloaded", launch.preloaded);
   visit("user_sgprs", launch.user_sgprs);
   visit("cluster", launch.cluster);
+  visit("is_cooperative", launch.is_cooperative);
   visit("hostcall_buffer", launch.hostcall_buffer);
   visit("arguments", launch.arguments);
   visit("lines", launch.lines);
@@ -74,7 +75,9 @@ void Fields(OneOf<Description> auto& launch, auto visit) {
 template <typename T>
 concept Raw = OneOf<T, KernelDescriptor, DispatchPacket>;
 
-using Cluster = decltype(Description::cluster);
+// Older files lack such a field.
+template <typename T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
 template <typename T>
 json::Value Encode(const T& value) {
@@ -84,7 +87,7 @@ json::Value Encode(const T& value) {
     return json::isUTF8(value) ? value : json::fixUTF8(value);
   } else if constexpr (Raw<T>) {
     return llvm::toHex(llvm::ArrayRef(reinterpret_cast<const uint8_t*>(&value), sizeof value));
-  } else if constexpr (OneOf<T, Cluster>) {
+  } else if constexpr (Optional<T>) {
     return value ? Encode(*value) : nullptr;
   } else if constexpr (std::ranges::range<T>) {
     json::Array array;
@@ -116,9 +119,11 @@ bool Decode(const json::Value& from, T& value, llvm::StringRef& bad) {
     }
     std::memcpy(&value, bytes.data(), sizeof value);
     return true;
-  } else if constexpr (OneOf<T, Cluster>) {
+  } else if constexpr (Optional<T>) {
+    return from.kind() == json::Value::Null || Decode(from, value.emplace(), bad);
+  } else if constexpr (OneOf<T, std::array<uint32_t, 3>>) {
     std::vector<uint32_t> sizes;
-    if (!Decode(from, sizes, bad) || sizes.size() != 3) return from.kind() == json::Value::Null;
+    if (!Decode(from, sizes, bad) || sizes.size() != 3) return false;
     value = {sizes[0], sizes[1], sizes[2]};
     return true;
   } else if constexpr (std::ranges::range<T>) {
@@ -132,8 +137,8 @@ bool Decode(const json::Value& from, T& value, llvm::StringRef& bad) {
     Fields(value, [&](llvm::StringLiteral name, auto& field) {
       if (!whole) return;
       const json::Value* found = object->get(name);
-      whole =
-          found != nullptr ? Decode(*found, field, bad) : std::same_as<decltype(field), Cluster&>;
+      whole = found != nullptr ? Decode(*found, field, bad)
+                               : Optional<std::remove_cvref_t<decltype(field)>>;
       if (!whole) bad = name;
     });
     return whole;

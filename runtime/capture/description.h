@@ -60,7 +60,8 @@ struct Description {
   uint64_t dispatch_id = 0;
   std::vector<uint8_t> preloaded;  // The start of the arguments, if the descriptor preloads any.
   std::vector<uint32_t> user_sgprs;
-  std::optional<std::array<uint32_t, 3>> cluster;  // Older files have none.
+  std::optional<std::array<uint32_t, 3>> cluster;
+  std::optional<bool> is_cooperative;
   uint64_t hostcall_buffer = 0;
   std::vector<Argument> arguments;  // Those that the metadata declares.
   std::vector<Line> lines;

@@ -122,6 +122,7 @@ absl::StatusOr<Description> Recorder::Describe(const LaunchResult& result) {
                         .preloaded = {preloaded.begin(), preloaded.end()},
                         .user_sgprs = {context.user_sgprs.begin(), context.user_sgprs.end()},
                         .cluster = context.cluster,
+                        .is_cooperative = context.is_cooperative,
                         .wave_instructions = result.wave_instructions};
   if (launch.is_named) DescribeArguments(subject_, launch);
   SaveCode(launch);

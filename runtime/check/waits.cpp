@@ -131,7 +131,10 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
   };
   for (const unsigned number : facts.vector_writes)
     note(wave.vectors, number, kScalarRegisters + number);
-  for (const unsigned number : facts.scalar_writes) note(wave.scalars, number, number);
+  for (const unsigned number : facts.scalar_writes) {
+    // Those after EXEC are the emulator's own.
+    if (number <= kExecRegister + 1) note(wave.scalars, number, number);
+  }
   if (kind == kLoad && (fills_lds || !facts.vector_writes.empty())) wave.latest = load();
   if (fills_lds) NoteCopy(step, traffic, load());
 }

@@ -1,6 +1,7 @@
 """Cooperative launches, and where and when a workgroup runs."""
 
 import pytest
+from cli.command import wavejit
 
 from bench.harness.hip import build_program
 from clients.hip_programs import PROGRAMS
@@ -30,3 +31,10 @@ def test_the_checks_know_that_a_grid_has_synchronised(target):
 @pytest.mark.parametrize("flags", ["--tier 1 --threads 1", "--tier 2 --threads 3"])
 def test_compute_units_and_the_shader_clock(target, flags):
     run("surroundings.hip", target=target, flags=flags)
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx90a"])
+def test_a_cooperative_launch_replays(target, tmp_path):
+    run("cooperative.hip", 64, 30, target=target, flags=f"--capture {tmp_path} --kernel around")
+    (path,) = tmp_path.iterdir()
+    assert wavejit("run", path, "--repeat", 2).stderr == ""

@@ -78,7 +78,8 @@ Found CheckRuntime(const std::string& wanted) {
     const auto library = llvm::MemoryBuffer::getFile(path);
     if (!library) continue;
     // HIP's list of targets may be shorter.
-    const auto hip = llvm::MemoryBuffer::getFile(folder + "/libamdhip64.so.6");
+    auto hip = llvm::MemoryBuffer::getFile(folder + "/libamdhip64.so.7");
+    if (!hip) hip = llvm::MemoryBuffer::getFile(folder + "/libamdhip64.so.6");
     std::vector<std::string> known;
     for (const char* target : std::span(EngineInfo().targets, EngineInfo().target_count)) {
       if ((*library)->getBuffer().contains(target) &&

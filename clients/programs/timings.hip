@@ -1,4 +1,4 @@
-// Prints the times that bench/figures/fake_device.py reports.
+// Prints the times that bench/hip_timings.py reports.
 #include <hip/hip_runtime.h>
 #include <unistd.h>
 
@@ -10,6 +10,10 @@
 #include <numeric>
 #include <string>
 #include <vector>
+
+#include "add.h"
+#include "processes.h"
+#include "virtual_memory.h"
 
 extern "C" __global__ void empty() {}
 
@@ -81,14 +85,84 @@ void TimeCopies(size_t bytes) {
   Require(back == scratch, "hipMemset gave wrong data");
 }
 
+// The kinds of memory that a kernel can be given, each of `bytes`.
+void* Plain(size_t bytes) {
+  void* memory = nullptr;
+  Call(hipMalloc(&memory, bytes));
+  return memory;
+}
+
+void* Virtual(size_t bytes) {
+  int* memory = Reserve(bytes);
+  MapMemory(memory, bytes, CreateMemory(bytes));
+  return memory;
+}
+
+void* Managed(size_t bytes) {
+  void* memory = nullptr;
+  Call(hipMallocManaged(&memory, bytes));
+  return memory;
+}
+
+// Prints a kernel's seconds on plain, virtual, managed and another process's memory.
+void TimeKinds(size_t bytes) {
+  if (Fork()) {
+    hipIpcMemHandle_t handle;
+    Call(hipIpcGetMemHandle(&handle, Plain(bytes)));
+    Send(handle);
+    pause();
+  }
+  void* shared = nullptr;
+  Call(hipIpcOpenMemHandle(&shared, Receive<hipIpcMemHandle_t>(), kLazyPeerAccess));
+  void* const kinds[] = {Plain(bytes), Virtual(bytes), Managed(bytes), shared};
+  const int count = bytes / sizeof(int);
+  std::vector<double> best(std::size(kinds), 1e9);
+  for (void* memory : kinds) Call(hipMemset(memory, 0, bytes));
+  for (int round = 0; round < 10; ++round) {
+    for (size_t i = 0; i < best.size(); ++i) {
+      best[i] = std::min(best[i],
+                         MedianSeconds(3, [&] { AddTo(static_cast<int*>(kinds[i]), 1, count); }));
+    }
+  }
+  for (size_t i = 0; i < best.size(); ++i) {
+    Require(Holds(static_cast<int*>(kinds[i]), count, 30), "add gave wrong data");
+    std::printf("%g\n", best[i]);
+  }
+  Call(hipMemUnmap(kinds[1], bytes));
+}
+
+// Beside `count` mappings, prints the seconds to make and remove one more, and those of a launch.
+void TimeMappings(int count) {
+  constexpr size_t kBytes = 2 << 20;
+  std::vector<void*> held(count);
+  for (void*& memory : held) memory = Virtual(kBytes);
+  int* place = Reserve(kBytes);
+  const double calls = MedianSeconds(201, [&] {
+    const hipMemGenericAllocationHandle_t memory = CreateMemory(kBytes);
+    MapMemory(place, kBytes, memory);
+    Call(hipMemUnmap(place, kBytes));
+    Call(hipMemRelease(memory));
+  });
+  size_t next = 0;
+  const double launch =
+      MedianSeconds(1001, [&] { AddTo(static_cast<int*>(held[next++ % 100]), 1, 1); });
+  std::printf("%g %g\n", calls, launch);
+  for (void* memory : held) Call(hipMemUnmap(memory, kBytes));
+}
+
 int main(int count, char** words) {
   const std::string part = count > 1 ? words[1] : "";
   if (part == "launch") {
     TimeLaunch();
   } else if (part == "kernel" && count == 4) {
     TimeKernelAndIdling(std::atoi(words[2]), std::atoi(words[3]));
+  } else if (part == "kinds" && count == 3) {
+    TimeKinds(std::atoi(words[2]));
+  } else if (part == "mappings" && count == 3) {
+    TimeMappings(std::atoi(words[2]));
   } else {
-    Require(part == "copies" && count == 3, "usage: launch | kernel GROUPS ROUNDS | copies BYTES");
+    Require(part == "copies" && count == 3,
+            "usage: launch | kernel GROUPS ROUNDS | copies BYTES | kinds BYTES | mappings COUNT");
     TimeCopies(std::atoi(words[2]));
   }
 }
