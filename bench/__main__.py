@@ -20,7 +20,7 @@ from clients import needs
 from clients.install import install
 
 SCHEMA = 1
-FIRST = ["model", "libraries", "triton_kernels", "fake_device", "rocm7", "against_pocl"]
+FIRST = ["model", "vulkan", "libraries", "triton_kernels", "fake_device", "rocm7", "against_pocl"]
 MODULES = list(
     dict.fromkeys(FIRST + [each.name for each in pkgutil.iter_modules(figures.__path__)])
 )

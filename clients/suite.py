@@ -18,6 +18,7 @@ T = TypeVar("T")
 PREBUILT_TARGETS = ("gfx1100", "gfx90a")
 # For clients that compile as they run. ROCm 6.4 does not know gfx950.
 ALL_TARGETS = ("gfx1100", "gfx1151", "gfx1201", "gfx90a", "gfx942")
+VULKAN_TARGETS = ("gfx1100", "gfx1151", "gfx1201")
 ROCM7_TARGETS = (*ALL_TARGETS, "gfx950")
 
 

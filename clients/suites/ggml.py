@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from clients.suite import PASSED, PREBUILT_TARGETS, Batch, Sample, Verdict, chunks
 
@@ -34,13 +35,13 @@ def read_verdicts(output: str) -> dict[str, Verdict]:
     return verdicts
 
 
-def _command(cases: Sequence[str]) -> list[str]:
+def _command(device: str, cases: Sequence[str]) -> list[str]:
     # Without stdbuf, a crash would lose the verdicts before it.
-    return ["stdbuf", "-oL", _PROGRAM, "test", "-b", "ROCm0", "-o", ",".join(cases)]
+    return ["stdbuf", "-oL", _PROGRAM, "test", "-b", device, "-o", ",".join(cases)]
 
 
-def batches(sample: Sample) -> Iterator[Batch]:
-    listing = sample.ask([_PROGRAM, "support", "-b", "ROCm0", "--output", "csv"])
+def batches(sample: Sample, device: str = "ROCm0") -> Iterator[Batch]:
+    listing = sample.ask([_PROGRAM, "support", "-b", device, "--output", "csv"])
     operations = {
         f"{row['op_name']}({row['op_params']})": row["op_name"]
         for row in csv.DictReader(listing.splitlines())
@@ -48,4 +49,4 @@ def batches(sample: Sample) -> Iterator[Batch]:
     }
     is_small = [work(case) <= _LARGE for case in operations]
     for cases in chunks(sample.choose(list(operations), list(operations.values()), is_small), 100):
-        yield Batch(cases, _command, read_verdicts)
+        yield Batch(cases, partial(_command, device), read_verdicts)

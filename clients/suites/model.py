@@ -29,11 +29,9 @@ def judge(expected: str, output: str) -> Verdict | None:
     return PASSED
 
 
-def batches(sample: Sample) -> Iterator[Batch]:
+def batches(sample: Sample, device: str = "ROCm0") -> Iterator[Batch]:
     for question in sample.choose(QUESTIONS, QUESTIONS):
-        on_cpu, on_gpu = (
-            llama.command(d, llama.chat(question), _TOKENS) for d in ("none", "ROCm0")
-        )
+        on_cpu, on_gpu = (llama.command(d, llama.chat(question), _TOKENS) for d in ("none", device))
         expected = llama.read(output_of(in_root(on_cpu)))
         if expected is None or not expected.text.strip():
             raise RuntimeError(f"the CPU back end gave no answer to {question!r}")

@@ -32,7 +32,7 @@ struct KernelStart {
   uint32_t barriers = 0;    // The value of kBarriersRegister.
   // They hold the ids of the workgroup and its cluster.
   std::array<uint32_t, 6> group_sgprs = {kNone, kNone, kNone, kNone, kNone, kNone};
-  std::array<WaveIndex, 2> wave_indices;
+  std::array<WaveIndex, 3> wave_indices;
   uint32_t first_wave_sgpr = kNone;  // Gets bit 31 in the first wave.
   // A bit for each SGPR that starts a pointer to the arguments, the packet or the queue.
   uint32_t constant_pointers = 0;

@@ -22,7 +22,7 @@ DeviceFiles::DeviceFiles(device::Device& gpus) : device(gpus), kfd(gpus) {
     render_nodes_.emplace_back(device, render_nodes_.size());
 }
 
-int DeviceFiles::Open(std::string_view path, int flags) const {
+int DeviceFiles::Open(std::string_view path, int flags) {
   const device::MemoryFile& memory = device.buffers->file();
   if (!memory.IsOpen()) {
     errno = EBADF;
@@ -32,8 +32,14 @@ int DeviceFiles::Open(std::string_view path, int flags) const {
   if (!own.IsOpen()) return -1;
   unsigned minor = 0;
   if (llvm::StringRef name = path.substr(path.rfind('/') + 1);
-      name.consume_front("renderD") && !name.getAsInteger(10, minor))
+      name.consume_front("renderD") && !name.getAsInteger(10, minor)) {
     lseek(own.descriptor(), minor, SEEK_SET);
+    if (device.model.external_revision == 0 && device::IsRadvLoaded() &&
+        !has_met_radv_.exchange(true)) {
+      device::Warn("RADV does not drive " + device.model.target->name +
+                   ", so Vulkan will find no AMD GPU; it needs an RDNA target, such as gfx1100");
+    }
+  }
   return own.Release(flags);
 }
 

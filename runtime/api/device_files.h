@@ -16,7 +16,7 @@ class DeviceFiles {
   explicit DeviceFiles(device::Device& gpus);
 
   // `path` is /dev/kfd or a render node. Gives -1 and sets errno if it fails.
-  int Open(std::string_view path, int flags) const;
+  int Open(std::string_view path, int flags);
   // Gives an errno or 0, or nothing for a descriptor that is not ours.
   std::optional<int> Ioctl(int descriptor, unsigned long request, void* argument);
   // Makes a render node a character device, and gives a dma-buf its buffer's size. False for
@@ -34,6 +34,7 @@ class DeviceFiles {
   std::optional<unsigned> RenderNodeOf(int descriptor) const;
 
   std::deque<device::RenderNode> render_nodes_;
+  std::atomic<bool> has_met_radv_ = false;
 };
 
 }  // namespace wavejit

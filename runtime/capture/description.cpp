@@ -59,6 +59,7 @@ void Fields(OneOf<Description> auto& launch, auto visit) {
   visit("user_sgprs", launch.user_sgprs);
   visit("cluster", launch.cluster);
   visit("is_cooperative", launch.is_cooperative);
+  visit("first_group", launch.first_group);
   visit("hostcall_buffer", launch.hostcall_buffer);
   visit("arguments", launch.arguments);
   visit("lines", launch.lines);

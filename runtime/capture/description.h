@@ -62,6 +62,7 @@ struct Description {
   std::vector<uint32_t> user_sgprs;
   std::optional<std::array<uint32_t, 3>> cluster;
   std::optional<bool> is_cooperative;
+  std::optional<std::array<uint32_t, 3>> first_group;
   uint64_t hostcall_buffer = 0;
   std::vector<Argument> arguments;  // Those that the metadata declares.
   std::vector<Line> lines;

@@ -123,6 +123,7 @@ absl::StatusOr<Description> Recorder::Describe(const LaunchResult& result) {
                         .user_sgprs = {context.user_sgprs.begin(), context.user_sgprs.end()},
                         .cluster = context.cluster,
                         .is_cooperative = context.is_cooperative,
+                        .first_group = context.first_group,
                         .wave_instructions = result.wave_instructions};
   if (launch.is_named) DescribeArguments(subject_, launch);
   SaveCode(launch);

@@ -27,7 +27,8 @@ absl::StatusOr<std::unique_ptr<Replay>> Replay::Open(const std::string& path) {
       **target, launch.descriptor, launch.packet,
       {launch.packet_address, launch.queue_address, launch.dispatch_id, launch.preloaded,
        launch.user_sgprs, launch.cluster.value_or(DispatchContext().cluster),
-       launch.is_cooperative.value_or(false)});
+       launch.is_cooperative.value_or(false),
+       launch.first_group.value_or(DispatchContext().first_group)});
   if (!dispatch.ok()) return about_file(dispatch.status());
   replay->dispatch_ = *std::move(dispatch);
   // The code cache is keyed by the name, so the replay shares the original's entries.

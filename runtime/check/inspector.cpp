@@ -60,8 +60,8 @@ class Inspector : public Observer, public Tap, public Findings {
       twins_.emplace(*this, dispatch, program.target(), wording.allows_copies);
     }
     const TraceFilter filter = TraceFilter::Parse(options.trace_filter).value_or(TraceFilter());
-    if (!options.trace_path.empty() && dispatch.kernel.find(filter.kernel) != std::string::npos) {
-      trace_.emplace(options, filter, dispatch);
+    if (!options.trace_path.empty() && wording.kernel.find(filter.kernel) != std::string::npos) {
+      trace_.emplace(options, filter, dispatch, wording.kernel);
     }
     step_.target = &program.target();
   }

@@ -76,13 +76,15 @@ absl::Status TraceFile::Publish() {
                                                                         : file_->Commit();
 }
 
-Trace::Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch)
+Trace::Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch,
+             std::string kernel)
     : options_(options),
       filter_(std::move(filter)),
       dispatch_(dispatch),
+      kernel_(std::move(kernel)),
       is_timeline_(IsTimeline(options.trace_path)),
       launch_start_(Microseconds()) {
-  if (!is_timeline_) pending_ = "# kernel " + Quoted(dispatch.kernel) + "\n";
+  if (!is_timeline_) pending_ = "# kernel " + Quoted(kernel_) + "\n";
 }
 
 bool Trace::Wants(const jit::Facts& facts) const {
@@ -163,7 +165,7 @@ void Trace::Flush() {
 
 absl::Status Trace::Finish() {
   if (is_timeline_) {
-    AddSlice(dispatch_.kernel, 0, launch_start_,
+    AddSlice(kernel_, 0, launch_start_,
              absl::StrFormat(R"("grid":[%s],"block":[%s])", absl::StrJoin(dispatch_.grid, ","),
                              absl::StrJoin(dispatch_.block, ",")));
   }

@@ -27,7 +27,7 @@ class TraceFile {
 // whole after each write.
 class Trace {
  public:
-  Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch);
+  Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch, std::string kernel);
 
   bool Wants(const jit::Facts& facts) const;
   void BeginTurn(const Step& step);
@@ -43,6 +43,7 @@ class Trace {
   const Options& options_;
   const TraceFilter filter_;
   const Dispatch& dispatch_;
+  std::string kernel_;
   const bool is_timeline_;
   const double launch_start_;
   double turn_start_ = 0;

@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_format.h"
 #include "runtime/device/pm4.h"
+#include "runtime/device/queue.h"
 #include "runtime/device/signal_waits.h"
 #include "runtime/exec/kernel_launch.h"
 

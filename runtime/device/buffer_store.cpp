@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #include <algorithm>
+#include <bit>
 
 #include "absl/strings/str_format.h"
 #include "runtime/device/host_memory.h"
@@ -63,10 +64,10 @@ uint64_t BufferStore::Room(unsigned gpu, bool is_vram) const {
   return is_vram ? std::min(host_left_, model_.memory_bytes() - vram_used_[gpu]) : host_left_;
 }
 
-uint64_t BufferStore::FreeVram(unsigned gpu) {
+uint64_t BufferStore::FreeBytes(unsigned gpu, bool is_vram) {
   const std::scoped_lock lock(mutex_);
   ReleaseWhatOthersLeft();
-  return Room(gpu, true);
+  return Room(gpu, is_vram);
 }
 
 BufferStore::Shared BufferStore::Allocate(uint64_t size, unsigned gpu, bool is_vram) {
@@ -90,6 +91,12 @@ BufferStore::Shared BufferStore::Allocate(uint64_t size, unsigned gpu, bool is_v
             Free(*buffer);
             delete buffer;
           }};
+}
+
+BufferStore::Shared BufferStore::Borrow(uint64_t address, uint64_t size, unsigned gpu) {
+  auto* host = std::bit_cast<uint8_t*>(address & -kPageBytes);
+  if (msync(host, size, MS_ASYNC) != 0) return nullptr;
+  return std::make_shared<Buffer>(std::span(host, size), gpu, false, nullptr, address);
 }
 
 BufferStore::Shared BufferStore::Doorbells(unsigned gpu) const {

@@ -56,8 +56,10 @@ class BufferStore {
 
   // `size` is whole pages. Null if there is no room.
   Shared Allocate(uint64_t size, unsigned gpu, bool is_vram);
+  // The program's own pages, from the one that holds `address`. Null if any is not mapped.
+  static Shared Borrow(uint64_t address, uint64_t size, unsigned gpu);
   Shared Doorbells(unsigned gpu) const;
-  uint64_t FreeVram(unsigned gpu);
+  uint64_t FreeBytes(unsigned gpu, bool is_vram);
 
   // A descriptor in place of a dma-buf, or -1.
   int Export(const Shared& buffer, int flags);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "absl/strings/str_format.h"
 #include "lib/support/background_thread.h"
 
 namespace wavejit::device {
@@ -21,11 +20,6 @@ constexpr int kIdleTimePerNap = 16;
 constexpr Clock::duration kLongestGivingWay = microseconds(1000);
 constexpr uint32_t kEqual = 0;  // An hsa_signal_condition_t.
 
-void Announce(const Queue& queue, const char* key, const std::string& message) {
-  Warn(message);
-  queue.gpu.ledger.AddText(key, message);
-}
-
 void RaiseError(Queue& queue, QueueErrorCode code) {
   if (!queue.SignalError(code)) queue.gpu.interrupts.Hang(queue.gpu.index);
 }
@@ -36,9 +30,8 @@ void RaiseMemoryFault(Queue& queue, uint64_t address) {
     RaiseError(queue, QueueErrorCode::kTrap);
 }
 
-void Report(Queue& queue, const Fault& fault) {
+void Raise(Queue& queue, const Fault& fault) {
   if (fault.kind == FaultKind::kCancelled) return;
-  Announce(queue, fault.kind == FaultKind::kInstructionLimit ? "limit" : "fault", fault.Message());
   if (fault.kind == FaultKind::kMemory) {
     RaiseMemoryFault(queue, fault.address.value_or(0));
   } else if (fault.kind == FaultKind::kUndecodable || fault.kind == FaultKind::kUnsupported) {
@@ -46,11 +39,6 @@ void Report(Queue& queue, const Fault& fault) {
   } else {
     RaiseError(queue, QueueErrorCode::kTrap);
   }
-}
-
-std::string AboutPacket(const Queue& queue, const std::exception& error) {
-  return absl::StrFormat("bad packet in the %s queue of GPU %d: %s", queue.kind(), queue.gpu.index,
-                         error.what());
 }
 
 }  // namespace
@@ -135,15 +123,16 @@ bool CommandProcessor::Drain(Queue& queue) {
     }
     return ran;
   } catch (const KernelStopped& stopped) {
-    Report(queue, *stopped.fault);
+    queue.Announce(stopped);
+    Raise(queue, *stopped.fault);
   } catch (const BadAddress& error) {
-    Announce(queue, "fault", AboutPacket(queue, error));
+    queue.Announce(error);
     RaiseMemoryFault(queue, error.address);
   } catch (const BadPacket& error) {
-    Announce(queue, "fault", AboutPacket(queue, error));
+    queue.Announce(error);
     RaiseError(queue, error.code);
   } catch (const std::exception& error) {
-    Announce(queue, "fault", AboutPacket(queue, error));
+    queue.Announce(error);
     RaiseError(queue, QueueErrorCode::kTrap);
   }
   queue.stopped = true;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "runtime/device/queue.h"
+#include "runtime/device/dispatcher.h"
 
 namespace wavejit::device {
 namespace {
@@ -32,6 +32,10 @@ void CommandStream::Skip(uint64_t dwords) {
   Has(dwords);
   buffers_.back() = buffers_.back().subspan(dwords);
   if (buffers_.back().empty()) buffers_.pop_back();
+}
+
+void CommandStream::Return() {
+  if (InBuffer()) buffers_.pop_back();
 }
 
 void CommandStream::Call(uint64_t address, uint64_t dwords) {

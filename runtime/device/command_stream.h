@@ -28,6 +28,8 @@ class CommandStream {
     return (*this)[index] | uint64_t{(*this)[index + 1]} << 32;
   }
   void Skip(uint64_t dwords);
+  // Skips the rest of an indirect buffer, if it is in one.
+  void Return();
   void Call(uint64_t address, uint64_t dwords);
 
  private:

@@ -23,4 +23,10 @@ absl::StatusOr<Device*> Device::Create(const std::string& folder) {
   return device;
 }
 
+void Device::MarkUnwritten(const Buffer& buffer) const {
+  if ((settings.checking.checks & check::kUninit) == 0 || !buffer.is_vram) return;
+  std::fill_n(reinterpret_cast<uint32_t*>(buffer.bytes.data()), buffer.bytes.size() / 4,
+              check::kUnwrittenDword);
+}
+
 }  // namespace wavejit::device

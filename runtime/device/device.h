@@ -30,6 +30,9 @@ struct Device {
             ledger};
   }
 
+  // For --check uninit, on a new buffer.
+  void MarkUnwritten(const Buffer& buffer) const;
+
   const Settings settings;
   const Model& model;
   const std::unique_ptr<BufferStore> buffers;

@@ -46,14 +46,23 @@ bool GpuMemory::MapHost(uint64_t address, uint64_t size, bool writable) {
   return true;
 }
 
-bool GpuMemory::Unmap(uint64_t address, const BufferStore::Shared& buffer) {
+void GpuMemory::Unmap(uint64_t address, uint64_t size, const Buffer* buffer) {
   const std::scoped_lock lock(mutex_);
-  const auto found = buffers_.upper_bound(address);
-  if (found == buffers_.end() || found->second.start != address || found->second.buffer != buffer)
-    return false;
-  space_.Unmap(address);
-  buffers_.erase(found);
-  return true;
+  const uint64_t end = address + size;
+  for (auto next = buffers_.upper_bound(address);
+       next != buffers_.end() && next->second.start < end;) {
+    const auto entry = next++;
+    auto& [old_end, mapped] = *entry;
+    if (buffer != nullptr && mapped.buffer.get() != buffer) continue;
+    const uint64_t from = std::max(address, mapped.start);
+    space_.UnmapRange(from, std::min(end, old_end) - from);
+    if (mapped.start < address) buffers_.emplace(address, mapped);
+    if (old_end > end) {
+      mapped.start = end;
+    } else {
+      buffers_.erase(entry);
+    }
+  }
 }
 
 void GpuMemory::UnmapHost(uint64_t address, uint64_t size) {
@@ -93,6 +102,17 @@ void GpuMemory::Copy(uint64_t to, uint64_t from, uint64_t bytes) const {
     const std::span<uint8_t> destination = Piece(to + done, source.size(), true);
     std::memmove(destination.data(), source.data(), destination.size());
     done += destination.size();
+  }
+}
+
+void GpuMemory::Fill(uint64_t to, uint32_t pattern, uint64_t bytes) const {
+  for (uint64_t done = 0; done < bytes;) {
+    const std::span<uint8_t> piece = Piece(to + done, bytes - done, true);
+    const uint32_t turned = std::rotr(pattern, static_cast<int>(done % 4 * 8));
+    const size_t whole = piece.size() / 4 * 4;
+    for (size_t i = 0; i < whole; i += 4) std::memcpy(&piece[i], &turned, 4);
+    std::memcpy(piece.data() + whole, &turned, piece.size() - whole);
+    done += piece.size();
   }
 }
 

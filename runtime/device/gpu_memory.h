@@ -27,8 +27,8 @@ class GpuMemory {
   bool Map(uint64_t address, uint64_t size, BufferStore::Shared buffer, uint64_t offset,
            bool writable);
   bool MapHost(uint64_t address, uint64_t size, bool writable);
-  // False unless this buffer is mapped there.
-  bool Unmap(uint64_t address, const BufferStore::Shared& buffer);
+  // Cuts the range out of this buffer's mappings, or of all buffers' if it is null.
+  void Unmap(uint64_t address, uint64_t size, const Buffer* buffer);
   void UnmapHost(uint64_t address, uint64_t size);
 
   // Before any launch. A fault in the peer's memory then says whose it is.
@@ -42,6 +42,8 @@ class GpuMemory {
     return reinterpret_cast<T*>(Whole(address, count * sizeof(T), alignof(T), !std::is_const_v<T>));
   }
   void Copy(uint64_t to, uint64_t from, uint64_t bytes) const;
+  // Repeats the four bytes of `pattern`.
+  void Fill(uint64_t to, uint32_t pattern, uint64_t bytes) const;
 
  private:
   struct Mapped {

@@ -19,6 +19,7 @@ Model ReadModel(const llvm::json::Object& row) {
                  .device_id = number("device_id"),
                  .revision = number("revision"),
                  .family = number("family"),
+                 .external_revision = number("external_revision"),
                  .compute_units = number("compute_units"),
                  .dies = number("dies"),
                  .shader_engines = number("shader_engines"),

@@ -24,6 +24,7 @@ struct Model {
   std::string name;
   const Target* target;
   uint32_t device_id, revision, family;
+  uint32_t external_revision;  // How Mesa knows the chip. 0 if RADV does not drive it.
   uint32_t compute_units, dies, shader_engines, arrays_per_engine;
   uint32_t simds_per_unit, waves_per_simd, clock_mhz;
   uint32_t memory_gib, memory_bus_bits, memory_mhz, l2_kib;

@@ -3,52 +3,54 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
-#include "llvm/Support/AMDHSAKernelDescriptor.h"
-#include "runtime/exec/kernel_launch.h"
+#include "llvm/ADT/STLExtras.h"
+#include "runtime/device/queue.h"
 
 namespace wavejit::device {
 namespace {
 
-using namespace llvm::amdhsa;  // AMDHSA_BITS_GET pastes unqualified names.
-
 enum Opcode : uint8_t {
-  kNop = 0x10,
+  kSetBase = 0x11,
   kDispatchDirect = 0x15,
   kDispatchIndirect = 0x16,
-  kPredicate = 0x23,
+  kSetPredication = 0x20,
+  kExecuteIf = 0x22,
+  kExecuteOnDies = 0x23,
   kWriteData = 0x37,
   kWaitRegMem = 0x3c,
   kIndirectBuffer = 0x3f,
   kCopyData = 0x40,
   kEventWrite = 0x46,
   kReleaseMem = 0x49,
-  kAcquireMem = 0x58,
+  kDmaData = 0x50,
+  kLoadShRegIndex = 0x63,
   kSetShReg = 0x76,
   kSetUconfigReg = 0x79,
+  kSetShRegIndex = 0x9b,
+  kSetShRegPairs = 0xba,
 };
 
-enum Register : uint16_t {
-  kStartX = 0x204,
-  kNumThreadX = 0x207,
-  kProgramLow = 0x20c,
-  kRsrc1 = 0x212,
-  kRsrc2 = 0x213,
-  kTmpringSize = 0x218,
-  kThreadTraceEnable = 0x21e,
-  kRsrc3 = 0x228,
-  kCdnaRsrc3 = 0x22d,
-  kUserData = 0x240,
+// Packets complete in order, and there are no caches: NOP, PFP_SYNC_ME and ACQUIRE_MEM.
+constexpr std::array<uint8_t, 3> kNeedless = {0x10, 0x42, 0x58};
+// These set registers that only draws read.
+constexpr std::array<uint8_t, 13> kDrawState = {0x12, 0x13, 0x26, 0x28, 0x2a, 0x2f, 0x68,
+                                                0x69, 0x7a, 0x9f, 0xb8, 0xb9, 0xbe};
+// Direct, indirect, mesh and task draws.
+constexpr std::array<uint8_t, 12> kDraws = {0x24, 0x25, 0x27, 0x2c, 0x2d, 0x35,
+                                            0x38, 0x4c, 0x4d, 0x4e, 0xaa, 0xad};
+
+enum Event : uint8_t {
+  kStartStatistics = 0x19,
+  kStopStatistics = 0x1a,
+  kSampleStatistics = 0x1e,
+  kThreadTraceFinish = 0x37,
+  kSetUpPixelCounters = 0x38,
 };
 
-// Bits of COMPUTE_DISPATCH_INITIATOR.
-constexpr uint32_t kPartialGroups = 1 << 1;
-constexpr uint32_t kStartAtZero = 1 << 2;
-constexpr uint32_t kCountsWorkItems = 1 << 5;
-constexpr uint32_t kWave32 = 1 << 15;
-
+constexpr uint32_t kStatisticsEnable = 0x20a;
+constexpr uint32_t kThreadTraceEnable = 0x21e;
 constexpr uint32_t kFirstConfigRegister = 0xc000;
 constexpr uint32_t kGfxIndex = 0xc200;
-constexpr uint32_t kThreadTraceFinish = 0x37;  // An event.
 
 constexpr uint32_t kFiller = 0x80000000;
 constexpr uint32_t kLoneNop = 0xffff1000;
@@ -59,16 +61,22 @@ uint32_t FewestDwords(unsigned opcode) {
   switch (opcode) {
     case kReleaseMem:
       return 8;
+    case kDmaData:
     case kWaitRegMem:
       return 7;
     case kCopyData:
       return 6;
     case kDispatchDirect:
+    case kExecuteIf:
+    case kLoadShRegIndex:
       return 5;
-    case kDispatchIndirect:
+    case kSetBase:
+    case kSetPredication:
     case kIndirectBuffer:
     case kWriteData:
       return 4;
+    case kDispatchIndirect:
+      return 3;
     default:
       return 2;
   }
@@ -113,12 +121,18 @@ bool Pm4::Advance(CommandStream& stream) {
     throw BadPacket(absl::StrFormat("%#010x is no PM4 packet's header", header));
   }
   if (!stream.Has(dwords)) return false;
-  if (opcode == kIndirectBuffer) {
-    const uint64_t address = stream.Address(1) & ~uint64_t{3};
-    const uint32_t length = stream[3] & 0xfffff;
+  if ((header & 1) != 0 && skips_predicated_) {
     stream.Skip(dwords);
-    stream.Call(address, length);
-  } else if (opcode == kPredicate) {
+  } else if (opcode == kIndirectBuffer) {
+    const uint64_t address = stream.Address(1) & ~uint64_t{3};
+    const uint32_t control = stream[3];
+    const bool is_chained = (control >> 20 & 1) != 0 && stream.InBuffer();
+    is_chained ? stream.Return() : stream.Skip(dwords);
+    stream.Call(address, control & 0xfffff);
+  } else if (opcode == kExecuteIf) {
+    const bool runs = *memory_.At<const uint32_t>(stream.Address(1) & ~uint64_t{3}) != 0;
+    stream.Skip(dwords + (runs ? 0 : stream[4] & 0x3fff));
+  } else if (opcode == kExecuteOnDies) {
     // The first die does the work of all.
     stream.Skip(dwords + ((stream[1] >> 24 & 1) != 0 ? 0 : stream[1] & 0x3fff));
   } else if (Execute(opcode, stream, dwords)) {
@@ -131,24 +145,39 @@ bool Pm4::Advance(CommandStream& stream) {
 
 bool Pm4::Execute(unsigned opcode, const CommandStream& packet, uint32_t dwords) {
   switch (opcode) {
-    // Packets complete in order, and there are no caches.
-    case kNop:
-    case kAcquireMem:
-      break;
     case kEventWrite:
-      if ((packet[1] & 0x3f) == kThreadTraceFinish) queue_.gpu.tracer.Finish();
+      WriteEvent(packet, dwords);
+      break;
+    case kSetBase:
+      if ((packet[1] & 15) == 1) indirect_base_ = packet.Address(2);
+      break;
+    case kSetPredication:
+      SetPredication(packet);
+      break;
+    case kDmaData:
+      Transfer(packet);
       break;
     case kSetUconfigReg:
       SetConfiguration(packet, dwords);
       break;
     case kSetShReg:
-      SetRegisters(packet, dwords);
+    case kSetShRegIndex:
+      for (uint32_t i = 2; i < dwords; ++i) Register((packet[1] & 0xffff) + i - 2) = packet[i];
+      break;
+    case kSetShRegPairs:
+      for (uint32_t i = 1; i + 1 < dwords; i += 2) Register(packet[i] & 0xffff) = packet[i + 1];
+      break;
+    case kLoadShRegIndex:
+      LoadRegisters(packet);
       break;
     case kDispatchDirect:
       Dispatch({packet[1], packet[2], packet[3]}, packet[4]);
       break;
     case kDispatchIndirect:
-      Dispatch(*memory_.At<const std::array<uint32_t, 3>>(packet.Address(1)), packet[3]);
+      // The graphics ring's form has an offset in place of the address.
+      Dispatch(*memory_.At<const std::array<uint32_t, 3>>(dwords == 3 ? indirect_base_ + packet[1]
+                                                                      : packet.Address(1)),
+               packet[dwords == 3 ? 2 : 3]);
       break;
     case kWaitRegMem:
       return Wait(packet);
@@ -162,17 +191,56 @@ bool Pm4::Execute(unsigned opcode, const CommandStream& packet, uint32_t dwords)
       CopyData(packet);
       break;
     default:
-      throw BadPacket(absl::StrFormat("the PM4 opcode %#04x is unknown", opcode));
+      if (llvm::is_contained(kNeedless, opcode) || llvm::is_contained(kDrawState, opcode)) break;
+      throw BadPacket(absl::StrFormat("the PM4 opcode %#04x is %s", opcode,
+                                      llvm::is_contained(kDraws, opcode)
+                                          ? "a draw, and only compute is supported"
+                                          : "unknown"));
   }
   return true;
 }
 
-void Pm4::SetRegisters(const CommandStream& packet, uint32_t dwords) {
-  const uint32_t first = packet[1] & 0xffff;
-  if (first + dwords - 2 > registers_.size()) {
-    throw BadPacket(absl::StrFormat("SET_SH_REG names the unknown register %#x", first));
+uint32_t& Pm4::Register(uint32_t number) {
+  if (number < registers_.size()) return registers_[number];
+  throw BadPacket(absl::StrFormat("SET_SH_REG names the unknown register %#x", number));
+}
+
+void Pm4::LoadRegisters(const CommandStream& packet) {
+  if ((packet[1] & 3) != 0 || packet[3] >> 31 != 0)
+    throw BadPacket("LOAD_SH_REG_INDEX is supported only for an address and a run of registers");
+  for (uint32_t i = 0; i < (packet[4] & 0x3fff); ++i)
+    Register((packet[3] & 0xffff) + i) =
+        *memory_.At<const uint32_t>(packet.Address(1) + uint64_t{4} * i);
+}
+
+void Pm4::SetPredication(const CommandStream& packet) {
+  constexpr unsigned kOnQword = 3;
+  constexpr unsigned kOnDword = 4;
+  const unsigned operation = packet[1] >> 16 & 7;
+  skips_predicated_ = false;
+  if (operation == 0) return;
+  if (operation != kOnQword && operation != kOnDword)
+    throw BadPacket("SET_PREDICATION on a query of draws is not supported");
+  const auto* words = memory_.At<const uint32_t>(packet.Address(2), operation == kOnQword ? 2 : 1);
+  const bool is_set = words[0] != 0 || (operation == kOnQword && words[1] != 0);
+  skips_predicated_ = is_set != ((packet[1] >> 8 & 1) != 0);
+}
+
+void Pm4::WriteEvent(const CommandStream& packet, uint32_t dwords) {
+  const unsigned event = packet[1] & 0x3f;
+  if (event == kThreadTraceFinish) {
+    queue_.gpu.tracer.Finish();
+  } else if (event == kStartStatistics || event == kStopStatistics) {
+    registers_[kStatisticsEnable] = event == kStartStatistics ? 1 : 0;
+  } else if (event == kSampleStatistics && dwords >= 4) {
+    // The graphics ring has the counters of draws around this one.
+    const uint64_t count = is_graphics_ ? 14 : 1;
+    const uint64_t own = is_graphics_ ? 10 : 0;
+    for (uint64_t i = 0; i < count; ++i)
+      Store(packet.Address(2) + 8 * i, i == own ? invocations_ : 0, true);
+  } else if (dwords >= 4 && event != kSetUpPixelCounters) {
+    throw BadPacket(absl::StrFormat("the event %#04x, a query of draws, is not supported", event));
   }
-  for (uint32_t i = 2; i < dwords; ++i) registers_[first + i - 2] = packet[i];
 }
 
 // Of these registers, only the thread trace's change what a program can see.
@@ -195,50 +263,12 @@ void Pm4::Run(const Submission& submission) {
   }
 }
 
-void Pm4::Dispatch(const std::array<uint32_t, 3>& size, uint32_t initiator) {
-  const Model& model = queue_.gpu.model;
-  const Target& target = *model.target;
-  // No published client shows how such a target's registers describe a dispatch.
-  if (target.features.clusters)
-    throw BadPacket("on " + target.name + ", only AQL packets can dispatch");
-  const bool is_cdna = model.generation() == 9;
-  KernelDescriptor descriptor = {.rsrc3 = registers_[is_cdna ? kCdnaRsrc3 : kRsrc3],
-                                 .rsrc1 = registers_[kRsrc1],
-                                 .rsrc2 = registers_[kRsrc2]};
-  if (!is_cdna && (initiator & kWave32) != 0) {
-    descriptor.properties = KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
-  }
-  DispatchPacket packet = {
-      .kernel_object = (registers_[kProgramLow] | uint64_t{registers_[kProgramLow + 1]} << 32)
-                       << 8};
-  for (size_t i = 0; i < 3; ++i) {
-    if ((initiator & kStartAtZero) == 0 && registers_[kStartX + i] != 0) {
-      throw BadPacket("a dispatch that starts past workgroup 0 is not supported");
-    }
-    const uint32_t full = packet.workgroup_size[i] = registers_[kNumThreadX + i] & 0xffff;
-    const uint32_t last = (initiator & kPartialGroups) != 0 ? registers_[kNumThreadX + i] >> 16 : 0;
-    uint64_t items = size[i];
-    if ((initiator & kCountsWorkItems) == 0) items *= full;
-    if ((initiator & kCountsWorkItems) == 0 && items != 0 && last != 0) items -= full - last;
-    if (items > UINT32_MAX) throw BadPacket("a dispatch has 2^32 work-items in one dimension");
-    packet.grid_size[i] = items;
-  }
-  // A target with more LDS counts it in larger granules.
-  const uint32_t granules =
-      AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_GRANULATED_LDS_SIZE);
-  packet.group_segment_size = std::min(granules * (target.lds_bytes / 128), target.lds_bytes);
-  if ((descriptor.rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT) != 0) {
-    if (!target.features.architected_scratch) {
-      throw BadPacket("on " + target.name + ", only an AQL dispatch can have scratch");
-    }
-    const uint32_t wave_bytes = (registers_[kTmpringSize] >> 12 & 0x3ffff) * (is_cdna ? 1024 : 256);
-    packet.private_segment_size = std::min(wave_bytes / descriptor.wave_size(), kMaxScratchBytes);
-  }
-  const auto user_sgprs =
-      std::span(registers_)
-          .subspan(kUserData, AMDHSA_BITS_GET(descriptor.rsrc2,
-                                              COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT));
-  Run({descriptor, packet, {.user_sgprs = user_sgprs}});
+void Pm4::Dispatch(const std::array<uint32_t, 3>& end, uint32_t initiator) {
+  const Submission submission = DescribeDispatch(queue_.gpu.model, registers_, end, initiator);
+  const auto [x, y, z] = submission.packet.grid_size;
+  if (x == 0 || y == 0 || z == 0) return;
+  Run(submission);
+  if ((registers_[kStatisticsEnable] & 1) != 0) invocations_ += uint64_t{x} * y * z;
 }
 
 bool Pm4::Wait(const CommandStream& packet) const {
@@ -297,6 +327,22 @@ void Pm4::CopyData(const CommandStream& packet) const {
           packet[2]));
     }
     Store(packet.Address(4), *value, false);
+  }
+}
+
+void Pm4::Transfer(const CommandStream& packet) const {
+  constexpr unsigned kGds = 1;
+  constexpr unsigned kImmediate = 2;  // As a destination, it only fills a cache.
+  const unsigned source = packet[1] >> 29 & 3;
+  const unsigned destination = packet[1] >> 20 & 3;
+  const uint32_t bytes = packet[6] & 0x3ffffff;
+  if (bytes == 0 || destination == kImmediate) return;
+  if (source == kGds || destination == kGds || (packet[6] >> 26 & 15) != 0)
+    throw BadPacket("DMA_DATA with GDS, a register or a fixed address is not supported");
+  if (source == kImmediate) {
+    memory_.Fill(packet.Address(4), packet[2], bytes);
+  } else {
+    memory_.Copy(packet.Address(4), packet.Address(2), bytes);
   }
 }
 

@@ -88,6 +88,8 @@ std::optional<std::string> RuntimeLacking(const Target& target) {
   return std::nullopt;
 }
 
+bool IsRadvLoaded() { return !FindRuntime("libvulkan_radeon").path.empty(); }
+
 RuntimeCode::RuntimeCode() {
   for (const std::string_view name : kLibraries) {
     std::ranges::copy(FindRuntime(name).constants, std::back_inserter(segments_));

@@ -17,6 +17,8 @@ namespace wavejit::device {
 // The path of a part of the runtime that does not know this target.
 std::optional<std::string> RuntimeLacking(const Target& target);
 
+bool IsRadvLoaded();
+
 // Where the runtime's own host code lies.
 class RuntimeCode {
  public:

@@ -206,11 +206,7 @@ class SdmaQueue : public Queue {
     const bool by_dwords = packet_[0] >> 30 == 2;
     const uint32_t pattern = by_dwords ? packet_[3] : (packet_[3] & 0xff) * 0x01010101;
     const uint64_t bytes = ((packet_[4] & kCountMask) | (by_dwords ? 3 : 0)) + 1;
-    for (uint64_t done = 0; done < bytes;) {
-      for (uint8_t& byte : gpu.memory.Piece(packet_.Address(1) + done, bytes - done, true)) {
-        byte = pattern >> 8 * (done++ % 4);
-      }
-    }
+    gpu.memory.Fill(packet_.Address(1), pattern, bytes);
   }
 
   // RDNA4 widens the coordinates and narrows the pitch.

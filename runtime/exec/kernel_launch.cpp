@@ -221,7 +221,8 @@ absl::Status SetSystemSgprs(const Target& target, const KernelDescriptor& descri
     const uint32_t items = dispatch.block[0] * dispatch.block[1] * dispatch.block[2];
     state.sgprs[next] = (items + state.wave_size - 1) / state.wave_size;
     state.first_wave_sgpr = next;
-    // LLVM's table leaves this out.
+    // With no ordered append, its term is the wave's index. LLVM's table leaves out the other.
+    state.wave_indices.push_back({next, 6});
     if (target.features.wave_index_in_group_info) state.wave_indices.push_back({next, 20});
   }
   // The scratch offset of the wave, which may come next, is 0.
@@ -448,6 +449,9 @@ absl::StatusOr<Dispatch> MakeDispatch(const Target& target, const KernelDescript
       3U, AMDHSA_BITS_GET(descriptor.rsrc2, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) + 1);
   WAVEJIT_RETURN_IF_ERROR(SetUserSgprs(target, descriptor, packet, context, dispatch));
   WAVEJIT_RETURN_IF_ERROR(SetSystemSgprs(target, descriptor, dispatch));
+  for (const EntryState::GroupId& id : state.group_ids) {
+    if (id.dimension < 3) state.sgprs[id.sgpr] += context.first_group[id.dimension] << id.shift;
+  }
   return dispatch;
 }
 

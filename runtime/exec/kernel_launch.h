@@ -46,6 +46,7 @@ struct DispatchContext {
   std::span<const uint32_t> user_sgprs;  // A PM4 dispatch gives them, and has no packet_address.
   std::array<uint32_t, 3> cluster = {1, 1, 1};  // In workgroups.
   bool is_cooperative = false;
+  std::array<uint32_t, 3> first_group = {};  // The ids that the workgroups count from.
 };
 
 // All that the command processor is told of one launch.

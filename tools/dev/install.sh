@@ -136,3 +136,31 @@ install_python_packages() {
     --requirement "$root/requirements.txt" >&2
   cp "$root/requirements.txt" "$venv/"
 }
+
+# RADV and lavapipe, for the tests of Vulkan. They are unpacked, with the packages that the host
+# lacks, since Debian 12's own Mesa is too old and its backport would replace the host's libdrm.
+install_mesa() {
+  local prefix=$root/.cache/mesa package
+  install_from_conda "$root/.cache/glslang" glslang=16
+  [[ ! -e $prefix/installed ]] || return 0
+  echo "dev: unpacking Mesa into $prefix" >&2
+  rm -rf "$prefix"
+  mkdir -p "$prefix"/apt/{lists,archives}/partial
+  local apt=(apt-get -qq -o "Dir::Cache=$prefix/apt" -o Debug::NoLocking=1 -o APT::Sandbox::User=root)
+  if grep -qx VERSION_CODENAME=bookworm /etc/os-release; then
+    local mirror
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    [[ -n $mirror ]] || fail "apt has no Debian mirror: run apt-get update"
+    printf 'deb %s %s main\n' "$mirror" bookworm "$mirror" bookworm-backports >"$prefix/apt/sources.list"
+    apt+=(-o "Dir::Etc::SourceList=$prefix/apt/sources.list" -o Dir::Etc::SourceParts=-)
+    apt+=(-o "Dir::State::Lists=$prefix/apt/lists")
+    "${apt[@]}" update >&2
+    apt+=(--target-release bookworm-backports)
+  fi
+  "${apt[@]}" install --yes --download-only --reinstall --no-install-recommends \
+    mesa-vulkan-drivers libvulkan1 >&2 || fail "cannot download Mesa"
+  for package in "$prefix"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$prefix"; done
+  rm -rf "$prefix/apt"
+  touch "$prefix/installed"
+}

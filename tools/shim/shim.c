@@ -14,6 +14,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "tools/shim/shim.h"
@@ -106,11 +107,35 @@ WRAP(DIR*, opendir, (const char* path), REDIRECT(path))
 WRAP(int, access, (const char* path, int mode), REDIRECT(path), mode)
 WRAP(int, faccessat, (int at, const char* path, int mode, int flags), at, REDIRECT(path), mode,
      flags)
-WRAP(int, stat, (const char* path, struct stat* status), REDIRECT(path), status)
-WRAP(int, stat64, (const char* path, struct stat64* status), REDIRECT(path), status)
-WRAP(int, lstat, (const char* path, struct stat* status), REDIRECT(path), status)
-WRAP(int, lstat64, (const char* path, struct stat64* status), REDIRECT(path), status)
-WRAP(int, fstatat, (int at, const char* path, struct stat* status, int flags), at, REDIRECT(path),
+WRAP(ssize_t, readlink, (const char* path, char* text, size_t size), REDIRECT(path), text, size)
+WRAP(ssize_t, __readlink_chk, (const char* path, char* text, size_t size, size_t room),
+     REDIRECT(path), text, size, room)
+WRAP(char*, __realpath_chk, (const char* path, char* result, size_t room), REDIRECT(path), result,
+     room)
+// By name alone, dlsym would find the old version, which refuses a null result.
+EXPORT char* realpath(const char* path, char* result) {
+  return result == NULL ? canonicalize_file_name(REDIRECT(path))
+                        : __realpath_chk(path, result, PATH_MAX);
+}
+
+// Gives a render node its numbers, by which libdrm knows it.
+static void Renumber(const char* path, dev_t* numbers) {
+  static const char kPrefix[] = "/dev/dri/renderD";
+  if (IsFake(path) && strncmp(path, kPrefix, sizeof kPrefix - 1) == 0)
+    *numbers = makedev(226, strtoul(path + sizeof kPrefix - 1, NULL, 10));
+}
+
+#define STAT(name, parameters, ...)                    \
+  EXPORT int name parameters {                         \
+    const int result = NEXT(name)(__VA_ARGS__);        \
+    if (result == 0) Renumber(path, &status->st_rdev); \
+    return result;                                     \
+  }
+STAT(stat, (const char* path, struct stat* status), REDIRECT(path), status)
+STAT(stat64, (const char* path, struct stat64* status), REDIRECT(path), status)
+STAT(lstat, (const char* path, struct stat* status), REDIRECT(path), status)
+STAT(lstat64, (const char* path, struct stat64* status), REDIRECT(path), status)
+STAT(fstatat, (int at, const char* path, struct stat* status, int flags), at, REDIRECT(path),
      status, flags)
 WRAP(int, statx, (int at, const char* path, int flags, unsigned mask, struct statx* status), at,
      REDIRECT(path), flags, mask, status)

@@ -1,4 +1,5 @@
 // Each check does the real thing, so it cannot disagree with the other subcommands.
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -93,6 +94,39 @@ Found CheckRuntime(const std::string& wanted) {
   return BadInput("libhsa-runtime64.so.1 was not found");
 }
 
+// Where Vulkan's loader looks for the manifests of drivers.
+std::vector<fs::path> VulkanManifests() {
+  std::string chosen = Setting("VK_DRIVER_FILES");
+  if (chosen.empty()) chosen = Setting("VK_ICD_FILENAMES");
+  std::vector<std::string> places = absl::StrSplit(chosen, ':', absl::SkipEmpty());
+  if (places.empty()) {
+    const std::string shared = Setting("XDG_DATA_DIRS");
+    places = absl::StrSplit(absl::StrCat("/etc:", Setting("HOME"), "/.local/share:",
+                                         shared.empty() ? "/usr/local/share:/usr/share" : shared),
+                            ':', absl::SkipEmpty());
+    for (std::string& place : places) place += "/vulkan/icd.d";
+  }
+  std::vector<fs::path> manifests;
+  for (const std::string& place : places) {
+    std::error_code error;
+    if (fs::is_regular_file(place, error)) manifests.emplace_back(place);
+    for (const auto& entry : fs::directory_iterator(place, error)) manifests.push_back(entry);
+  }
+  return manifests;
+}
+
+Found CheckVulkan(const std::string& target) {
+  if (!target.starts_with("gfx11") && !target.starts_with("gfx120"))
+    return BadInput("RADV does not drive ", target);
+  if (dlopen("libvulkan.so.1", RTLD_LAZY) == nullptr) return BadInput(dlerror());
+  for (const fs::path& path : VulkanManifests()) {
+    const auto manifest = llvm::MemoryBuffer::getFile(path.string());
+    if (manifest && (*manifest)->getBuffer().contains("libvulkan_radeon.so"))
+      return absl::StrCat("RADV, from ", path.string());
+  }
+  return BadInput("Vulkan's loader knows no RADV");
+}
+
 class DoctorCommand : public Command {
  public:
   Usage Declare() override {
@@ -114,6 +148,10 @@ class DoctorCommand : public Command {
     Show(
         "ROCm runtime", [&] { return CheckRuntime(target_); },
         absl::StrCat(kGetRocm, "\ngfx950 needs ROCm 7; tinygrad needs no runtime"));
+    Show(
+        "Vulkan", [&] { return CheckVulkan(target_); },
+        "apt-get install mesa-vulkan-drivers, and choose gfx1100, gfx1151 or gfx1201\n"
+        "the last two need Mesa 25, which Debian 12 has in bookworm-backports");
     return engine && shim ? absl::OkStatus() : BadInput("wavejit cannot work here");
   }
 

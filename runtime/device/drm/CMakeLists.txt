@@ -1,4 +1,4 @@
 wavejit_layer(drm
   PRECOMPILED llvm
-  SOURCES queries.cpp render_node.cpp
+  SOURCES buffer_objects.cpp contexts.cpp queries.cpp render_node.cpp sync_objects.cpp
   DEPENDS wavejit_device wavejit_drm_headers)

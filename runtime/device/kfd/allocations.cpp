@@ -1,6 +1,5 @@
 #include "runtime/device/kfd/allocations.h"
 
-#include <sys/mman.h>
 #include <algorithm>
 #include <bit>
 
@@ -36,10 +35,8 @@ int Allocations::Allocate(kfd_ioctl_alloc_memory_of_gpu_args& request) {
   const auto has = [&](uint32_t flags) { return (request.flags & flags) != 0; };
   BufferStore::Shared buffer;
   if (has(KFD_IOC_ALLOC_MEM_FLAGS_USERPTR)) {
-    auto* host = std::bit_cast<uint8_t*>(request.mmap_offset & -kPageBytes);
-    if (msync(host, size, MS_ASYNC) != 0) return EFAULT;  // It fails if any page is not mapped.
-    buffer =
-        std::make_shared<Buffer>(std::span(host, size), *gpu, false, nullptr, request.mmap_offset);
+    buffer = BufferStore::Borrow(request.mmap_offset, size, *gpu);
+    if (buffer == nullptr) return EFAULT;
   } else if (has(KFD_IOC_ALLOC_MEM_FLAGS_DOORBELL)) {
     if (size != BufferStore::kDoorbellBytes) return EINVAL;
     buffer = buffers_.Doorbells(*gpu);
@@ -47,12 +44,10 @@ int Allocations::Allocate(kfd_ioctl_alloc_memory_of_gpu_args& request) {
                  KFD_IOC_ALLOC_MEM_FLAGS_MMIO_REMAP)) {
     buffer = buffers_.Allocate(size, *gpu, has(KFD_IOC_ALLOC_MEM_FLAGS_VRAM));
     if (buffer == nullptr) return ENOMEM;
+    device_.MarkUnwritten(*buffer);
   } else {
     return EINVAL;
   }
-  if ((device_.settings.checking.checks & check::kUninit) != 0 && buffer->is_vram)
-    std::fill_n(reinterpret_cast<uint32_t*>(buffer->bytes.data()), size / 4,
-                check::kUnwrittenDword);
   request.mmap_offset = buffer->offset;
   request.handle = Add({std::move(buffer), request.va_addr, has(KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE)});
   return 0;
@@ -64,7 +59,8 @@ int Allocations::Free(uint64_t handle) {
   if (!entry) return EINVAL;
   const Allocation& allocation = entry.mapped();
   for (uint32_t gpus = allocation.mapped_on; gpus != 0; gpus &= gpus - 1)
-    device_.gpus[std::countr_zero(gpus)].memory.Unmap(allocation.address, allocation.buffer);
+    device_.gpus[std::countr_zero(gpus)].memory.Unmap(
+        allocation.address, allocation.buffer->bytes.size(), allocation.buffer.get());
   return 0;
 }
 
@@ -79,9 +75,8 @@ int Allocations::SetMapped(kfd_ioctl_map_memory_to_gpu_args& request, bool mappe
     if (!gpu || address == 0) return EINVAL;
     if (mapped == ((mapped_on >> *gpu & 1) != 0)) continue;
     GpuMemory& memory = device_.gpus[*gpu].memory;
-    if (mapped ? !memory.Map(address, buffer->bytes.size(), buffer, 0, writable)
-               : !memory.Unmap(address, buffer))
-      return EINVAL;
+    if (!mapped) memory.Unmap(address, buffer->bytes.size(), buffer.get());
+    if (mapped && !memory.Map(address, buffer->bytes.size(), buffer, 0, writable)) return EINVAL;
     mapped_on ^= 1U << *gpu;
   }
   return 0;

@@ -65,7 +65,7 @@ std::optional<int> Kfd::Perform(unsigned number, void* argument) {
     case kfd::kAvailableMemory: {
       auto& request = As<kfd::AvailableMemory>(argument);
       const std::optional<unsigned> gpu = GpuIndex(request.gpu_id, device_.gpus.size());
-      if (gpu) request.bytes = device_.buffers->FreeVram(*gpu);
+      if (gpu) request.bytes = device_.buffers->FreeBytes(*gpu, true);
       return gpu ? 0 : EINVAL;
     }
     case _IOC_NR(AMDKFD_IOC_ALLOC_MEMORY_OF_GPU):

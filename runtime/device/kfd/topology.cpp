@@ -165,6 +165,11 @@ class Writer {
          "../../class/drm/" + name);
     Text(device + "vendor", absl::StrFormat("%#06x", kVendorAmd));
     Text(device + "device", absl::StrFormat("%#06x", model_.device_id));
+    Text(device + "subsystem_vendor", absl::StrFormat("%#06x", kVendorAmd));
+    Text(device + "subsystem_device", "0x0000");
+    Text(device + "uevent",
+         absl::StrFormat("DRIVER=amdgpu\nPCI_SLOT_NAME=0000:%02x:00.0", gpu + 1));
+    Link(device + "subsystem", "../../../../bus/pci");
     Text(device + "revision", absl::StrFormat("%#04x", model_.revision));
     Text(device + "fw_version/mec_fw_version", absl::StrFormat("%#010x", kFirmware));
     for (const char* kind : {"vram", "vis_vram"})

@@ -11,6 +11,7 @@
 
 #include "tools/wavejit/errors.h"
 #include "wavejit/driver.h"
+#include "wavejit/inspect.hpp"
 
 namespace wavejit::cli {
 namespace {
@@ -21,7 +22,7 @@ constexpr const char* kPrefix = "wavejit-exec-";
 // It appears only once the folder is locked, and tells the folder from others of a like name.
 constexpr const char* kMark = "wavejit-exec.mark";
 
-// What a driver has no way to tell ROCm. The user's own values win.
+// What a driver has no way to tell ROCm and Mesa. The user's own values win.
 constexpr std::pair<const char*, const char*> kRuntimeSettings[] = {
     {"HSA_DISABLE_IMAGE", "1"},
     // The loader copies code with memcpy, whatever its size, and does not spin on a copy kernel.
@@ -33,6 +34,8 @@ constexpr std::pair<const char*, const char*> kRuntimeSettings[] = {
     // Copies and fills walk memory in order. With one workgroup for each compute unit, every wave
     // would stride through the whole buffer, which defeats a CPU's caches.
     {"DEBUG_CLR_LIMIT_BLIT_WG", "32768"},
+    // The driver runs commands inside the call that submits them, so Mesa must make it on a thread.
+    {"MESA_VK_ENABLE_SUBMIT_THREAD", "1"},
 };
 
 void RemoveIfAbandoned(const fs::path& path) {
@@ -50,6 +53,16 @@ void AddToList(const char* variable, const std::string& item) {
   const char* before = std::getenv(variable);
   const bool is_first = before == nullptr || *before == '\0';
   setenv(variable, (is_first ? item : before + (":" + item)).c_str(), 1);
+}
+
+// Shaders hold addresses that differ on a real GPU, so they must not meet the user's own caches.
+void SeparateMesaCache() {
+  const CacheInfo cache;
+  if (cache->limit_bytes == 0) setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  std::error_code ignored;
+  setenv("MESA_SHADER_CACHE_DIR", (fs::absolute(cache->folder, ignored) / "mesa").c_str(), 1);
+  unsetenv("MESA_DISK_CACHE_READ_ONLY_FOZ_DBS");
+  unsetenv("MESA_DISK_CACHE_READ_ONLY_FOZ_DBS_DYNAMIC_LIST");
 }
 
 }  // namespace
@@ -112,6 +125,7 @@ absl::Status ExecFolder::Export() const {
   // AddressSanitizer otherwise refuses to run behind a preloaded library.
   AddToList("ASAN_OPTIONS", "verify_asan_link_order=0");
   for (const auto& [name, value] : kRuntimeSettings) setenv(name, value, /*replace=*/0);
+  SeparateMesaCache();
   setenv("WAVEJIT_EXEC", path_.c_str(), 1);
   return absl::OkStatus();
 }
