@@ -100,6 +100,8 @@ class Tracer {
         ballots_[mask] = inputs[0];
         return mask;
       }
+      case Op::kIsOpaque:
+        return b_.getFalse();
       case Op::kInNoLane:
         return b_.CreateNot(inputs[0]);
       case Op::kLaneBit:

@@ -126,14 +126,17 @@ class Lowering {
                     [&](Node* yes, Node* no) { return ir_.Select(condition, yes, no); });
   }
 
-  Typed Branch(const Term& term, Node* condition, bool is_likely) {
+  // If `rare` is given, it is false in the first arm, and the second is cold.
+  Typed Branch(const Term& term, Node* condition, Node* rare = nullptr) {
     const std::array bodies = {ir_.function.NewBlock(), ir_.function.NewBlock()};
-    bodies[1]->is_cold = is_likely;
+    bodies[1]->is_cold = rare != nullptr;
     const auto in_arm = [&](unsigned arm) {
       const llvm::SaveAndRestore inside(ir_.block, bodies[arm]);
       const llvm::SaveAndRestore cold(is_cold_, is_cold_ || bodies[arm]->is_cold);
       const llvm::SaveAndRestore within(
           in_arm_if_, ir_.And(in_arm_if_, arm == 0 ? condition : ir_.Not(condition)));
+      const llvm::SaveAndRestore assumed(known_false_);
+      if (arm == 0 && rare != nullptr) AssumeFalse(rare);
       return Evaluate(term.operands[1 + arm]);
     };
     // The results can only be made once both arms' values are known, so stand-ins go first.
@@ -176,15 +179,21 @@ class Lowering {
     Node* condition = EvaluateNode(term.operands[0]->operands[0]);
     if (IsSettled(condition)) return Evaluate(term.operands[state_.Settle(condition) == 0 ? 1 : 2]);
     if (OnlyComputes(term)) {
+      // The general arm is always right, and code that seldom runs should be short.
+      if (is_rare_) return Evaluate(term.operands[2]);
       if (condition->varies) condition = ir_.And(condition, ir_.LaneBit(ActiveLanes()));
       return BothArms(
-          term, [&](unsigned arm) { return Evaluate(term.operands[1 + arm]); },
+          term,
+          [&](unsigned arm) {
+            const llvm::SaveAndRestore rare(is_rare_, arm == 1);
+            return Evaluate(term.operands[1 + arm]);
+          },
           [&](Node* quick, Node* general) { return ir_.Rarely(condition, quick, general); });
     }
     Node* rare = InAnyLane(condition);
     if (rare->IsConstant()) return Evaluate(term.operands[rare->Is(0) ? 1 : 2]);
     if (!ChoosesAccess(term)) return UnderMasks(term, ir_.Not(rare));
-    if (!state_.CallsRareAccesses()) return Branch(term, ir_.Not(rare), /*is_likely=*/true);
+    if (!state_.CallsRareAccesses()) return Branch(term, ir_.Not(rare), condition);
     Node* here = ir_.And(rare, in_arm_if_);
     outcome_.rare = outcome_.rare == nullptr ? here : ir_.Or(outcome_.rare, here);
     const llvm::SaveAndRestore usual(guard_.wave, ir_.And(guard_.wave, ir_.Not(rare)));
@@ -198,7 +207,7 @@ class Lowering {
     Node* condition = EvaluateNode(term.operands[0]);
     if (IsSettled(condition)) return Evaluate(term.operands[state_.Settle(condition) != 0 ? 1 : 2]);
     const bool branches = !condition->varies && (IsWorthBranching(term) || ChoosesAccess(term));
-    return branches ? Branch(term, condition, /*is_likely=*/false) : UnderMasks(term, condition);
+    return branches ? Branch(term, condition) : UnderMasks(term, condition);
   }
 
   void Repeat(const Term& term) {
@@ -489,6 +498,10 @@ class Lowering {
         Node* mask = ir_.Ballot(operand(0).node);
         return {term.type, ir_.And(mask, ActiveLanes())};
       }
+      case Op::kIsOpaque:
+        return {term.type, state_.CallsRareAccesses()
+                               ? ir_.Apply(ir::Op::kOpaque, ir::kBool, {operand(0).node})
+                               : ir_.Bool(false)};
       case Op::kInNoLane:
         return {term.type, ir_.Not(InAnyLane(operand(0).node))};
       case Op::kLaneBit: {
@@ -544,6 +557,7 @@ class Lowering {
   llvm::SmallVector<Node*, 2> known_false_;
   std::optional<unsigned> rounding_;
   bool is_cold_ = false;
+  bool is_rare_ = false;
   bool has_polled_ = false;
   Outcome outcome_;
 };

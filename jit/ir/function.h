@@ -72,6 +72,10 @@ struct Run {
   unsigned first;
   unsigned count;
   unsigned unroll;  // Host vectors in each trip.
+  // If set, a bool that the run uses. Where it is false in all of a trip's lanes, nobody needs more
+  // of the run than the last operands of these selects.
+  const Node* busy = nullptr;
+  std::vector<const Node*> merges;
 };
 
 // A basic block, or the body of a node.

@@ -36,6 +36,7 @@ constexpr OpInfo kInfos[] = {
     {"max", 2, 1, Meaning::kMax},
     {"eq", 2, 1, Meaning::kEqual},
     {"lt", 2, 1, Meaning::kLess},
+    {"opaque", 1, 1},
     {"carry", 2, 2},
     {"byte_dot", 2, 6, Meaning::kByteDot},
     {"popcount", 1, 6, Meaning::kPopcount},
@@ -158,6 +159,8 @@ uint64_t Evaluate(Op op, unsigned width, bool is_signed, uint64_t a, uint64_t b,
       return exact(a) < exact(b) ? 1 : 0;
     case Op::kCarry:
       return b > all - a ? 1 : 0;
+    case Op::kOpaque:
+      return 0;
     case Op::kByteDot: {
       uint64_t sum = 0;
       for (unsigned at = 0; at < 32; at += 8)

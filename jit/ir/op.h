@@ -38,6 +38,7 @@ enum class Op : uint8_t {
   kMax,
   kEqual,
   kLess,
+  kOpaque,   // False once its operand is constant. A pass makes the rest true.
   kCarry,    // Whether the sum wraps.
   kByteDot,  // Of unsigned and signed bytes. The first are at most 128, so pairs fit 16 bits.
   kPopcount,

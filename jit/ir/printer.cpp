@@ -92,7 +92,8 @@ class Printer {
       const auto run = std::ranges::find(block.runs, i, &ir::Run::first);
       if (run != block.runs.end()) {
         absl::StrAppend(&text_, indent, "; a loop of ", run->count, " nodes, for ", run->unroll,
-                        " host vectors at a time\n");
+                        " host vectors at a time",
+                        run->busy == nullptr ? "\n" : ", which skips idle ones\n");
       }
       if (!live_[node->id]) continue;
       for (const Node* operand : node->operands) PrintFloating(operand, indent);

@@ -12,6 +12,7 @@ namespace {
 constexpr Pass kRegionPasses[] = {
     {"arguments", ReadArgumentsOnce},
     {"phis", SimplifyPhis},
+    {"opaque", SettleOpaque, /*is_needed=*/true},
     {"merges", DropMerges},
     {"pairs", JoinPairedPhis},
     {"inductions", SplitInductions},

@@ -38,6 +38,8 @@ void ReadArgumentsOnce(Function& function, PassContext& context);
 void SimplifyPhis(Function& function, PassContext& context);
 // Makes one phi of the two that hold the halves of a 64-bit value.
 void JoinPairedPhis(Function& function, PassContext& context);
+// What is not constant by now is opaque.
+void SettleOpaque(Function& function, PassContext& context);
 // Drops the merge of a masked write, where no use needs the lanes that it keeps.
 void DropMerges(Function& function, PassContext& context);
 // A vector whose lanes all change alike becomes its first value and a uniform phi.

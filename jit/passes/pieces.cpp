@@ -38,7 +38,7 @@ Block* SplitAt(Function& function, Block& block, unsigned first) {
   rest.frequency = block.frequency;
   rest.pc = block.pc;
   for (const Run& run : block.runs) {
-    if (run.first >= first) rest.runs.push_back({run.first - first, run.count, run.unroll});
+    if (run.first >= first) rest.runs.emplace_back(run).first -= first;
   }
   block.runs.resize(block.runs.size() - rest.runs.size());
   for (Node* node : rest.nodes) node->block = &rest;

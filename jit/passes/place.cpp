@@ -8,6 +8,7 @@ namespace {
 
 // Cold code gets its own copy of what only it needs, unless several would copy a chain this long.
 constexpr unsigned kLongestCopiedChain = 24;
+constexpr double kLeastTrips = 3;
 constexpr double kRoundsOfBody = 16;
 // Frequencies that differ by less are the same.
 constexpr double kTolerance = 1.05;
@@ -122,15 +123,28 @@ class Placer {
     }
   }
 
+  // A loop that tests before it works is often one of several versions, of which most never run.
+  static bool MaySkipItsLoop(const Block& block) {
+    return llvm::any_of(block.predecessors,
+                        [&](const Block* each) { return each->index >= block.index; }) &&
+           llvm::any_of(block.successors,
+                        [&](const Block* each) {
+                          return each->frequency < block.frequency / kLeastTrips;
+                        }) &&
+           llvm::none_of(block.nodes, [](const Node* each) { return each->varies; });
+  }
+
   // Among blocks that run as often, arithmetic on vectors stays near its operands, which it may
   // free. All else goes near its users.
   Block* Choose(const Node& node) {
     const Info& info = infos_[node.id];
     const bool frees = llvm::any_of(
         node.operands, [](const Node* each) { return each->varies && !each->IsFree(); });
+    const bool is_per_wave = !function_.is_kernel || info.earliest->index >= Function::kWaveBlock;
     Block* best = info.latest;
     for (Block* block = best; block->depth > info.earliest->depth;) {
       block = block->dominator;
+      if (node.varies && is_per_wave && MaySkipItsLoop(*block)) break;
       if (frees ? block->frequency <= best->frequency * kTolerance
                 : block->frequency * kTolerance < best->frequency)
         best = block;

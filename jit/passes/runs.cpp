@@ -2,10 +2,12 @@
 #include <climits>
 #include <cmath>
 
+#include "jit/passes/demands.h"
 #include "jit/passes/passes.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -14,6 +16,9 @@ namespace {
 
 // A run keeps its values in memory at both ends, which a short one does not repay.
 constexpr size_t kShortestRun = 14;
+// So much work repays a test of whether a trip has any active lane.
+constexpr size_t kShortestMaskedRun = 32;
+constexpr unsigned kMostVectorsPerTest = 2;
 constexpr size_t kLongestRun = 1500;
 // A trip should give the host this much to start in each cycle.
 constexpr double kWorkPerCycle = 1.5;
@@ -91,7 +96,8 @@ llvm::SmallVector<const Node*> TakeNeighbours(std::vector<Result>& left, unsigne
 // Holds lane-wise nodes back while others can go ahead of them.
 class Gatherer {
  public:
-  Gatherer(Block& block, unsigned chunks) : block_(block), chunks_(chunks) {}
+  Gatherer(Block& block, unsigned chunks, const Demands* demands)
+      : block_(block), chunks_(chunks), demands_(demands) {}
 
   void Run() {
     for (Node* node : std::exchange(block_.nodes, {})) {
@@ -143,11 +149,62 @@ class Gatherer {
     if (unroll >= chunks_) return;
     nodes.erase(std::remove_if(first, nodes.end(), [&](Node* each) { return held.contains(each); }),
                 nodes.end());
-    if (llvm::none_of(run, [](const Node* each) { return each->has_effect; }))
-      OrderByResults(run, kResultsAtOnce / unroll);
-    block_.runs.push_back(
-        {static_cast<unsigned>(nodes.size()), static_cast<unsigned>(run.size()), unroll});
-    llvm::append_range(nodes, run);
+    const Node* busy = demands_ == nullptr ? nullptr : CommonestMask(run);
+    const std::vector<Node*> maskable =
+        busy == nullptr ? std::vector<Node*>() : TakeMaskable(run, *busy);
+    if (maskable.empty()) {
+      Append(std::move(run), unroll);
+      return;
+    }
+    Append(run, run.size() < kShortestRun ? chunks_ : ChooseUnroll(run));
+    Append(maskable, std::min(unroll, kMostVectorsPerTest));
+    ir::Run& made = block_.runs.back();
+    made.busy = busy;
+    const Node* mask = demands_->MaskOf(*busy);
+    llvm::copy_if(maskable, std::back_inserter(made.merges),
+                  [&](const Node* each) { return !demands_->IsNeededOnlyIn(*each, mask); });
+  }
+
+  void Append(std::vector<Node*> run, unsigned unroll) {
+    if (unroll < chunks_) {
+      if (llvm::none_of(run, [](const Node* each) { return each->has_effect; }))
+        OrderByResults(run, kResultsAtOnce / unroll);
+      block_.runs.push_back(
+          {static_cast<unsigned>(block_.nodes.size()), static_cast<unsigned>(run.size()), unroll});
+    }
+    llvm::append_range(block_.nodes, run);
+  }
+
+  // Of the bools that the run uses, and that spell a mask.
+  const Node* CommonestMask(llvm::ArrayRef<Node*> run) const {
+    llvm::MapVector<const Node*, unsigned> uses;
+    for (const Node* node : run) {
+      for (const Node* operand : node->operands) {
+        if (demands_->MaskOf(*operand) != nullptr) ++uses[operand];
+      }
+    }
+    return uses.empty() ? nullptr : llvm::max_element(uses, llvm::less_second())->first;
+  }
+
+  // Takes out the nodes that only the mask's lanes need, if they are most of the run.
+  std::vector<Node*> TakeMaskable(std::vector<Node*>& run, const Node& busy) const {
+    const Node* mask = demands_->MaskOf(busy);
+    llvm::DenseSet<const Node*> everywhere = {&busy};
+    for (Node* node : llvm::reverse(run)) {
+      if (node->has_effect) return {};
+      if (!demands_->IsNeededOnlyIn(*node, mask) && !demands_->MergesWithin(*node, mask))
+        everywhere.insert(node);
+      if (everywhere.contains(node))
+        ForEachUse(*node, [&](const Node* each) { everywhere.insert(each); });
+    }
+    const auto is_maskable = [&](const Node* each) { return !everywhere.contains(each); };
+    std::vector<Node*> maskable;
+    llvm::copy_if(run, std::back_inserter(maskable), is_maskable);
+    const bool uses_busy = llvm::any_of(
+        maskable, [&](const Node* each) { return llvm::is_contained(each->operands, &busy); });
+    if (!uses_busy || maskable.size() < std::max(kShortestMaskedRun, run.size() * 2 / 3)) return {};
+    std::erase_if(run, is_maskable);
+    return maskable;
   }
 
   static unsigned ChooseUnroll(llvm::ArrayRef<Node*> run) {
@@ -181,13 +238,17 @@ class Gatherer {
 
   Block& block_;
   const unsigned chunks_;
+  const Demands* demands_;  // Null if they are not known.
   llvm::DenseSet<Node*> held_;
 };
 
 }  // namespace
 
 void FormRuns(Function& function, PassContext& context) {
-  for (Block* block : function.blocks) Gatherer(*block, context.chunks).Run();
+  Demands demands(function);
+  const bool knows_demands = demands.Run();
+  for (Block* block : function.blocks)
+    Gatherer(*block, context.chunks, knows_demands ? &demands : nullptr).Run();
 }
 
 }  // namespace wavejit::jit::ir

@@ -1,5 +1,6 @@
 #include "jit/x86/emitter.h"
 
+#include "jit/x86/branch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace wavejit::jit::x86 {
@@ -130,7 +131,22 @@ std::vector<Value> Emitter::EmitBody(const ir::Block& body, llvm::ArrayRef<Value
   return GetAll(body.terminator->operands);
 }
 
-void Emitter::EmitRun(llvm::ArrayRef<ir::Node*> nodes, unsigned unroll) {
+// What nobody needs becomes zero, so that no lane holds more than its known bits allow.
+void Emitter::EmitUnlessIdle(llvm::ArrayRef<ir::Node*> nodes, const ir::Run& run) {
+  Branch branch(builder_, builder_.InAnyLane(Get(run.busy)), /*likely=*/true);
+  const auto held_before = held_;
+  for (const ir::Node* node : nodes) Emit(*node);
+  branch.Otherwise();
+  held_ = held_before;
+  for (const ir::Node* node : nodes) {
+    Keep(*node,
+         llvm::is_contained(run.merges, node) ? Get((*node)[2]) : Value::Known(node->type, 0));
+  }
+  branch.Join();
+}
+
+void Emitter::EmitRun(llvm::ArrayRef<ir::Node*> nodes, const ir::Run& run) {
+  const unsigned unroll = run.unroll;
   Geometry geometry = builder_.geometry;
   geometry.chunks_in_loop = unroll;
   Builder builder(ir_.getContext(), geometry);
@@ -151,7 +167,11 @@ void Emitter::EmitRun(llvm::ArrayRef<ir::Node*> nodes, unsigned unroll) {
   llvm::PHINode* position = ir.CreatePHI(ir.getInt64Ty(), 2);
   position->addIncoming(ir.getInt64(0), before);
   inner.position_ = position;
-  for (const ir::Node* node : nodes) inner.Emit(*node);
+  if (run.busy != nullptr) {
+    inner.EmitUnlessIdle(nodes, run);
+  } else {
+    for (const ir::Node* node : nodes) inner.Emit(*node);
+  }
   llvm::Value* next =
       ir.CreateAdd(position, ir.getInt64(uint64_t{4} * unroll * geometry.chunk_lanes));
   position->addIncoming(next, ir.GetInsertBlock());
@@ -165,7 +185,7 @@ void Emitter::EmitNodes(const ir::Block& block) {
   auto run = block.runs.begin();
   for (size_t i = 0; i < block.nodes.size();) {
     if (run != block.runs.end() && run->first == i) {
-      EmitRun(llvm::ArrayRef(block.nodes).slice(i, run->count), run->unroll);
+      EmitRun(llvm::ArrayRef(block.nodes).slice(i, run->count), *run);
       i += run++->count;
     } else {
       Emit(*block.nodes[i++]);

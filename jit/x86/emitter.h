@@ -29,7 +29,9 @@ class Emitter {
   // emitter.cpp
   void Emit(const ir::Node& node);
   void Keep(const ir::Node& node, Value value);
-  void EmitRun(llvm::ArrayRef<ir::Node*> nodes, unsigned unroll);
+  void EmitRun(llvm::ArrayRef<ir::Node*> nodes, const ir::Run& run);
+  // One trip of a run that may have no active lane.
+  void EmitUnlessIdle(llvm::ArrayRef<ir::Node*> nodes, const ir::Run& run);
   llvm::Value* Row(llvm::Value* first_lane) {
     return position_ == nullptr ? first_lane : ir_.CreatePtrAdd(first_lane, position_);
   }

@@ -40,6 +40,7 @@ constexpr Primitive kPrimitives[] = {
     {"vgpr", Op::kVgpr, "Tw", 'T'},
     {"set_vgpr", Op::kSetVgpr, "wx", 'v'},
     {"ballot", Op::kBallot, "b", 'm'},
+    {"is_opaque", Op::kIsOpaque, "w", 'b'},
     {"in_no_lane", Op::kInNoLane, "b", 'b'},
     {"lane_bit", Op::kLaneBit, "m", 'b'},
     {"permute", Op::kPermute, "xw", 'x'},

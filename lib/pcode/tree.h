@@ -68,6 +68,7 @@ enum class Op : uint8_t {
   kSetVgpr,
   kLane,
   kBallot,
+  kIsOpaque,
   kInNoLane,
   kLaneBit,
   kPermute,
@@ -101,7 +102,7 @@ enum class Op : uint8_t {
 
 // Whether it touches neither the wave's registers nor memory.
 inline bool OnlyComputes(Op op) {
-  return op <= Op::kRoundEven || op == Op::kMode || op == Op::kInNoLane;
+  return op <= Op::kRoundEven || op == Op::kMode || op == Op::kInNoLane || op == Op::kIsOpaque;
 }
 
 struct Function;

@@ -216,7 +216,8 @@ def texels(gpu):
     loads, stores = {}, {}
     for name in dir(vk):
         number = getattr(vk, name)
-        if not re.match(r"VK_FORMAT_[RBAE]\d", name) or re.search("X|_422|R64", name):
+        # Mesa 25.0 offers sRGB for stores, with a number that a buffer's descriptor cannot hold.
+        if not re.match(r"VK_FORMAT_[RBAE]\d", name) or re.search("X|_422|R64|SRGB", name):
             continue
         features = vk.vkGetPhysicalDeviceFormatProperties(gpu.physical, number).bufferFeatures
         prefix = "u" if "UINT" in name else "i" if "SINT" in name else ""

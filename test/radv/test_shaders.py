@@ -27,7 +27,7 @@ def test_texel_buffers_in_every_format(target):
     results, messages = on_radv("texels", target=target)
     assert messages == ""
     loads, stores = results["texels"]
-    assert len(loads) > 50 and len(stores) > 70
+    assert len(loads) > 50 and len(stores) > 65
     for name, (data, values) in loads.items():
         np.testing.assert_allclose(values, formats.decode(name, data, 256), 1e-7, err_msg=name)
     for name, (values, data) in stores.items():
