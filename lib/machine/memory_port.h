@@ -91,7 +91,7 @@ class MemoryPort {
   static constexpr size_t kApproximationsOffset = kTotalMissesOffset + sizeof total_misses;
   std::array<uint8_t, kMaxApproximations> approximations = {};
   BadAccess bad_access;
-  HostGuard* guard = nullptr;  // Of the thread that uses the port now.
+  HostGuard* guard = nullptr;         // Of the thread that uses the port now.
   std::array<uint8_t, 64> line = {};  // A scalar load that runs past its mapping reads this copy.
   std::array<uint64_t, 64> sinks =
       {};  // For each lane, what an atomic past the end of LDS changes.

@@ -81,7 +81,8 @@ void PassOn(ProgramAction& action, int signal, siginfo_t* info, void* context) {
       (action.flags & SA_RESETHAND) != 0 ? action.handler.exchange(SIG_DFL) : action.handler.load();
   if (handler != SIG_DFL && handler != SIG_IGN) {
     // One that takes only the signal ignores the other two registers.
-    reinterpret_cast<Handler>(reinterpret_cast<void*>(handler))(signal, info, context);
+    const struct sigaction either = {{handler}};
+    either.sa_sigaction(signal, info, context);
     return;
   }
   const bool was_sent = info == nullptr || info->si_code <= 0;
@@ -100,9 +101,9 @@ void OnSignal(int signal, siginfo_t* info, void* context) {
     return;
   }
   guard->fault = {reinterpret_cast<uintptr_t>(info->si_addr),
-                   signal == SIGBUS               ? HostFault::kUnbacked
-                   : info->si_code == SEGV_ACCERR ? HostFault::kProtected
-                                                  : HostFault::kUnmapped};
+                  signal == SIGBUS               ? HostFault::kUnbacked
+                  : info->si_code == SEGV_ACCERR ? HostFault::kProtected
+                                                 : HostFault::kUnmapped};
   // Returning from the handler restores the signal mask and the float mode.
   greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
   registers[REG_RIP] = reinterpret_cast<greg_t>(Landing);

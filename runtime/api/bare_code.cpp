@@ -13,7 +13,7 @@ namespace {
 constexpr uint32_t kKeepF32Denormals = 0x30;
 constexpr uint32_t kIeeeAndDx10Clamp = 0x300;
 constexpr uint32_t kGeneralSgprs = 106;
-constexpr size_t kPageBytes = 4096;
+constexpr size_t kHostPageBytes = 4096;
 
 absl::Status PlaceGroupIds(const Target& target, const wavejit_bare_launch& launch,
                            EntryState& state) {
@@ -70,7 +70,7 @@ absl::StatusOr<BareLaunch> BareLaunch::Read(const wavejit_bare_launch* given) {
   const std::span bytes(static_cast<const uint8_t*>(launch.code), launch.code_size);
   const auto touch_each_page = [&] {
     const volatile uint8_t* code = bytes.data();
-    for (size_t at = 0; at < bytes.size(); at += kPageBytes) std::ignore = +code[at];
+    for (size_t at = 0; at < bytes.size(); at += kHostPageBytes) std::ignore = +code[at];
     if (!bytes.empty()) std::ignore = +code[bytes.size() - 1];
   };
   if (const std::optional<HostFault> fault = TryHostAccess(touch_each_page)) {

@@ -7,27 +7,27 @@
 namespace wavejit {
 namespace {
 
-constexpr size_t kPageBytes = 4096;
+constexpr size_t kHostPageBytes = 4096;
 constexpr uint64_t kLent = 0x300000000;
 
 // Two pages of a file, of which the second can be taken away.
 class Pages {
  public:
   explicit Pages(AddressSpace& memory) {
-    REQUIRE(ftruncate(file_, 2 * kPageBytes) == 0);
+    REQUIRE(ftruncate(file_, 2 * kHostPageBytes) == 0);
     start_ = static_cast<uint8_t*>(
-        mmap(nullptr, 2 * kPageBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_, 0));
-    REQUIRE(memory.Map({kLent, 2 * kPageBytes, start_}, "the loan").ok());
+        mmap(nullptr, 2 * kHostPageBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_, 0));
+    REQUIRE(memory.Map({kLent, 2 * kHostPageBytes, start_}, "the loan").ok());
   }
   Pages(const Pages&) = delete;
   ~Pages() {
-    munmap(start_, kPageBytes);
+    munmap(start_, kHostPageBytes);
     close(file_);
   }
 
-  void Unmap() { REQUIRE(munmap(start_ + kPageBytes, kPageBytes) == 0); }
-  void Protect() { REQUIRE(mprotect(start_ + kPageBytes, kPageBytes, PROT_NONE) == 0); }
-  void Truncate() const { REQUIRE(ftruncate(file_, kPageBytes) == 0); }
+  void Unmap() { REQUIRE(munmap(start_ + kHostPageBytes, kHostPageBytes) == 0); }
+  void Protect() { REQUIRE(mprotect(start_ + kHostPageBytes, kHostPageBytes, PROT_NONE) == 0); }
+  void Truncate() const { REQUIRE(ftruncate(file_, kHostPageBytes) == 0); }
 
  private:
   const int file_ = memfd_create("loan", 0);
@@ -76,7 +76,7 @@ TEST_CASE("the host's fault is that of the instruction, wave and workgroup") {
     CHECK(fault.instruction == access);
     const uint64_t offset = fault.address.value_or(0) - kLent;
     CHECK(offset / 64 == 3 * fault.workgroup[0] + fault.wave);
-    CHECK((offset / 64 == 64 || (threads > 1 && offset > kPageBytes)));
+    CHECK((offset / 64 == 64 || (threads > 1 && offset > kHostPageBytes)));
     CHECK(fault.cause == "access to memory that the host has protected, at offset " +
                              std::to_string(offset) + " of the loan (8192 bytes)");
   }
@@ -106,17 +106,17 @@ TEST_CASE("arguments that the host refuses are a fault") {
       s_endpgm)");
   Pages pages(machine.memory);
   pages.Protect();
-  machine.dispatch.state.sgprs[6] = kPageBytes;
+  machine.dispatch.state.sgprs[6] = kHostPageBytes;
   machine.dispatch.state.sgprs[7] = kLent >> 32;
   machine.dispatch.state.constant_pointers = 1 << 6;
   const Fault fault = machine.RunToFault({.tier = GENERATE(Tier::kPatterns, Tier::kRegions)});
-  CHECK(fault.address == kLent + kPageBytes + 8);
+  CHECK(fault.address == kLent + kHostPageBytes + 8);
 }
 
 TEST_CASE("code that the host refuses is a fault") {
   TestMachine machine("s_endpgm");
   Pages pages(machine.memory);
-  machine.dispatch.entry = kLent + kPageBytes;
+  machine.dispatch.entry = kLent + kHostPageBytes;
   const Tier tier = GENERATE(Tier::kPatterns, Tier::kRegions);
   SECTION("before it is translated") {
     pages.Protect();
