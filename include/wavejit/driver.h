@@ -26,6 +26,7 @@ typedef struct wavejit_driver_options {
 } wavejit_driver_options;
 
 // Fills an empty folder with the options, and with what the GPUs would show in /dev and /sys.
+// Its entry `mesa` is for MESA_SHADER_CACHE_DIR.
 wavejit_status wavejit_driver_prepare(const char* folder, const wavejit_driver_options* options);
 
 // The preload shim calls the rest. They behave as system calls do, with errno, and print their

@@ -217,6 +217,8 @@ void WriteCache(const std::string& key, std::string_view bytes) {
   if (WriteWhole(path, contents) && !Tally(folder, blocks, limit)) std::ignore = fs::remove(path);
 }
 
+std::string CacheFolder() { return LimitBytes() == 0 ? "" : Folder(); }
+
 absl::StatusOr<CacheSummary> SummarizeCache() {
   if (!ChosenLimitBytes()) {
     return absl::InvalidArgumentError("WAVEJIT_CACHE_MIB is '" + Setting("WAVEJIT_CACHE_MIB") +

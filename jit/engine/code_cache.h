@@ -16,6 +16,9 @@ std::string CacheKey(std::string_view description);
 std::optional<std::string> ReadCache(const std::string& key);
 void WriteCache(const std::string& key, std::string_view bytes);
 
+// Empty if the cache is off.
+std::string CacheFolder();
+
 struct CacheSummary {
   std::string folder;
   uint64_t entries = 0;

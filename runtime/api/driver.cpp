@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <cerrno>
+#include <filesystem>
 #include <mutex>
 
 #include "absl/strings/str_cat.h"
+#include "jit/engine/code_cache.h"
 #include "lib/support/host_fault.h"
 #include "runtime/api/boundary.h"
 #include "runtime/api/checker.h"
@@ -26,6 +28,16 @@ struct Process {
 Process& TheProcess() {
   static Process& process = *new Process;
   return process;
+}
+
+// Where the code cache is off or cannot be written, Mesa makes a folder that ends with the command.
+void LinkMesaCache(const std::filesystem::path& folder) {
+  const std::string cache = jit::CacheFolder();
+  if (cache.empty()) return;
+  std::error_code error;
+  const std::filesystem::path kept = std::filesystem::absolute(cache, error) / "mesa";
+  std::filesystem::create_directories(kept, error);
+  if (!error) std::filesystem::create_directory_symlink(kept, folder / "mesa", error);
 }
 
 absl::Status Prepare(const char* folder, const wavejit_driver_options& options) {
@@ -51,6 +63,7 @@ absl::Status Prepare(const char* folder, const wavejit_driver_options& options) 
     if (options.capture_kernel != nullptr) settings.capture_kernel = options.capture_kernel;
   }
   WAVEJIT_RETURN_IF_ERROR(settings.Write(folder));
+  LinkMesaCache(folder);
   return device::WriteTopology(folder, *model, settings.gpus);
 }
 

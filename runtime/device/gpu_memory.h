@@ -41,6 +41,10 @@ class GpuMemory {
   T* At(uint64_t address, uint64_t count = 1) const {
     return reinterpret_cast<T*>(Whole(address, count * sizeof(T), alignof(T), !std::is_const_v<T>));
   }
+  // Reads a dword that another queue or the host may be writing.
+  uint32_t Poll(uint64_t address) const {
+    return __atomic_load_n(At<const uint32_t>(address), __ATOMIC_ACQUIRE);
+  }
   void Copy(uint64_t to, uint64_t from, uint64_t bytes) const;
   // Repeats the four bytes of `pattern`.
   void Fill(uint64_t to, uint32_t pattern, uint64_t bytes) const;

@@ -274,8 +274,8 @@ void Pm4::Dispatch(const std::array<uint32_t, 3>& end, uint32_t initiator) {
 bool Pm4::Wait(const CommandStream& packet) const {
   const uint32_t control = packet[1];
   if ((control >> 4 & 3) == 1) {
-    const auto* word = memory_.At<const volatile uint32_t>(packet.Address(2) & ~uint64_t{3});
-    return Satisfies(control & 7, *word & packet[5], packet[4]);
+    return Satisfies(control & 7, memory_.Poll(packet.Address(2) & ~uint64_t{3}) & packet[5],
+                     packet[4]);
   }
   // Writing one register and waiting for another is how the host data path is flushed.
   if ((control >> 6 & 3) == 1) return true;

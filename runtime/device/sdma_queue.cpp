@@ -161,8 +161,7 @@ class SdmaQueue : public Queue {
       case kPoll:
         // The only registers that programs poll are those that flush the host data path.
         return packet_[0] >> 31 == 0 ||
-               Satisfies(packet_[0] >> 28 & 7,
-                         *gpu.memory.At<const volatile uint32_t>(packet_.Address(1)) & packet_[4],
+               Satisfies(packet_[0] >> 28 & 7, gpu.memory.Poll(packet_.Address(1)) & packet_[4],
                          packet_[3]);
       case kAtomic:
         if (packet_[0] >> 25 != kAtomicAdd64) {

@@ -11,7 +11,6 @@
 
 #include "tools/wavejit/errors.h"
 #include "wavejit/driver.h"
-#include "wavejit/inspect.hpp"
 
 namespace wavejit::cli {
 namespace {
@@ -56,11 +55,8 @@ void AddToList(const char* variable, const std::string& item) {
 }
 
 // Shaders hold addresses that differ on a real GPU, so they must not meet the user's own caches.
-void SeparateMesaCache() {
-  const CacheInfo cache;
-  if (cache->limit_bytes == 0) setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-  std::error_code ignored;
-  setenv("MESA_SHADER_CACHE_DIR", (fs::absolute(cache->folder, ignored) / "mesa").c_str(), 1);
+void SeparateMesaCache(const fs::path& folder) {
+  setenv("MESA_SHADER_CACHE_DIR", (folder / "mesa").c_str(), 1);
   unsetenv("MESA_DISK_CACHE_READ_ONLY_FOZ_DBS");
   unsetenv("MESA_DISK_CACHE_READ_ONLY_FOZ_DBS_DYNAMIC_LIST");
 }
@@ -125,7 +121,7 @@ absl::Status ExecFolder::Export() const {
   // AddressSanitizer otherwise refuses to run behind a preloaded library.
   AddToList("ASAN_OPTIONS", "verify_asan_link_order=0");
   for (const auto& [name, value] : kRuntimeSettings) setenv(name, value, /*replace=*/0);
-  SeparateMesaCache();
+  SeparateMesaCache(path_);
   setenv("WAVEJIT_EXEC", path_.c_str(), 1);
   return absl::OkStatus();
 }
