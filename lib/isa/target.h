@@ -23,10 +23,12 @@ struct Features {
   bool preload_prologue = false;  // Code with preloaded arguments starts with some to skip.
   bool sdwa = false;
   bool shared_dual_sources = false;  // See dual_sources.h.
+  bool short_lds_counter = false;    // It has four bits, and others have six.
   bool split_barrier = false;        // It is signalled and waited for apart.
   bool split_wait_counters = false;
   bool sramecc = false;
   bool true16 = false;           // Operands can name the halves of a register.
+  bool unordered_loads = false;  // Vector loads may write a register in any order.
   bool vgpr_banks = false;       // There are VGPRs past v255.
   bool vgpr_granule_16 = false;  // Descriptors count VGPRs in sixteens.
   bool wave64 = false;

@@ -17,13 +17,29 @@ void Waits::Traffic::AddLds(const Touch& touch) {
   });
 }
 
+void Waits::Counters::Overlay(unsigned number, uint64_t lanes) {
+  if (number >= vectors.size()) return;
+  if ((vectors[number].lanes & ~lanes) != 0 && IsPending(vectors[number]))
+    overlaid.push_back({number, vectors[number]});
+  for (Overlaid& each : overlaid) {
+    if (each.number == number) each.load.lanes &= ~lanes;
+  }
+  std::erase_if(overlaid, [&](const Overlaid& each) {
+    return each.load.lanes == 0 || !IsPending(each.load);
+  });
+}
+
 bool Waits::HaveLanded(Counters& wave, const RegisterWord& word) {
   uint64_t& loaded = wave.loaded[word.index];
   ForEachLane(loaded & word.bits, [&](unsigned bit) {
     const unsigned place = 64 * word.index + bit;
     const Load& load =
         place < kScalarRegisters ? wave.scalars[place] : wave.vectors[place - kScalarRegisters];
-    if (!wave.IsPending(load)) loaded &= ~(uint64_t{1} << bit);
+    const auto is_here = [&](const Overlaid& each) {
+      return each.number + kScalarRegisters == place && wave.IsPending(each.load);
+    };
+    if (!wave.IsPending(load) && std::ranges::none_of(wave.overlaid, is_here))
+      loaded &= ~(uint64_t{1} << bit);
   });
   return (loaded & word.bits) == 0;
 }
@@ -31,16 +47,15 @@ bool Waits::HaveLanded(Counters& wave, const RegisterWord& word) {
 void Waits::Before(const Step& step) {
   const Counters& wave = waves_[step.index];
   const jit::Facts& facts = step.facts();
-  const auto check = [&](const std::vector<Load>& loads, unsigned number, bool is_vector,
-                         bool writes) {
-    if (number >= loads.size() || !wave.IsPending(loads[number])) return false;
-    const Load& load = loads[number];
+  const auto check = [&](const Load& load, unsigned number, bool is_vector, bool writes) {
+    if (!wave.IsPending(load)) return false;
     const uint64_t lanes =
         load.lanes & (facts.crosses_lanes || !is_vector ? UINT64_MAX : step.exec);
     // Vector loads of one kind land in order, so one may overwrite or complete another's register.
+    const bool is_ordered = load.kind != kLoad || !step.target->features.unordered_loads;
     const bool follows = is_vector && facts.unit == load.instruction->facts->unit &&
                          std::ranges::count(facts.vector_writes, number) != 0 &&
-                         (writes || facts.merges_half);
+                         (facts.merges_half || (writes && is_ordered));
     if (lanes == 0 || follows) return false;
     const auto lane = is_vector ? std::optional<unsigned>(std::countr_zero(lanes)) : std::nullopt;
     findings_.Note(
@@ -54,7 +69,11 @@ void Waits::Before(const Step& step) {
   };
   const auto any = [&](const auto& numbers, bool is_vector, bool writes) {
     return std::ranges::any_of(numbers, [&](unsigned number) {
-      return check(is_vector ? wave.vectors : wave.scalars, number, is_vector, writes);
+      const std::vector<Load>& loads = is_vector ? wave.vectors : wave.scalars;
+      return (number < loads.size() && check(loads[number], number, is_vector, writes)) ||
+             (is_vector && std::ranges::any_of(wave.overlaid, [&](const Overlaid& each) {
+                return each.number == number && check(each.load, number, true, writes);
+              }));
     });
   };
   std::ignore = any(facts.vector_reads, true, false) || any(facts.scalar_reads, false, false) ||
@@ -120,6 +139,13 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
   }
   if (kind != kLoad || traffic.is_flat) ++wave.issued[kind == kScalar ? kScalar : kLds];
 
+  // A wave stalls while a counter is full, so no more than it holds are outstanding.
+  for (const Kind each : {kLoad, kLds}) {
+    const uint64_t most = each == kLds && step.target->features.short_lds_counter ? 15 : 63;
+    if (wave.issued[each] > most)
+      wave.done[each] = std::max(wave.done[each], wave.issued[each] - most);
+  }
+
   const auto load = [&]() -> Load {
     return {step.instruction, kind == kScalar ? UINT64_MAX : step.exec, kind, wave.issued[kind],
             wave.issued[kVector]};
@@ -129,8 +155,10 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
     if (number >= loads.size()) loads.resize(number + 1);
     loads[number] = load();
   };
-  for (const unsigned number : facts.vector_writes)
+  for (const unsigned number : facts.vector_writes) {
+    wave.Overlay(number, step.exec);
     note(wave.vectors, number, kScalarRegisters + number);
+  }
   for (const unsigned number : facts.scalar_writes) {
     // Those after EXEC are the emulator's own.
     if (number <= kExecRegister + 1) note(wave.scalars, number, number);

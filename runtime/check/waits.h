@@ -72,7 +72,15 @@ class Waits {
     uint64_t vector_number = 0;
   };
 
+  // The lanes of a load that later loads into its vector register have left.
+  struct Overlaid {
+    unsigned number;
+    Load load;
+  };
+
   struct Counters {
+    // Before a load into these lanes of a vector register.
+    void Overlay(unsigned number, uint64_t lanes);
     bool IsPending(const Load& load) const {
       return load.number > done[load.kind] &&
              (load.kind != kLoad || load.vector_number > done[kVector]);
@@ -83,6 +91,7 @@ class Waits {
     std::array<uint64_t, kKinds> done = {};
     std::vector<Load> scalars;
     std::vector<Load> vectors;
+    std::vector<Overlaid> overlaid;
     // Those whose load was pending when last looked at, as in a RegisterSet.
     std::array<uint64_t, (kScalarRegisters + kMaxVectorRegisters) / 64 + 1> loaded = {};
   };

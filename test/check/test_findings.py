@@ -89,6 +89,9 @@ def test_an_unwritten_register():
 TWO_LOADS = "global_load_dword v1, v0, s[0:1]; global_load_dword v2, v0, s[0:1]"
 LOAD_STORE = "global_load_dword v1, v0, s[0:1]; global_store_dword v0, v0, s[0:1]"
 TWO_SCALARS = "s_load_b32 s4, s[0:1], 0; s_load_b32 s5, s[0:1], 4"
+LOAD = "global_load_dword v1, v0, s[0:1]"
+HALVES = f"s_mov_b32 exec_lo, 0xffff; {LOAD}; s_mov_b32 exec_lo, 0xffff0000"
+LOW_USE = "s_mov_b32 exec_lo, 0xffff; v_mov_b32 v3, v1"
 INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
 
 
@@ -108,6 +111,22 @@ INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
             f"{TWO_SCALARS}; s_waitcnt lgkmcnt(1); s_mov_b32 s6, s4",
             True,
         ),
+        # A full counter stalls the wave until the oldest has landed.
+        *(
+            (
+                target,
+                f"ds_read_b32 v1, v0; {'ds_read_b32 v2, v0;' * later} v_mov_b32 v3, v1",
+                is_bug,
+            )
+            for target, most in (("gfx950", 15), ("gfx1100", 63))
+            for later, is_bug in ((most - 1, True), (most, False))
+        ),
+        ("gfx1100", f"{LOAD}; {LOAD}", False),
+        ("gfx1201", f"{LOAD}; {LOAD}", True),
+        ("gfx1201", f"{HALVES}; {LOAD}", False),
+        ("gfx1100", f"{HALVES}; {LOAD}; {LOW_USE}", True),
+        ("gfx1100", f"{HALVES}; {LOAD}; s_waitcnt vmcnt(1); {LOW_USE}", False),
+        ("gfx1100", f"{HALVES}; ds_load_b32 v1, v0; s_waitcnt lgkmcnt(0); {LOW_USE}", True),
         ("gfx942", f"{INTO_LDS}; ds_read_b32 v1, v0", True),
         ("gfx942", f"{INTO_LDS}; s_waitcnt vmcnt(0); ds_read_b32 v1, v0", False),
     ],

@@ -80,7 +80,7 @@ for node, card in ((1, "card0"), (2, "card1")):
 count = ctypes.c_uint32(9)
 query = struct.pack("Q2I16x", ctypes.addressof(count), 4, 3)
 fcntl.ioctl(Gpu().render, 1 << 30 | len(query) << 16 | ord("d") << 8 | 0x45, query)
-assert count.value == 0
+assert count.value == 1  # Of graphics engines.
 """
     assert with_raw_driver(script, flags=["--gpus", 2]).stderr == ""
 

@@ -78,4 +78,5 @@ def test_doctor(variable, monkeypatch):
     if variable:
         monkeypatch.setenv(variable, "/absent")
     text = subprocess.check_output([WAVEJIT, "doctor"], text=True)
+    text = text[: text.index("Vulkan")].rpartition("\n")[0]  # test/radv has a Mesa of its own.
     assert ("missing" in text) == ("apt-get install clang-22" in text) == bool(variable)
