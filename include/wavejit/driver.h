@@ -51,7 +51,14 @@ int wavejit_driver_await(const int64_t* value, uint32_t condition, int64_t wante
 // And this before sched_yield. If the caller's code is ROCm's, it sleeps a little while kernels
 // run.
 void wavejit_driver_yield(const void* caller);
-// And this in place of sigaction, for SIGSEGV and SIGBUS. The action then gets all but the faults
+// These three stand round the HSA runtime's allocator. The first gives the size that the runtime
+// should know a block by, or allocate for one if `block` is null. The second follows an allocation
+// whose size it changed. The third gives a block to free in place of this one, and with null the
+// next, until it gives null.
+size_t wavejit_driver_block_size(const void* block, size_t size);
+void wavejit_driver_allocated(const void* block, size_t size);
+void* wavejit_driver_freeing(void* block);
+// In place of sigaction, for SIGSEGV and SIGBUS. The action then gets all but the faults
 // of kernels and queues.
 struct sigaction;
 int wavejit_driver_sigaction(int signal, const struct sigaction* action, struct sigaction* old);

@@ -1,6 +1,7 @@
 #include "wavejit/driver.h"
 
 #include <atomic>
+#include <bit>
 #include <cerrno>
 #include <filesystem>
 #include <mutex>
@@ -28,6 +29,13 @@ struct Process {
 Process& TheProcess() {
   static Process& process = *new Process;
   return process;
+}
+
+check::Heap* WatchedHeap() {
+  DeviceFiles* files = TheProcess().files;
+  const bool checks =
+      files != nullptr && (files->device.settings.checking.checks & check::kMemory) != 0;
+  return checks ? &files->device.heap : nullptr;
 }
 
 // Where the code cache is off or cannot be written, Mesa makes a folder that ends with the command.
@@ -145,6 +153,23 @@ void wavejit_driver_yield(const void* caller) {
   wavejit::DeviceFiles* files = wavejit::TheProcess().files;
   if (files != nullptr && files->device.runtime_code.Holds(caller))
     files->device.processor.GiveWay();
+}
+
+size_t wavejit_driver_block_size(const void* block, size_t size) {
+  const wavejit::check::Heap* heap = wavejit::WatchedHeap();
+  if (heap == nullptr) return size;
+  return block == nullptr ? wavejit::check::Heap::Padded(size)
+                          : heap->SizeInRuntime(std::bit_cast<uint64_t>(block), size);
+}
+
+void wavejit_driver_allocated(const void* block, size_t size) {
+  if (auto* heap = wavejit::WatchedHeap()) heap->Add(std::bit_cast<uint64_t>(block), size);
+}
+
+void* wavejit_driver_freeing(void* block) {
+  auto* heap = wavejit::WatchedHeap();
+  return heap == nullptr ? block
+                         : std::bit_cast<void*>(heap->Retire(std::bit_cast<uint64_t>(block)));
 }
 
 int wavejit_driver_sigaction(int signal, const struct sigaction* action, struct sigaction* old) {

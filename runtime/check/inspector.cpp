@@ -18,6 +18,7 @@ namespace {
 using pcode::Unit;
 
 constexpr Transfer kNoAddresses = {};
+constexpr std::array kRoles = {"read", "write", "atomic"};  // By Access.
 
 const char* UnitName(Unit unit) {
   constexpr std::array kNames = {"scalar ALU",    "vector ALU", "scalar memory",
@@ -232,7 +233,6 @@ class Inspector : public Observer, public Tap, public Findings {
 
   // Gives the lanes that pass the end of the workgroup's allocation.
   uint64_t CheckLdsBounds(const Wave& wave, const LaneMove& move) {
-    constexpr std::array kRoles = {"read", "write", "atomic"};
     uint64_t past = 0;
     std::optional<unsigned> overrun;
     ForEachLane(move.LanesIn(Space::kLds), [&](unsigned lane) {
@@ -254,11 +254,40 @@ class Inspector : public Observer, public Tap, public Findings {
     return past;
   }
 
+  bool WatchesHeap() const { return wording_.heap != nullptr && (options_.checks & kMemory) != 0; }
+
+  // False if it is no finding.
+  bool NoteStray(uint64_t address, unsigned bytes, Access access, std::optional<unsigned> lane) {
+    const std::optional<Heap::Violation> violation = wording_.heap->Judge(address, address + bytes);
+    if (!violation) return false;
+    Note("memory", violation->cause,
+         {{kRoles[static_cast<size_t>(access)], step_.instruction, step_.group->id, step_.index,
+           lane}},
+         [&] { return violation->location; });
+    return true;
+  }
+
+  void CheckHeap(const LaneMove& move) {
+    const uint64_t lanes = move.LanesIn(Space::kGlobal);
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
+    ForEachLane(lanes, [&](unsigned lane) {
+      lowest = std::min(lowest, move.AddressOf(lane, Space::kGlobal));
+      highest = std::max(highest, move.AddressOf(lane, Space::kGlobal));
+    });
+    bool is_done = lanes == 0 || wording_.heap->Allows(lowest, highest + move.bytes);
+    ForEachLane(is_done ? 0 : lanes, [&](unsigned lane) {
+      is_done =
+          is_done || NoteStray(move.AddressOf(lane, Space::kGlobal), move.bytes, move.access, lane);
+    });
+  }
+
   bool Move(Wave& wave, const LaneMove& move) override {
     touch_.repeats_value = races_ && move.space == Space::kLds && move.access == Access::kStore &&
                            LeavesLdsAlone(wave, move);
     if (!move.Perform(wave, move.lanes)) return false;
     if (twins_) twins_->RecordMove(move);
+    if (WatchesHeap()) CheckHeap(move);
     const uint64_t past_lds = CheckLdsBounds(wave, move);
     traffic_.any = true;
     traffic_.is_flat |= move.space == Space::kFlat;
@@ -296,6 +325,8 @@ class Inspector : public Observer, public Tap, public Findings {
                                ? site->HostOf(address)
                                : wave.services->find_scalar(&wave, address, bytes, site);
     if (found == nullptr) return nullptr;
+    // Compilers widen a scalar load, so only its first byte must be there.
+    if (WatchesHeap()) NoteStray(address, 1, Access::kLoad, std::nullopt);
     if (twins_) twins_->RecordScalar(address, found, bytes);
     if (std::exchange(last_scalar_mapping_, site->address) != site->address) {
       is_constant_ = wave.port->IsReadOnly(address);

@@ -13,7 +13,7 @@ namespace wavejit::device {
 struct Device {
   struct Unit {
     Unit(const Device& device, Ledger& ledger)
-        : launcher(*device.model.target, device.settings, memory.space(), ledger),
+        : launcher(*device.model.target, device.settings, memory.space(), device.heap, ledger),
           tracer(device.model, memory) {}
 
     GpuMemory memory;
@@ -38,6 +38,7 @@ struct Device {
   const std::unique_ptr<BufferStore> buffers;
   Ledger ledger;
   const RuntimeCode runtime_code;
+  check::Heap heap;
   std::deque<Unit> gpus;
   CommandProcessor processor;
 };

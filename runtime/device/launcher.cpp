@@ -100,7 +100,8 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
       .kernel = place.kernel,
       .place = [&](uint64_t address) { return memory_.Describe(address); },
       .source = [&](uint64_t pc) { return is_named ? place.code->SourceOf(pc - place.base) : ""; },
-      .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr")};
+      .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr"),
+      .heap = &heap_};
   check::Report report;
   const auto launch = [&](Executor& on, uint64_t threads) {
     options.threads = threads;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "runtime/capture/recorder.h"
+#include "runtime/check/heap.h"
 #include "runtime/check/listener.h"
 #include "runtime/device/gpu_memory.h"
 #include "runtime/device/interrupts.h"
@@ -23,8 +24,8 @@ namespace wavejit::device {
 class Launcher {
  public:
   Launcher(const Target& target, const Settings& settings, const AddressSpace& memory,
-           Ledger& ledger)
-      : target_(target), settings_(settings), memory_(memory), ledger_(ledger) {}
+           const check::Heap& heap, Ledger& ledger)
+      : target_(target), settings_(settings), memory_(memory), heap_(heap), ledger_(ledger) {}
 
   // An error is a dispatch that cannot start. `listener` may be null.
   absl::StatusOr<std::optional<Fault>> Launch(Executor& executor, LaunchControl& control,
@@ -55,6 +56,7 @@ class Launcher {
   const Target& target_;
   const Settings& settings_;
   const AddressSpace& memory_;
+  const check::Heap& heap_;
   Ledger& ledger_;
 
   std::mutex mutex_;

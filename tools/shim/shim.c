@@ -30,6 +30,13 @@ __attribute__((constructor)) static void RememberFolder(void) {
   if (folder == NULL) folder = getenv("WAVEJIT_EXEC");
 }
 
+void* FindInRuntime(const char* name, const void* caller) {
+  void* found = dlsym(RTLD_NEXT, name);
+  Dl_info user;
+  if (found != NULL || dladdr(caller, &user) == 0) return found;
+  return dlsym(dlopen(user.dli_fname, RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
 static bool IsUnder(const char* path, const char* place) {
   const size_t length = strlen(place);
   return strncmp(path, place, length) == 0 && (path[length] == '\0' || path[length] == '/');
@@ -78,6 +85,9 @@ static int OpenGpu(const char* node, int flags) {
   driver_mmap = dlsym(library, "wavejit_driver_mmap");
   driver_unmapping = dlsym(library, "wavejit_driver_unmapping");
   driver_sigaction = dlsym(library, "wavejit_driver_sigaction");
+  driver_allocated = dlsym(library, "wavejit_driver_allocated");
+  driver_freeing = dlsym(library, "wavejit_driver_freeing");
+  driver_block_size = dlsym(library, "wavejit_driver_block_size");
   return driver_open(folder, node, flags);
 }
 

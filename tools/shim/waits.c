@@ -13,22 +13,11 @@ typedef struct {
   int64_t value;
 } Signal;
 
-// The timeout counts ticks of the system clock, which the driver makes nanoseconds.
-typedef int64_t Wait(const Signal* signal, uint32_t condition, int64_t wanted, uint64_t timeout,
-                     uint32_t state);
-
 enum { kActiveState = 1 };
 // The runtime spins a little before it blocks, which a longer wait hardly feels.
 enum { kLongestBlockedNanoseconds = 4000000 };
 
-// A runtime that came in with RTLD_LOCAL, as Python's modules do, is known only to its users.
-static Wait* FindWait(const char* name, const void* caller) {
-  Wait* wait = dlsym(RTLD_NEXT, name);
-  Dl_info user;
-  if (wait != NULL || dladdr(caller, &user) == 0) return wait;
-  return dlsym(dlopen(user.dli_fname, RTLD_LAZY | RTLD_NOLOAD), name);
-}
-
+// The timeout counts ticks of the system clock, which the driver makes nanoseconds.
 static uint64_t SleepAndGiveTimeLeft(const Signal* signal, uint32_t condition, int64_t wanted,
                                      uint64_t timeout, uint32_t state) {
   const uint64_t longest = state == kActiveState ? UINT64_MAX : kLongestBlockedNanoseconds;
@@ -40,10 +29,8 @@ static uint64_t SleepAndGiveTimeLeft(const Signal* signal, uint32_t condition, i
 #define WAIT(name)                                                                                \
   EXPORT int64_t name(const Signal* signal, uint32_t condition, int64_t wanted, uint64_t timeout, \
                       uint32_t state) {                                                           \
-    static Wait* _Atomic next;                                                                    \
-    if (next == NULL) next = FindWait(#name, __builtin_return_address(0));                        \
     const uint64_t left = SleepAndGiveTimeLeft(signal, condition, wanted, timeout, state);        \
-    return ((Wait*)next)(signal, condition, wanted, left, state);                                 \
+    return NEXT_IN_RUNTIME(name)(signal, condition, wanted, left, state);                         \
   }
 WAIT(hsa_signal_wait_scacquire)
 WAIT(hsa_signal_wait_relaxed)
