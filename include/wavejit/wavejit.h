@@ -325,8 +325,9 @@ typedef struct wavejit_checker_options {
   size_t struct_size;
   uint32_t checks;
   uint32_t profiles;
-  const char* trace_path;    // Gets instructions as text, or a timeline if it ends in .json.
-  const char* trace_filter;  // As in "kernel=gemm group=1,0 wave=0 op=ds_".
+  const char* trace_path;     // Gets instructions as text, or a timeline if it ends in .json.
+  const char* trace_filter;   // As in "kernel=gemm group=1,0 wave=0 op=ds_".
+  const char* suppress_path;  // A file that lists findings to leave out.
 } wavejit_checker_options;
 
 typedef struct wavejit_checker_report {

@@ -287,6 +287,7 @@ struct CheckerOptions {
   bool profiles = false;
   std::string trace_path = {};
   std::string trace_filter = {};
+  std::string suppress_path = {};
 };
 
 class Checker : public detail::Handle<wavejit_checker, wavejit_checker_destroy> {
@@ -295,7 +296,8 @@ class Checker : public detail::Handle<wavejit_checker, wavejit_checker_destroy> 
       : Checker(
             wavejit_checker_options{sizeof(wavejit_checker_options), options.checks,
                                     options.profiles ? 1U : 0U, detail::OrNull(options.trace_path),
-                                    detail::OrNull(options.trace_filter)},
+                                    detail::OrNull(options.trace_filter),
+                                    detail::OrNull(options.suppress_path)},
             0) {}
 
   void Merge(const std::string& json) const {

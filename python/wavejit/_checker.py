@@ -19,6 +19,7 @@ class _Options(ctypes.Structure):
         ("profiles", ctypes.c_uint32),
         ("trace_path", ctypes.c_char_p),
         ("trace_filter", ctypes.c_char_p),
+        ("suppress_path", ctypes.c_char_p),
     )
 
 
@@ -41,13 +42,15 @@ class Checker:
         profile: bool = False,
         trace: str | os.PathLike[str] | None = None,
         trace_filter: str = "",
+        suppress: str | os.PathLike[str] | None = None,
     ) -> None:
         names = {name.strip() for name in checks.split(",")} - {""}
         if unknown := names - _CHECKS.keys():
             raise ArgumentError(f"{min(unknown)!r} is not race, wait, uninit or memory")
         path = None if trace is None else encode(os.fspath(trace), "the trace's path")
         bits, words = sum(_CHECKS[name] for name in names), encode(trace_filter, "the trace filter")
-        options = _Options(ctypes.sizeof(_Options), bits, profile, path, words)
+        known = None if suppress is None else encode(os.fspath(suppress), "the suppressions' path")
+        options = _Options(ctypes.sizeof(_Options), bits, profile, path, words, known)
         self._handle = Handle("checker", library.wavejit_checker_create, ctypes.byref(options))
 
     def _read(self, field: str) -> str:

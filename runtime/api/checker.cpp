@@ -27,6 +27,10 @@ wavejit_status wavejit_checker_create(const wavejit_checker_options* options,
     if (known.trace_filter != nullptr) chosen.trace_filter = known.trace_filter;
     WAVEJIT_RETURN_IF_ERROR(wavejit::check::Validate(chosen));
     auto made = std::make_unique<wavejit_checker>(std::move(chosen));
+    if (known.suppress_path != nullptr) {
+      WAVEJIT_ASSIGN_OR_RETURN(auto rules, wavejit::check::Suppressions::Read(known.suppress_path));
+      made->report.Suppress(std::move(rules));
+    }
     WAVEJIT_RETURN_IF_ERROR(made->trace.Open(made->options));
     return made;
   });

@@ -1,6 +1,7 @@
 wavejit_layer(check
   PRECOMPILED llvm
-  SOURCES shadow.cpp code_map.cpp heap.cpp inspector.cpp options.cpp profile.cpp races.cpp report.cpp tap.cpp trace.cpp twin.cpp
+  SOURCES shadow.cpp
+          suppressions.cpp code_map.cpp heap.cpp inspector.cpp options.cpp profile.cpp races.cpp report.cpp tap.cpp trace.cpp twin.cpp
           waits.cpp
   DEPENDS wavejit_exec)
 # The engine refuses a host without these before any launch.

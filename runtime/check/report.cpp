@@ -73,6 +73,7 @@ bool Decode(const json::Value* from, T& value) {
 std::string Quoted(const std::string& text) { return llvm::formatv("{0}", Encode(text)); }
 
 void Report::Add(Finding finding) {
+  if (known_.Covers(finding)) return;
   std::vector<int64_t> offsets(finding.accesses.size());
   std::ranges::transform(finding.accesses, offsets.begin(), &Occurrence::offset);
   std::ranges::sort(offsets);

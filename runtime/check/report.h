@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "runtime/check/suppressions.h"
 
 namespace wavejit::check {
 
@@ -47,6 +48,7 @@ struct ProfileRow {
 // What launches have shown.
 class Report {
  public:
+  void Suppress(Suppressions known) { known_ = std::move(known); }
   void Add(Finding finding);
   void Add(const ProfileRow& row);
   // Adds what another report's Json gave.
@@ -60,6 +62,7 @@ class Report {
   std::string Json() const;
 
  private:
+  Suppressions known_;
   std::vector<Finding> findings_;
   std::map<std::tuple<std::string, std::string, std::vector<int64_t>>, size_t> places_;
   std::map<std::pair<std::string, int64_t>, ProfileRow> profile_;

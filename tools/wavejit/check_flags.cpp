@@ -28,6 +28,8 @@ std::vector<Option> CheckFlags::After(std::vector<Option> own) {
   own.insert(own.end(),
              {{"--check", "race,wait,uninit,memory", "Look for these kinds of bug", store_checks,
                Occurs::kAnyNumber},
+              {"--suppress", "FILE", "Leave out the findings that this file lists",
+               StoreText(options_.suppress_path)},
               {"--trace", "PATH", "Write each instruction, or for a .json a timeline for Perfetto",
                StoreText(options_.trace_path)},
               {"--trace-filter", "KEY=VALUE", "Only kernel=TEXT, op=TEXT, group=X,Y,Z or wave=N",
@@ -38,6 +40,8 @@ std::vector<Option> CheckFlags::After(std::vector<Option> own) {
 }
 
 absl::StatusOr<const Checker*> CheckFlags::Start(OutputFiles& outputs) {
+  if (!options_.suppress_path.empty() && options_.checks == 0)
+    return BadInput("--suppress needs --check");
   options_.profiles = !profile_path_.empty();
   if (options_.profiles) WAVEJIT_RETURN_IF_ERROR(Within("--profile", outputs.Plan(profile_path_)));
   if (!options_.trace_path.empty()) {
