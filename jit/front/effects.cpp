@@ -30,19 +30,26 @@ class Recorder : public RegisterState {
   }
 
   Node* ReadVector(Node* number, unsigned dword) override {
-    Note(effects_.vector_reads, number, dword, false);
-    return RegisterState::ReadVector(number, dword);
+    Node* value = RegisterState::ReadVector(number, dword);
+    if (Note(effects_.vector_reads, number, dword, false))
+      reads_.push_back({static_cast<unsigned>(number->immediate + dword), value});
+    return value;
   }
 
   void WriteVector(Node* number, llvm::ArrayRef<Node*> dwords, Node* lanes) override {
     for (unsigned i = 0; i < dwords.size(); ++i) {
-      Note(effects_.vector_writes, number, i, false);
+      if (Note(effects_.vector_writes, number, i, false))
+        writes_.push_back({static_cast<unsigned>(number->immediate + i), dwords[i]});
       if (lanes == exec_ || lanes->IsAllOnes()) Note(effects_.overwritten, number, i, false);
     }
     RegisterState::WriteVector(number, dwords, lanes);
   }
 
   bool TestsForNoLane(const Node* condition) { return condition == ir.Equal(exec_, 0U); }
+
+  void NoteHalves(const ir::Function& function) {
+    if (!effects_.indexes_vectors) effects_.halves = FindHalves(function, reads_, writes_);
+  }
 
   void FindMasks() {
     std::map<unsigned, MaskChange> masks;
@@ -92,6 +99,8 @@ class Recorder : public RegisterState {
   Effects& effects_;
   Node* exec_ = nullptr;
   std::map<unsigned, Scalar> scalars_;
+  std::vector<RegisterValue> reads_;
+  std::vector<RegisterValue> writes_;
 };
 
 void ReadOffNodes(const ir::Function& function, Effects& effects) {
@@ -115,7 +124,8 @@ void ReadOffNodes(const ir::Function& function, Effects& effects) {
 
 }  // namespace
 
-Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t mode) {
+Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t mode,
+                    bool with_halves) {
   ir::Function function(file.wave_size);
   ir::Builder builder(function);
   function.blocks = {builder.block = function.NewBlock()};
@@ -125,6 +135,7 @@ Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t m
                                      {decoded.words, 0, decoded.disassembly.size, mode});
   builder.End(ir::Op::kNext, {});
   ReadOffNodes(function, effects);
+  if (with_halves) recorder.NoteHalves(function);
   recorder.FindMasks();
   for (const Exit& exit : outcome.exits) {
     effects.exits.push_back({exit.why, exit.condition->Is(1), ir::DistanceOf(exit.pc),
@@ -136,6 +147,7 @@ Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t m
   effects.faults = outcome.faults;
   effects.waits = std::move(outcome.waits);
   effects.counter = outcome.counter;
+  effects.is_marked_atomic = outcome.is_marked_atomic;
   if (outcome.mode == nullptr || outcome.mode->IsConstant())
     effects.mode = outcome.mode == nullptr ? mode : outcome.mode->immediate;
   return effects;

@@ -2,6 +2,7 @@
 
 #include "jit/front/decoder.h"
 #include "jit/front/facts.h"
+#include "jit/front/halves.h"
 #include "lib/machine/wave.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -17,7 +18,8 @@ struct MaskLogic {
 
 // What an instruction does to a wave, whatever the registers hold.
 struct Effects {
-  enum ExecChange : uint8_t { kKeeps, kNarrows, kWidens, kReplaces };
+  using ExecChange = Facts::ExecChange;
+  using enum Facts::ExecChange;
 
   struct Exit {
     Stop why;
@@ -57,11 +59,14 @@ struct Effects {
   bool is_long = false;  // Too long to copy wherever it is used.
   std::vector<Facts::Wait> waits;
   unsigned counter = 0;
+  bool is_marked_atomic = false;
+  RegisterHalves halves;  // If they were asked for.
   std::vector<Exit> exits;
   std::optional<uint32_t> mode;  // Afterwards, unless it is computed.
 };
 
 // Reads them off the instruction's IR. The specs must have it.
-Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t mode);
+Effects FindEffects(const RegisterFile& file, const Decoded& decoded, uint32_t mode,
+                    bool with_halves = false);
 
 }  // namespace wavejit::jit

@@ -416,6 +416,9 @@ class Lowering {
       case Op::kCountedBy:
         outcome_.counter = operand(0)->example;
         break;
+      case Op::kMarkAtomic:
+        outcome_.is_marked_atomic = true;
+        break;
       case Op::kRepeat:
         Repeat(term);
         break;

@@ -25,6 +25,7 @@ struct Outcome {
   bool crosses_lanes = false;  // It may use inactive lanes.
   std::vector<Facts::Wait> waits;
   unsigned counter = 0;
+  bool is_marked_atomic = false;
 };
 
 // Evaluates an instruction's pcode as far as it can, and builds IR for the rest. A dual-issue pair

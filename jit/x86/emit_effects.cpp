@@ -56,7 +56,7 @@ std::vector<Value> Emitter::Reach(const ir::Node& node) {
                          Get(node[Operand::kLanes]), Get(node[Operand::kSite])},
                         transfer, fault);
   const std::vector<Value> data = GetAll(llvm::ArrayRef(node.operands).drop_front(Operand::kData));
-  if (transfer.space <= Space::kFlat) NoteAccess(*node[Operand::kPc]);
+  if (transfer.space != Space::kScratch) NoteAccess(*node[Operand::kPc]);
   if (node.op == ir::Op::kLoad) return memory.Load(node.varies);
   if (node.op == ir::Op::kScalarLoad) return memory.ScalarLoad();
   if (node.op == ir::Op::kStore) {

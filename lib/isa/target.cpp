@@ -23,6 +23,7 @@ Features ReadFeatures(const llvm::json::Object& row) {
   static const auto& members = *new std::map<std::string, bool Features::*>{
       {"agprs", &Features::agprs},
       {"architected_scratch", &Features::architected_scratch},
+      {"async_lds_stores", &Features::async_lds_stores},
       {"clusters", &Features::clusters},
       {"group_ids_in_ttmp", &Features::group_ids_in_ttmp},
       {"ieee_mode", &Features::ieee_mode},

@@ -15,6 +15,7 @@ inline constexpr unsigned kFirstAgpr = 256;
 struct Features {
   bool agprs = false;                // Accumulation registers.
   bool architected_scratch = false;  // Hardware finds a wave's scratch, with no offset in an SGPR.
+  bool async_lds_stores = false;     // Copies out of LDS may overtake the stores that fill it.
   bool clusters = false;             // Of workgroups.
   bool group_ids_in_ttmp = false;
   bool ieee_mode = false;      // MODE has the bits IEEE and DX10_CLAMP.

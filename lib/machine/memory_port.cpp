@@ -24,15 +24,26 @@ bool MemoryPort::Aim(Site& site, uint64_t address, Access access) {
   auto* found = std::ranges::find_if(
       mappings, [&](const Mapping& mapping) { return address - mapping.address < mapping.size; });
   if (found == mappings.end()) {
-    const std::optional<Mapping> mapping =
+    std::optional<Mapping> mapping =
         writes ? memory_->FindToWrite(address) : memory_->Find(address);
-    if (!mapping) return false;
+    if (!mapping || (bounds_ != nullptr && !bounds_->Narrow(*mapping, address))) return false;
     found = &mappings[oldest++ % mappings.size()];
     *found = *mapping;
   }
   if (writes && !found->writable) return false;
   site = {found->address, found->size, found->host, found->trusted ? 0 : found->size};
   return true;
+}
+
+std::optional<Site> MemoryPort::FindStray(const BadAccess& access) const {
+  if (bounds_ == nullptr || access.space != Space::kGlobal || access.misaligned)
+    return std::nullopt;
+  const bool writes = access.access != Access::kLoad;
+  const std::optional<Mapping> mapping =
+      writes ? memory_->FindToWrite(access.address) : memory_->Find(access.address);
+  if (!mapping || (writes && !mapping->writable)) return std::nullopt;
+  const Site whole = {mapping->address, mapping->size, mapping->host};
+  return whole.Holds(access.address, access.bytes) ? std::optional(whole) : std::nullopt;
 }
 
 const uint8_t* MemoryPort::FindScalar(Site& site, uint64_t address, uint64_t bytes) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "lib/machine/address_space.h"
 #include "lib/support/host_fault.h"
@@ -59,6 +60,20 @@ struct BadAccess {
   std::optional<HostFault> host_fault;  // Then only the address is known.
 };
 
+struct Wave;
+
+// Holds a launch to the bytes that it asked for, where hardware lets it reach more. Native code
+// knows only those, so a stray access takes the slow path, which notes it and carries it out.
+class Bounds {
+ public:
+  virtual ~Bounds() = default;
+
+  // Shrinks the mapping to the bytes around `address` that may be reached; false if that may not.
+  virtual bool Narrow(Mapping& mapping, uint64_t address) const = 0;
+  // On the wave's thread. False if it is no finding.
+  virtual bool NoteStray(const Wave& wave, const BadAccess& access) = 0;
+};
+
 // One host thread's view of an address space.
 class MemoryPort {
  public:
@@ -69,6 +84,13 @@ class MemoryPort {
     if (memory_->version() != version_) Forget();
   }
   void Forget();
+  // For a launch. `bounds` may be null.
+  void HoldTo(Bounds* bounds) {
+    if (std::exchange(bounds_, bounds) != nullptr || bounds != nullptr) Forget();
+  }
+  Bounds* bounds() const { return bounds_; }
+  // The mapping of a global access that only the bounds forbid.
+  std::optional<Site> FindStray(const BadAccess& access) const;
   // Whether global memory has been loaded from, or else stored to, since Forget.
   bool HasReached(Access access) const;
   // Points `site` at the mapping that holds `address`; false if none allows the access.
@@ -98,6 +120,7 @@ class MemoryPort {
 
  private:
   const AddressSpace* memory_;
+  Bounds* bounds_ = nullptr;
   uint64_t version_ = 0;
   // Spares the address space's lock.
   struct Recent {

@@ -241,7 +241,7 @@ class Mover {
 
   // For an access that passes the end of LDS. Hardware reads zeros there and drops what is written.
   static void PastLds(Wave& wave, Transfer& transfer, unsigned lane, uint64_t address) {
-    const unsigned inside = wave.lds_bytes - std::min<uint64_t>(address, wave.lds_bytes);
+    const unsigned inside = wave.lds_allocation - std::min<uint64_t>(address, wave.lds_allocation);
     uint8_t bytes[kBytes] = {};
     if constexpr (kAccess == Access::kLoad) {
       if (inside >= 4 && !wave.reads_lds_whole) std::memcpy(bytes, wave.lds + address, inside & ~3);
@@ -283,6 +283,10 @@ class Mover {
 
   [[gnu::noinline]] static bool LaneByLane(Wave& wave, Transfer& transfer, uint64_t lanes,
                                            uint64_t offset, Site& site, Space named) {
+    Bounds* bounds = wave.port->bounds();
+    const auto note_first = [&](const BadAccess& stray) {
+      if (bounds != nullptr && bounds->NoteStray(wave, stray)) bounds = nullptr;
+    };
     for (; lanes != 0; lanes &= lanes - 1) {
       const unsigned lane = std::countr_zero(lanes);
       uint64_t address = transfer.low[lane];
@@ -296,18 +300,32 @@ class Mover {
       address += offset;
       if (space != Space::kGlobal) address = static_cast<uint32_t>(address);
       if (space == Space::kLds && address + kBytes > wave.lds_bytes) {
-        PastLds(wave, transfer, lane, address);
-        continue;
+        note_first({space, kAccess, address, kBytes, lane});
+        if (address + kBytes > wave.lds_allocation) {
+          PastLds(wave, transfer, lane, address);
+          continue;
+        }
       }
       const bool misaligned = kAccess == Access::kAtomic && address % kBytes != 0;
-      if (misaligned || !MoveLane(wave, transfer, lane, space, address, owner, site)) {
-        wave.port->bad_access = {space, kAccess, address, kBytes, lane, misaligned};
-        return false;
-      }
+      if (!misaligned && MoveLane(wave, transfer, lane, space, address, owner, site)) continue;
+      wave.port->bad_access = {space, kAccess, address, kBytes, lane, misaligned};
+      std::optional<Site> stray = wave.port->FindStray(wave.port->bad_access);
+      if (!stray) return false;
+      note_first(wave.port->bad_access);
+      MoveLane(wave, transfer, lane, space, address, owner, *stray);
     }
     return true;
   }
 };
+
+const uint8_t* FindScalar(Wave* wave, uint64_t address, uint64_t bytes, Site* site) {
+  MemoryPort& port = *wave->port;
+  if (const uint8_t* found = port.FindScalar(*site, address, bytes)) return found;
+  const std::optional<Site> stray = port.FindStray(port.bad_access);
+  if (!stray) return nullptr;
+  port.bounds()->NoteStray(*wave, port.bad_access);
+  return stray->HostOf(address);
+}
 
 thread_local uint64_t clock_reads = 0;
 
@@ -334,11 +352,9 @@ constexpr void AddMoves(Services& services) {
 template <unsigned kLanes, size_t... kSizes>
 constexpr Services MakeServices(std::index_sequence<kSizes...> /*unused*/) {
   Services services = {
-      .move = {},
-      .find_scalar = [](Wave* wave, uint64_t address, uint64_t bytes,
-                        Site* site) { return wave->port->FindScalar(*site, address, bytes); },
-      .clock = Clock,
-      .clear_lds = [](Wave* wave) { std::memset(wave->lds, 0, wave->lds_bytes); }};
+      .move = {}, .find_scalar = FindScalar, .clock = Clock, .clear_lds = [](Wave* wave) {
+        std::memset(wave->lds, 0, wave->lds_allocation);
+      }};
   (AddMoves<kLanes, Access::kLoad, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kStore, kSizes>(services), ...);
   (AddMoves<kLanes, Access::kAtomic, kSizes>(services), ...);

@@ -29,13 +29,14 @@ inline Stop RunSlotsWithoutMemory(Wave& wave, const Slot* first) {
   return stop;
 }
 
-// Native code sets Wave::pc before each global access, so that the host's fault can be the wave's.
-// A region gives the distance from its base plus this, which takes one host instruction.
+// Native code sets Wave::pc before each global access, so that the host's fault can be the wave's,
+// and before any that may stray from its Bounds. A region gives the distance from its base plus
+// this, which takes one host instruction.
 inline constexpr uint64_t kRelativePc = 1;
 
-inline void ResolvePc(Wave& wave) {
-  if (wave.pc % 4 != kRelativePc) return;
-  wave.pc += reinterpret_cast<const RegionSlot*>(wave.entries[0])->base - kRelativePc;
+inline uint64_t PcOfAccess(const Wave& wave) {
+  if (wave.pc % 4 != kRelativePc) return wave.pc;
+  return wave.pc + reinterpret_cast<const RegionSlot*>(wave.entries[0])->base - kRelativePc;
 }
 
 // After the host's fault, the wave's registers and fuel are stale.
@@ -46,7 +47,7 @@ inline Stop RunSlots(Wave& wave, const Slot* first, MemoryPort& port) {
   if (!result.has_faulted) [[likely]]
     return static_cast<Stop>(static_cast<uint8_t>(result.value));
   port.Blame(port.guard->fault);
-  ResolvePc(wave);
+  wave.pc = PcOfAccess(wave);
   return Stop::kMemoryFault;
 }
 inline Stop RunSlots(Wave& wave, const Slot* first) { return RunSlots(wave, first, *wave.port); }

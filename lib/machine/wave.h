@@ -79,7 +79,8 @@ struct alignas(64) Wave {
   MemoryPort* port;
   uint8_t* lds;
   uint32_t* scratch;               // As [dword][lane].
-  uint32_t lds_bytes;              // Whole granules.
+  uint32_t lds_bytes;              // What native code may reach. Under Bounds, the declared bytes.
+  uint32_t lds_allocation;         // Whole granules.
   uint32_t scratch_bytes;          // For each lane.
   uint32_t zeroed_scratch_dwords;  // The rest is zeroed when first reached.
   GroupRegisters* group_registers;

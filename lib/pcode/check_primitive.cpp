@@ -54,6 +54,7 @@ constexpr Primitive kPrimitives[] = {
     {"poll", Op::kPoll, "", 'v'},
     {"wait_for", Op::kWaitFor, "ww", 'v'},
     {"counted_by", Op::kCountedBy, "w", 'v'},
+    {"mark_atomic", Op::kMarkAtomic, "", 'v'},
     {"clock", Op::kClock, "", 'q'},
     {"jump", Op::kJump, "q", 'v'},
     {"set_mode", Op::kSetMode, "w", 'v'},

@@ -207,8 +207,10 @@ Semantics BodyChecker::CheckInstruction(const Definition& definition) {
     fetch.push_back(Make(Op::kSetLocal, kVoid, input.where, {value}, local->value));
   }
   Nodes store;
+  Type result;
   for (const Parameter& output : decl.outputs) {
     const Node* local = declare(output, true);
+    if (store.empty()) result = local->type;
     const Node* zero = Make(Op::kConstant, local->type, output.where);
     fetch.push_back(Make(Op::kSetLocal, kVoid, output.where, {zero}, local->value));
     store.push_back(CallAccessor(FunctionDecl::kOutput, output.name, {local, &output.where}));
@@ -226,7 +228,8 @@ Semantics BodyChecker::CheckInstruction(const Definition& definition) {
           unless_skipped(Make(Op::kBlock, kVoid, where, std::move(fetch))),
           unless_skipped(body),
           unless_skipped(Make(Op::kBlock, kVoid, where, std::move(store))),
-          slots_};
+          slots_,
+          result};
 }
 
 Checker::Checker(const Generation& generation, unsigned wave_size)

@@ -84,6 +84,7 @@ enum class Op : uint8_t {
   kPoll,
   kWaitFor,
   kCountedBy,
+  kMarkAtomic,
   kRepeat,  // count, body; `value` is the counter's slot.
 
   // Control.
@@ -135,6 +136,7 @@ struct Semantics {
   const Node* body = nullptr;
   const Node* store = nullptr;
   unsigned slots = 0;
+  Type result;  // Of its first output.
 };
 
 }  // namespace wavejit::pcode

@@ -1,7 +1,7 @@
 wavejit_layer(check
   PRECOMPILED llvm
-  SOURCES shadow.cpp
-          suppressions.cpp code_map.cpp heap.cpp inspector.cpp options.cpp profile.cpp races.cpp report.cpp tap.cpp trace.cpp twin.cpp
+  SOURCES code_map.cpp findings.cpp heap.cpp inspector.cpp options.cpp profile.cpp races.cpp
+          report.cpp shadow.cpp strays.cpp suppressions.cpp tap.cpp trace.cpp twin.cpp uses.cpp
           waits.cpp
   DEPENDS wavejit_exec)
 # The engine refuses a host without these before any launch.

@@ -84,6 +84,25 @@ const Stretch* CodeMap::MakeStretch(Instruction& first) {
   return &first.stretch.emplace(std::move(stretch));
 }
 
+const Run* CodeMap::MakeRun(Instruction& first) {
+  unsigned count = 0;
+  for (Instruction* next = &first; next != nullptr; next = After(*next)) {
+    first.run.last = next;
+    if (++count == kMaxStretch || next->facts->steers) break;
+  }
+  const auto block = translator_.InstructionsAt(first.pc, first.mode, count);
+  status_.Update(block.status());
+  if (!status_.ok()) return nullptr;
+  first.run.slot = (*block)->first();
+  return &first.run;
+}
+
+std::array<Instruction*, 2> CodeMap::SuccessorsOf(const Instruction& instruction) {
+  const std::optional<int64_t>& distance = instruction.facts->branch_distance;
+  return {instruction.facts->falls_through ? After(instruction) : nullptr,
+          distance ? Find(instruction.pc + *distance, instruction.mode) : nullptr};
+}
+
 // A compiler leaves a load of one address in a loop with no store or barrier only if it is atomic
 // or volatile.
 bool CodeMap::RereadsInLoop(const Instruction& load) {

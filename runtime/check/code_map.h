@@ -28,6 +28,11 @@ class CodeMap {
   const Stretch* StretchFrom(Instruction& first) {
     return first.stretch ? &*first.stretch : MakeStretch(first);
   }
+  const Run* RunFrom(Instruction& first) {
+    return first.run.slot != nullptr ? &first.run : MakeRun(first);
+  }
+  // Where a wave may go from an instruction that does not compute its target. Nulls fill the rest.
+  std::array<Instruction*, 2> SuccessorsOf(const Instruction& instruction);
   // Whether it is a plain load with which a wave waits for another's store.
   bool Spins(Instruction& load) {
     if (!load.spins) load.spins = FindSpin(load);
@@ -42,6 +47,7 @@ class CodeMap {
   Instruction* After(const Instruction& instruction);
   const Slot* Compile(Instruction& instruction);
   const Stretch* MakeStretch(Instruction& first);
+  const Run* MakeRun(Instruction& first);
   bool BranchesBeforeMemory(const Instruction& first);
   bool FindSpin(const Instruction& load);
   bool RereadsInLoop(const Instruction& load);

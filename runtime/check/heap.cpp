@@ -61,9 +61,21 @@ Heap::Blocks::const_iterator Heap::FindViolated(uint64_t start, uint64_t end) co
   return block.is_freed || end > block.start + block.size ? found : blocks_.end();
 }
 
-bool Heap::Allows(uint64_t start, uint64_t end) const {
+bool Heap::Narrow(Mapping& mapping, uint64_t address) const {
   const std::scoped_lock lock(mutex_);
-  return FindViolated(start, end) == blocks_.end();
+  if (FindViolated(address, address + 1) != blocks_.end()) return false;
+  const auto next = blocks_.upper_bound(address);
+  uint64_t start = next == blocks_.begin() ? 0 : std::prev(next)->first;
+  uint64_t end = next == blocks_.end() ? UINT64_MAX : next->second.start;
+  if (end <= address) {
+    start = end;
+    end += next->second.size;
+  }
+  start = std::max(start, mapping.address);
+  mapping.size = std::min(end, mapping.address + mapping.size) - start;
+  mapping.host += start - mapping.address;
+  mapping.address = start;
+  return true;
 }
 
 std::optional<Heap::Violation> Heap::Judge(uint64_t start, uint64_t end) const {

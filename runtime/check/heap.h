@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "lib/machine/address_space.h"
+
 namespace wavejit::check {
 
 // The blocks that a runtime has handed out, to the byte. Each is followed by padding, and a freed
@@ -27,7 +29,8 @@ class Heap {
   // Gives a block that the runtime may free now, or 0. Call it with 0 until it gives 0.
   uint64_t Retire(uint64_t address);
 
-  bool Allows(uint64_t start, uint64_t end) const;
+  // As Bounds::Narrow.
+  bool Narrow(Mapping& mapping, uint64_t address) const;
   std::optional<Violation> Judge(uint64_t start, uint64_t end) const;
 
  private:

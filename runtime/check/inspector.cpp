@@ -7,6 +7,7 @@
 #include "lib/support/status_macros.h"
 #include "runtime/check/code_map.h"
 #include "runtime/check/races.h"
+#include "runtime/check/strays.h"
 #include "runtime/check/trace.h"
 #include "runtime/check/twin.h"
 #include "runtime/check/waits.h"
@@ -18,7 +19,7 @@ namespace {
 using pcode::Unit;
 
 constexpr Transfer kNoAddresses = {};
-constexpr std::array kRoles = {"read", "write", "atomic"};  // By Access.
+constexpr Listener::Interest kNoInterest;
 
 const char* UnitName(Unit unit) {
   constexpr std::array kNames = {"scalar ALU",    "vector ALU", "scalar memory",
@@ -46,25 +47,27 @@ uint64_t CountBankConflicts(const Touch& touch) {
   return extra;
 }
 
-class Inspector : public Observer, public Tap, public Findings {
+class Inspector : public Observer, public Tap {
  public:
   Inspector(const Program& program, const Dispatch& dispatch, const Options& options,
-            const Wording& wording, Listener* listener)
+            const Wording& wording, Findings& findings, Listener* listener)
       : code_(program.translator(dispatch.state.Declared())),
         dispatch_(dispatch),
         options_(options),
         wording_(wording),
-        listener_(listener) {
-    if ((options.checks & kRace) != 0)
-      races_.emplace(*this, code_.instructions(), dispatch.state.wave_size);
+        findings_(findings),
+        listener_(listener),
+        interest_(listener != nullptr ? listener->interest : kNoInterest) {
+    if ((options.checks & kRace) != 0) races_.emplace(findings, code_, dispatch.state.wave_size);
     if ((options.checks & kUninit) != 0) {
-      twins_.emplace(*this, dispatch, program.target(), wording.allows_copies);
+      twins_.emplace(findings, dispatch, program.target(), wording.allows_copies);
     }
     const TraceFilter filter = TraceFilter::Parse(options.trace_filter).value_or(TraceFilter());
     if (!options.trace_path.empty() && wording.kernel.find(filter.kernel) != std::string::npos) {
       trace_.emplace(options, filter, dispatch, wording.kernel);
     }
     step_.target = &program.target();
+    watches_each_ = twins_ || trace_ || options.profiles;
   }
 
   Stop Run(const Group& group, unsigned index) override {
@@ -79,12 +82,12 @@ class Inspector : public Observer, public Tap, public Findings {
     if (races_) races_->BeginTurn(step_, resident_->races);
     if (twins_) twins_->BeginTurn(step_, resident_->twins);
     if (trace_) trace_->BeginTurn(step_);
-    is_heard_ = listener_ != nullptr && listener_->BeginTurn(step_);
-    watches_each_ = twins_ || trace_ || options_.profiles || is_heard_;
+    if (listener_ != nullptr) listener_->BeginTurn(step_);
     const Stop stop = RunTurn(*step_.wave);
-    if (races_) races_->EndTurn(step_, resident_->races);
+    if (races_) races_->EndTurn(step_, resident_->races, stop);
     if (trace_) trace_->EndTurn(step_, stop);
     if (resident_->waits && stop == Stop::kEnd) resident_->waits->End(step_);
+    if (listener_ != nullptr) listener_->EndTurn(step_, stop);
     return stop;
   }
 
@@ -95,18 +98,7 @@ class Inspector : public Observer, public Tap, public Findings {
   }
 
   absl::Status Finish(Report& report) {
-    for (const auto& [parties, index] : by_parties_) {
-      const auto& [check, first, second] = parties;
-      Finding& finding = findings_[index];
-      // The swap fails, and the loop goes round again, if an atomic came between the two.
-      if ((first->starts_swap_loop && finding.accesses.back().role == "atomic") ||
-          (second->starts_swap_loop && finding.accesses.front().role == "atomic")) {
-        finding.count = 0;
-      }
-    }
-    for (Finding& finding : findings_) {
-      if (finding.count != 0) report.Add(std::move(finding));
-    }
+    if (races_) races_->Finish();
     for (Instruction& instruction : code_.instructions()) {
       ProfileRow& row = instruction.counts;
       if (row.count == 0) continue;
@@ -132,10 +124,10 @@ class Inspector : public Observer, public Tap, public Findings {
   std::unique_ptr<Resident> Admit(const Group& group) {
     std::unique_ptr<Resident> resident = spare_ ? std::move(spare_) : std::make_unique<Resident>();
     if ((options_.checks & kWait) != 0) {
-      if (!resident->waits) resident->waits.emplace(*this);
+      if (!resident->waits) resident->waits.emplace(findings_);
       resident->waits->BeginGroup(group.members.size());
     }
-    if (races_) races_->BeginGroup(group, step_.wave->lds_bytes, resident->races);
+    if (races_) races_->BeginGroup(group, step_.wave->lds_allocation, resident->races);
     if (twins_) twins_->BeginGroup(group, resident->twins = {});
     return resident;
   }
@@ -166,6 +158,7 @@ class Inspector : public Observer, public Tap, public Findings {
     const jit::Facts& facts = *instruction.facts;
     step_.instruction = &instruction;
     ReadExec(wave);
+    if (listener_ != nullptr && !listener_->Before(step_)) return Stop::kOutOfFuel;
     if (waits) waits->Before(step_);
     const Stop stop = RunCode(wave, slot);
     if (waits && !facts.waits.empty()) waits->Wait(step_.index, facts.waits);
@@ -174,39 +167,63 @@ class Inspector : public Observer, public Tap, public Findings {
       if (*instruction.is_traced) trace_->Add(step_);
     }
     if (stop > Stop::kEnd) return stop;
-    if (is_heard_) listener_->Add(step_, stop);
+    if (listener_ != nullptr) listener_->After(step_, stop);
     if (twins_) twins_->Repeat(step_);
     if (options_.profiles) Count(instruction.counts, facts.unit);
     return stop;
+  }
+
+  Stop RunEach(Wave& wave, Instruction& first, const Instruction* last) {
+    for (Instruction* next = &first; next != nullptr; next = code_.Next(next, wave)) {
+      const Stop stop = RunOne(wave, *next);
+      if (stop != Stop::kContinue || next == last) return stop;
+    }
+    return Stop::kUnsupported;
+  }
+
+  bool IsWanted(const Instruction& first, const Instruction& last) const {
+    const auto wanted = std::ranges::lower_bound(interest_.pcs, first.pc);
+    return wanted != interest_.pcs.end() && *wanted <= last.pc;
   }
 
   // Goes one instruction at a time only if a load may not have landed in the stretch's registers.
   Stop RunStretch(Wave& wave, Instruction& first) {
     const Stretch* stretch = code_.StretchFrom(first);
     if (stretch == nullptr) return Stop::kUnsupported;
+    if (IsWanted(first, *stretch->last)) return RunEach(wave, first, stretch->last);
     std::optional<Waits>& waits = resident_->waits;
     if (waits && !stretch->waits.empty()) waits->Wait(step_.index, stretch->waits);
-    if (stretch->onward != nullptr && (!waits || waits->AreAllReady(step_.index))) {
-      step_.instruction = stretch->last;
+    step_.instruction = stretch->last;
+    if (stretch->onward != nullptr && listener_ == nullptr &&
+        (!waits || waits->AreAllReady(step_.index))) {
       return RunSlotsWithoutMemory(wave, stretch->onward);
     }
-    if (!waits || waits->AreReady(step_.index, stretch->registers)) {
-      step_.instruction = stretch->last;
+    if (!waits || waits->AreReady(step_.index, stretch->registers))
       return RunCode(wave, stretch->slot);
-    }
-    for (Instruction* next = &first; next != nullptr; next = code_.Next(next, wave)) {
-      const Stop stop = RunOne(wave, *next);
-      if (stop != Stop::kContinue || next == stretch->last) return stop;
-    }
-    return Stop::kUnsupported;
+    return RunEach(wave, first, stretch->last);
   }
 
+  // For when nobody watches memory.
+  Stop RunToBranch(Wave& wave, Instruction& first) {
+    const check::Run* run = code_.RunFrom(first);
+    if (run == nullptr) return Stop::kUnsupported;
+    if (IsWanted(first, *run->last)) return RunEach(wave, first, run->last);
+    step_.instruction = run->last;
+    return RunSlots(wave, run->slot);
+  }
+
+  // Where a turn ends does not depend on the listener's interest, so a launch can be replayed.
   Stop RunTurn(Wave& wave) {
+    const bool checks_accesses = races_ || resident_->waits;
     for (step_.instruction = nullptr;;) {
       Instruction* next = code_.Next(step_.instruction, wave);
       if (next == nullptr) return Stop::kUnsupported;
-      const Stop stop = watches_each_ ? RunOne(wave, *next) : RunStretch(wave, *next);
+      const Stop stop = watches_each_ || interest_.each_instruction ? RunOne(wave, *next)
+                        : checks_accesses || interest_.stores       ? RunStretch(wave, *next)
+                                                                    : RunToBranch(wave, *next);
       if (stop != Stop::kContinue) return stop;
+      const jit::Facts& facts = step_.facts();
+      if (listener_ != nullptr && (facts.is_call || facts.jumps_anywhere)) listener_->Jumped(step_);
       if (wave.fuel < 0 && wave.pc <= step_.instruction->pc) return Stop::kOutOfFuel;
     }
   }
@@ -218,93 +235,39 @@ class Inspector : public Observer, public Tap, public Findings {
     row.active_lanes += std::popcount(step_.exec);
   }
 
-  static bool LeavesLdsAlone(const Wave& wave, const LaneMove& move) {
-    for (uint64_t lanes = move.lanes; lanes != 0; lanes &= lanes - 1) {
-      const unsigned lane = std::countr_zero(lanes);
-      const uint64_t address = move.AddressOf(lane, Space::kLds);
-      if (address + move.bytes > wave.lds_bytes) continue;
-      for (unsigned at = 0; at < move.bytes; at += 4) {
-        const uint32_t* data = &move.transfer->data[at / 4][lane];
-        if (std::memcmp(wave.lds + address + at, data, std::min(move.bytes, 4U)) != 0) return false;
-      }
-    }
-    return true;
-  }
-
-  // Gives the lanes that pass the end of the workgroup's allocation.
-  uint64_t CheckLdsBounds(const Wave& wave, const LaneMove& move) {
+  static uint64_t LanesPastLds(const Wave& wave, const LaneMove& move, uint64_t lanes) {
     uint64_t past = 0;
-    std::optional<unsigned> overrun;
-    ForEachLane(move.LanesIn(Space::kLds), [&](unsigned lane) {
-      const uint64_t address = move.AddressOf(lane, Space::kLds);
-      if (address + move.bytes <= dispatch_.lds_bytes) return;
-      if (address + move.bytes > wave.lds_bytes) past |= uint64_t{1} << lane;
-      // Libraries mask a lane with an address that no workgroup can have.
-      if (!overrun && address < step_.target->lds_bytes) overrun = lane;
-    });
-    if (overrun && (options_.checks & kMemory) != 0) {
-      Note("memory", "an access is out of bounds",
-           {{kRoles[static_cast<size_t>(move.access)], step_.instruction, step_.group->id,
-             step_.index, overrun}},
-           [&] {
-             return absl::StrCat(Locate(true, move.AddressOf(*overrun, Space::kLds)),
-                                 ", of which the workgroup has ", dispatch_.lds_bytes, " bytes");
-           });
+    for (unsigned lane = 0; lane < kMaxLanes && lanes >> lane != 0; ++lane) {
+      const uint64_t end = move.AddressOf(lane, Space::kLds) + move.bytes;
+      past |= uint64_t{end > wave.lds_allocation} << lane;
     }
     return past;
   }
 
-  bool WatchesHeap() const { return wording_.heap != nullptr && (options_.checks & kMemory) != 0; }
-
-  // False if it is no finding.
-  bool NoteStray(uint64_t address, unsigned bytes, Access access, std::optional<unsigned> lane) {
-    const std::optional<Heap::Violation> violation = wording_.heap->Judge(address, address + bytes);
-    if (!violation) return false;
-    Note("memory", violation->cause,
-         {{kRoles[static_cast<size_t>(access)], step_.instruction, step_.group->id, step_.index,
-           lane}},
-         [&] { return violation->location; });
-    return true;
-  }
-
-  void CheckHeap(const LaneMove& move) {
-    const uint64_t lanes = move.LanesIn(Space::kGlobal);
-    uint64_t lowest = UINT64_MAX;
-    uint64_t highest = 0;
-    ForEachLane(lanes, [&](unsigned lane) {
-      lowest = std::min(lowest, move.AddressOf(lane, Space::kGlobal));
-      highest = std::max(highest, move.AddressOf(lane, Space::kGlobal));
-    });
-    bool is_done = lanes == 0 || wording_.heap->Allows(lowest, highest + move.bytes);
-    ForEachLane(is_done ? 0 : lanes, [&](unsigned lane) {
-      is_done =
-          is_done || NoteStray(move.AddressOf(lane, Space::kGlobal), move.bytes, move.access, lane);
-    });
-  }
-
-  bool Move(Wave& wave, const LaneMove& move) override {
-    touch_.repeats_value = races_ && move.space == Space::kLds && move.access == Access::kStore &&
-                           LeavesLdsAlone(wave, move);
-    if (!move.Perform(wave, move.lanes)) return false;
-    if (twins_) twins_->RecordMove(move);
-    if (WatchesHeap()) CheckHeap(move);
-    const uint64_t past_lds = CheckLdsBounds(wave, move);
-    traffic_.any = true;
-    traffic_.is_flat |= move.space == Space::kFlat;
-    traffic_.writes |= move.access != Access::kLoad;
-    traffic_.global |= move.LanesIn(Space::kLds) != move.lanes;
+  void ShowMove(const Wave& wave, const LaneMove& move) {
     for (const Space space : {Space::kGlobal, Space::kLds}) {
-      touch_.lanes = move.LanesIn(space) & ~past_lds;
-      if (touch_.lanes == 0 || (space == Space::kGlobal && !races_)) continue;
-      touch_.is_lds = space == Space::kLds;
-      touch_.access = move.access;
-      touch_.bytes = move.bytes;
-      touch_.transfer = move.transfer;
-      touch_.offset = move.offset;
+      uint64_t lanes = move.LanesIn(space);
+      if (space == Space::kLds) lanes &= ~LanesPastLds(wave, move, lanes);
+      if (lanes == 0) continue;
+      touch_ = {space == Space::kLds, move.access, move.bytes, lanes, move.transfer, move.offset};
+      if (interest_.stores && move.access != Access::kLoad) listener_->Store(step_, touch_);
       const bool returns = move.access == Access::kAtomic && !step_.facts().vector_writes.empty();
       const bool spins = move.access == Access::kLoad && races_ && code_.Spins(*step_.instruction);
       Show(returns || spins || (wave.polled != 0 && move.access != Access::kStore));
     }
+  }
+
+  // A store is shown first, so that its values can be compared with memory's.
+  bool Move(Wave& wave, const LaneMove& move) override {
+    traffic_.is_flat |= move.space == Space::kFlat;
+    if (move.access == Access::kStore) ShowMove(wave, move);
+    if (!move.Perform(wave, move.lanes)) return false;
+    if (twins_) twins_->RecordMove(move);
+    traffic_.any = true;
+    traffic_.writes |= move.access != Access::kLoad;
+    traffic_.global |= move.LanesIn(Space::kLds) != move.lanes;
+    if (move.access != Access::kStore) ShowMove(wave, move);
+    if (races_ && move.access != Access::kLoad) races_->NoteStore(step_, move.lanes);
     return true;
   }
 
@@ -315,8 +278,10 @@ class Inspector : public Observer, public Tap, public Findings {
     if (resident_->waits) resident_->waits->CheckLds(step_, touch_);
     if (touch_.access == Access::kAtomic) {
       traffic_.signals = true;
-    } else if (step_.facts().unit == Unit::kVmem && !traffic_.is_flat && resident_->waits) {
-      traffic_.AddLds(touch_);
+    } else if (resident_->waits && !traffic_.is_flat) {
+      const bool may_be_overtaken =
+          touch_.access == Access::kStore && step_.target->features.async_lds_stores;
+      if (step_.facts().unit == Unit::kVmem || may_be_overtaken) traffic_.AddLds(touch_);
     }
   }
 
@@ -325,19 +290,12 @@ class Inspector : public Observer, public Tap, public Findings {
                                ? site->HostOf(address)
                                : wave.services->find_scalar(&wave, address, bytes, site);
     if (found == nullptr) return nullptr;
-    // Compilers widen a scalar load, so only its first byte must be there.
-    if (WatchesHeap()) NoteStray(address, 1, Access::kLoad, std::nullopt);
     if (twins_) twins_->RecordScalar(address, found, bytes);
     if (std::exchange(last_scalar_mapping_, site->address) != site->address) {
       is_constant_ = wave.port->IsReadOnly(address);
     }
     if (is_constant_) return found;
-    touch_.is_lds = touch_.repeats_value = false;
-    touch_.access = Access::kLoad;
-    touch_.bytes = bytes;
-    touch_.lanes = 1;
-    touch_.transfer = &kNoAddresses;
-    touch_.offset = address;
+    touch_ = {false, Access::kLoad, static_cast<unsigned>(bytes), 1, &kNoAddresses, address};
     Show(wave.polled != 0);
     return found;
   }
@@ -348,38 +306,13 @@ class Inspector : public Observer, public Tap, public Findings {
     return ticks;
   }
 
-  void Note(const char* check, const char* cause, std::initializer_list<Party> parties,
-            const std::function<std::string()>& location) override {
-    const auto [place, is_new] = by_parties_.try_emplace(
-        {check, parties.begin()->instruction, std::prev(parties.end())->instruction},
-        findings_.size());
-    if (!is_new) {
-      ++findings_[place->second].count;
-      return;
-    }
-    Finding& finding = findings_.emplace_back(check, wording_.kernel, cause, location());
-    for (const Party& party : parties) {
-      const uint64_t pc = party.instruction->pc;
-      finding.accesses.push_back({party.role,
-                                  static_cast<int64_t>(pc - dispatch_.entry),
-                                  party.instruction->facts->text,
-                                  wording_.source(pc),
-                                  {party.group.begin(), party.group.end()},
-                                  party.wave,
-                                  party.lane});
-    }
-  }
-
-  std::string Locate(bool is_lds, uint64_t address) const override {
-    return is_lds ? absl::StrCat("at offset ", address, " of LDS") : wording_.place(address);
-  }
-
   CodeMap code_;
   const Dispatch& dispatch_;
   const Options& options_;
   const Wording& wording_;
+  Findings& findings_;
   Listener* const listener_;
-  bool is_heard_ = false;      // Whether the listener wants this turn.
+  const Listener::Interest& interest_;
   bool watches_each_ = false;  // Instruction, rather than each stretch.
 
   absl::flat_hash_map<uint64_t, std::unique_ptr<Resident>> residents_;
@@ -387,9 +320,6 @@ class Inspector : public Observer, public Tap, public Findings {
   std::optional<Races> races_;
   std::optional<Twins> twins_;
   std::optional<Trace> trace_;
-  std::vector<Finding> findings_;
-  absl::flat_hash_map<std::tuple<const void*, const Instruction*, const Instruction*>, size_t>
-      by_parties_;
 
   Step step_;
   uint64_t group_number_ = UINT64_MAX;
@@ -407,10 +337,16 @@ absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
                                      const Options& options, const Wording& wording, Report& report,
                                      Listener* listener) {
   if (!options.IsOn() && listener == nullptr) return executor.Launch(program, dispatch, launch);
-  Inspector inspector(program, dispatch, options, wording, listener);
-  launch.observer = &inspector;
+  Findings findings(wording, program.translator(dispatch.state.Declared()), dispatch.entry,
+                    listener);
+  Strays strays(findings, wording.heap, dispatch, program.target());
+  if ((options.checks & kMemory) != 0) launch.bounds = &strays;
+  std::optional<Inspector> inspector;
+  if (options.WatchesInstructions() || listener != nullptr)
+    launch.observer = &inspector.emplace(program, dispatch, options, wording, findings, listener);
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, executor.Launch(program, dispatch, launch));
-  WAVEJIT_RETURN_IF_ERROR(inspector.Finish(report));
+  if (inspector) WAVEJIT_RETURN_IF_ERROR(inspector->Finish(report));
+  for (Finding& finding : findings.all()) report.Add(std::move(finding));
   return result;
 }
 

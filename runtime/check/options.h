@@ -15,7 +15,10 @@ enum Check : uint8_t { kRace = 1, kWait = 2, kUninit = 4, kMemory = 8 };
 inline constexpr uint32_t kUnwrittenDword = 0xfdeadb17;
 
 struct Options {
-  bool IsOn() const { return checks != 0 || profiles || !trace_path.empty(); }
+  bool WatchesInstructions() const {
+    return (checks & ~uint64_t{kMemory}) != 0 || profiles || !trace_path.empty();
+  }
+  bool IsOn() const { return checks != 0 || WatchesInstructions(); }
 
   uint64_t checks = 0;
   bool profiles = false;

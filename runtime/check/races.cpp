@@ -1,6 +1,8 @@
 #include "runtime/check/races.h"
 
 #include <algorithm>
+#include <cstring>
+#include <set>
 
 #include "lib/machine/lane_moves.h"
 
@@ -11,8 +13,30 @@ using lane_moves::Eight;
 
 constexpr size_t kMaxPendingReads = 2048;
 
-const char* RoleOf(const Cell& cell, bool writes) {
-  return cell.details.is_atomic != 0 && writes ? "atomic" : writes ? "write" : "read";
+constexpr const char* kRaceCheck = "race";
+
+Access AccessOf(const Cell& cell, bool writes) {
+  return !writes ? Access::kLoad : cell.details.is_atomic != 0 ? Access::kAtomic : Access::kStore;
+}
+
+// The lanes of a store that would leave memory as it is.
+uint64_t FindUnchanging(const Wave& wave, const Touch& store) {
+  uint64_t same = 0;
+  Site site;
+  ForEachLane(store.lanes, [&](unsigned lane) {
+    const uint64_t address = store.AddressOf(lane);
+    if (!store.is_lds && !site.Holds(address, store.bytes) &&
+        !(wave.port->Aim(site, address, Access::kLoad) && site.Holds(address, store.bytes))) {
+      return;
+    }
+    const uint8_t* held = store.is_lds ? wave.lds + address : site.HostOf(address);
+    for (unsigned at = 0; at < store.bytes; at += 4) {
+      const uint32_t* data = &store.transfer->data[at / 4][lane];
+      if (std::memcmp(held + at, data, std::min(store.bytes, 4U)) != 0) return;
+    }
+    same |= uint64_t{1} << lane;
+  });
+  return same;
 }
 
 unsigned LanesWhere(Eight holds) { return _mm256_movemask_ps(__m256(holds)); }
@@ -47,12 +71,12 @@ Neighbours CompareNeighbours(const Touch& touch, unsigned wave_size) {
   return found;
 }
 
-// How many dwords from `at` have the same segments as it, up to `count`.
+// How many cells from `at` have the same segments as it, up to `count`.
 unsigned CountAlike(const Page& page, unsigned at, unsigned count) {
   for (unsigned i = 0; i < count; i += 8) {
     Eight differ = {};
     for (const Plane* plane : {&page.writes, &page.reads, &page.other_reads}) {
-      const uint32_t* segments = &plane->cells().segments[at];
+      const uint32_t* segments = &plane->segments[at];
       differ |= lane_moves::Read<Eight>(segments + i) ^ segments[0];
     }
     if (!lane_moves::IsZero(differ)) {
@@ -84,64 +108,65 @@ class Races::Pass {
 
   template <bool kWrites>
   void Run() {
-    const bool is_atomic = touch_.access == Access::kAtomic || acquires_;
-    Cell now = {segment_, {0, is_atomic ? 1U : 0U, step_.instruction->number, 0}};
+    const bool is_atomic =
+        touch_.access == Access::kAtomic || acquires_ || step_.facts().is_marked_atomic;
     Neighbours neighbours;
     if (!std::has_single_bit(touch_.lanes))
       neighbours = CompareNeighbours(touch_, races_.wave_size_);
-    const bool in_spans = !is_atomic && std::has_single_bit(touch_.bytes);
+    repeats_ = neighbours.repeat;
+    const bool is_shared = repeats_ != 0 || step_.facts().unit == pcode::Unit::kSmem;
+    Cell now = {segment_, {is_atomic, is_shared, step_.instruction->number, 0}};
+    if (is_atomic || !std::has_single_bit(touch_.bytes)) neighbours.carry_on = 0;
     uint64_t lanes = touch_.lanes & ~neighbours.repeat;
-    if (!kWrites && in_spans && !touch_.is_lds && touch_.bytes == 4 &&
+    if (!kWrites && !is_atomic && !touch_.is_lds && touch_.bytes <= 4 &&
         std::popcount(lanes & ~neighbours.carry_on) > 4) {
-      lanes = ReadQuietDwords(lanes, now);
+      lanes = ReadQuietCells(lanes, now);
       neighbours.carry_on = 0;
     }
     while (lanes != 0) {
-      const unsigned lane = std::countr_zero(lanes);
+      const unsigned lane = now.details.lane = std::countr_zero(lanes);
+      const unsigned count = 1 + std::countr_one(neighbours.carry_on >> lane >> 1);
       const uint64_t address = touch_.AddressOf(lane);
-      unsigned count = 1 + std::countr_one(neighbours.carry_on >> lane >> 1);
-      const unsigned dwords = count * touch_.bytes / 4;
-      now.details.lane = lane;
-      if (in_spans && address % 4 == 0 && dwords != 0) {
-        count = 4 * dwords >> std::countr_zero(touch_.bytes);
-        Span<kWrites>(address / 4, dwords, now);
-      } else {
-        count = 1;
-        uint64_t bytes = ((uint64_t{1} << std::min(touch_.bytes, 60U)) - 1) << address % 4;
-        for (uint64_t index = address / 4; bytes != 0; ++index, bytes >>= 4) {
-          now.details.bytes = bytes & 15;
-          One<kWrites>(PageOf(index), index % kPageDwords, now);
-        }
+      for (unsigned done = 0; done < count * touch_.bytes;) {
+        const unsigned at = (address + done) % kPageBytes;
+        const unsigned bytes = std::min(count * touch_.bytes - done, kPageBytes - at);
+        Page& page = PageOf(address + done);
+        if (const unsigned shift = std::countr_zero(at | bytes); shift < page.shift)
+          races_.shadow_.Refine(page, shift);
+        Span<kWrites>(page, at >> page.shift, bytes >> page.shift, done, now);
+        done += bytes;
       }
       lanes &= UINT64_MAX << (lane + count - 1) << 1;
     }
   }
 
  private:
-  Page& PageOf(uint64_t dword) {
-    return touch_.is_lds ? resident_.lds[dword / kPageDwords]
-                         : races_.shadow_.PageAt(dword / kPageDwords);
+  Page& PageOf(uint64_t address) {
+    return touch_.is_lds ? resident_.lds[address / kPageBytes]
+                         : races_.shadow_.PageAt(address / kPageBytes);
   }
 
-  // Deals with the lanes of a gather whose dwords have no past to weigh, and gives the others. The
-  // loop is short, for its cache misses to overlap.
-  uint64_t ReadQuietDwords(uint64_t lanes, Cell now) {
+  // Deals with the lanes of a gather that each fill a cell with no past to weigh, and gives the
+  // others. The loop is short, for its cache misses to overlap.
+  uint64_t ReadQuietCells(uint64_t lanes, Cell now) {
     const Touch touch = touch_;
     const uint32_t finished = finished_;
+    const unsigned shift = std::countr_zero(touch.bytes);
     Shadow& shadow = races_.shadow_;
-    now.details.bytes = 15;
     uint64_t left = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
       const unsigned lane = now.details.lane = std::countr_zero(lanes);
       const uint64_t address = touch.AddressOf(lane);
-      Page& page = shadow.PageAt(address / 4 / kPageDwords);
-      const unsigned at = address / 4 % kPageDwords;
-      const uint32_t read = page.reads.cells().segments[at];
-      const bool is_quiet =
-          page.writes.cells().segments[at] == 0 && address % 4 == 0 && !page.has_narrow_reads;
-      if (is_quiet && read == 0) {
-        shadow.Set(page.reads, at, now);
-      } else if (!is_quiet || (read - 1 >= finished && read != now.segment)) {
+      Page& page = shadow.PageAt(address / kPageBytes);
+      const unsigned at = address % kPageBytes >> page.shift;
+      const uint32_t read = page.reads.segments[at];
+      const bool is_quiet = page.writes.segments[at] == 0 && page.shift == shift &&
+                            (address & (touch.bytes - 1)) == 0;
+      if (is_quiet && (read == 0 || read == now.segment)) {
+        Cell cell = now;
+        cell.details.is_shared |= read != 0;
+        shadow.Set(page, page.reads, at, cell);
+      } else if (!is_quiet || read - 1 >= finished) {
         left |= uint64_t{1} << lane;
       }
     }
@@ -153,34 +178,35 @@ class Races::Pass {
     kWrites ? Write(page, at, now) : Read(page, at, now);
   }
 
-  // Whole dwords in a row, from lane `now.lane` on. Those with the same past are judged together.
+  // Cells in a row, which start `skipped` bytes into those of lane `now.lane`. Those with the same
+  // past are judged together.
   template <bool kWrites>
-  [[gnu::always_inline]] void Span(uint64_t first, unsigned dwords, Cell now) {
-    now.details.bytes = 15;
-    if (dwords == 1) return One<kWrites>(PageOf(first), first % kPageDwords, now);
-    const unsigned shift = std::countr_zero(touch_.bytes);
-    for (unsigned done = 0, count = 0; done < dwords; done += count) {
-      Page& page = PageOf(first + done);
-      const unsigned at = (first + done) % kPageDwords;
-      count = CountAlike(page, at, std::min(dwords - done, kPageDwords - at));
-      const uint32_t read = page.reads.Get(at).segment;
-      const uint32_t other = page.other_reads.Get(at).segment;
-      const auto details_of = [&, details = std::bit_cast<uint32_t>(now.details)](auto i) {
-        return details + (4 * (done + i) >> shift) * Cell::kOneLane;
+  [[gnu::always_inline]] void Span(Page& page, unsigned first, unsigned cells, unsigned skipped,
+                                   Cell now) {
+    const unsigned lane_shift = std::bit_width(touch_.bytes - 1);
+    now.details.is_shared |= lane_shift < page.shift;
+    for (unsigned done = 0, count = 0; done < cells; done += count) {
+      const unsigned at = first + done;
+      const auto details_of = [&, shift = page.shift](auto i) {
+        return std::bit_cast<uint32_t>(now.details) +
+               ((((done + i) << shift) + skipped) >> lane_shift) * Cell::kOneLane;
       };
-      if (!Follows(page.writes.Get(at).segment) ||
+      count = cells == 1 ? 1 : CountAlike(page, at, cells - done);
+      const uint32_t read = page.reads.segments[at];
+      const uint32_t other = page.other_reads.segments[at];
+      if (count == 1 || now.details.is_atomic != 0 || !Follows(page.writes.segments[at]) ||
           (kWrites && !(Follows(read) && Follows(other)))) {
-        for (unsigned i = 0; i < count; ++i) {
+        for (unsigned i = 0; i < count; ++i)
           One<kWrites>(page, at + i, {segment_, std::bit_cast<Cell::Details>(details_of(i))});
-        }
         continue;
       }
-      if (!kWrites && Outlasts(page.reads.Get(at), 15) && !page.has_narrow_reads) continue;
-      Plane::Cells& cells = races_.shadow_.Edit(kWrites ? page.writes : page.reads);
+      if (!kWrites && Outlasts(read)) continue;
+      now.details.is_shared |= read == segment_;
+      const Plane plane = races_.shadow_.Edit(page, kWrites ? page.writes : page.reads);
       if (!kWrites && !Follows(read) && Follows(other)) {
-        Plane::Cells& others = races_.shadow_.Edit(page.other_reads);
+        const Plane others = races_.shadow_.Edit(page, page.other_reads);
         std::fill_n(&others.segments[at], count, read);
-        std::copy_n(&cells.details[at], count, &others.details[at]);
+        std::copy_n(&plane.details[at], count, &others.details[at]);
       }
       for (unsigned i = 0; i < count; i += 8) {
         const auto inside = __m256i(lane_moves::kLaneNumbers < count - i);
@@ -188,16 +214,14 @@ class Races::Pass {
           const auto old = lane_moves::Read<__m256i>(&first);
           lane_moves::Write(&first, _mm256_blendv_epi8(old, __m256i(values), inside));
         };
-        store(cells.segments[at + i], Eight{} + segment_);
-        store(cells.details[at + i], details_of(lane_moves::kLaneNumbers + i));
+        store(plane.segments[at + i], Eight{} + segment_);
+        store(plane.details[at + i], details_of(lane_moves::kLaneNumbers + i));
       }
     }
   }
 
   // Any later write conflicts with a finished workgroup's read, so another read adds nothing.
-  bool Outlasts(const Cell& read, unsigned bytes) const {
-    return read.segment - 1 < finished_ && (read.details.bytes & bytes) == bytes;
-  }
+  bool Outlasts(uint32_t read) const { return read - 1 < finished_; }
 
   [[gnu::always_inline]] bool Follows(uint32_t segment) {
     if (segment < first_segment_ || segment == segment_ || segment == known_ordered_) return true;
@@ -236,14 +260,21 @@ class Races::Pass {
     }
     if (!Follows(write.segment)) Conflict(write, true, now, false);
     const Cell read = page.reads.Get(at);
-    if (Outlasts(read, now.details.bytes)) return;
+    if (Outlasts(read.segment)) return;
     if (read.segment == segment_) {
-      now.details.bytes |= read.details.bytes;
-    } else if (Follows(page.other_reads.Get(at).segment) && !Follows(read.segment)) {
-      races_.shadow_.Set(page.other_reads, at, read);
+      now.details.is_shared = 1;
+    } else if (Follows(page.other_reads.segments[at]) && !Follows(read.segment)) {
+      races_.shadow_.Set(page, page.other_reads, at, read);
     }
-    if (now.details.bytes != 15) page.has_narrow_reads = true;
-    races_.shadow_.Set(page.reads, at, now);
+    races_.shadow_.Set(page, page.reads, at, now);
+  }
+
+  // Whether this store leaves the cell as it is. Compilers have several waves store one value.
+  [[gnu::noinline]] bool Repeats(const Page& page, const Cell& now) {
+    if (touch_.access != Access::kStore) return false;
+    if (!changing_) changing_ = touch_.lanes & ~FindUnchanging(*step_.wave, touch_);
+    const unsigned lanes = std::max((1U << page.shift) / touch_.bytes, 1U);
+    return (*changing_ & (((uint64_t{1} << lanes) - 1) << now.details.lane | repeats_)) == 0;
   }
 
   [[gnu::always_inline]] void Write(Page& page, unsigned at, Cell now) {
@@ -255,31 +286,40 @@ class Races::Pass {
         races_.segments_[read.segment].wave == wave_) {
       races_.instructions_[read.details.instruction].starts_swap_loop = true;
     }
-    // Compilers have several waves store the same value to LDS on purpose.
-    const bool is_repeat =
-        touch_.repeats_value && write.details.instruction == now.details.instruction;
     const bool both_atomic = write.details.is_atomic != 0 && now.details.is_atomic != 0;
-    if (!is_repeat && !both_atomic && !Follows(write.segment)) Conflict(write, true, now, true);
-    if (!Follows(read.segment)) Conflict(read, false, now, true);
-    if (!Follows(other.segment)) Conflict(other, false, now, true);
-    if (write.segment == segment_ && write.details.is_atomic == now.details.is_atomic) {
-      now.details.bytes |= write.details.bytes;
+    const bool meets_write = !both_atomic && !Follows(write.segment);
+    if (!meets_write || !Repeats(page, now)) {
+      if (meets_write) Conflict(write, true, now, true);
+      if (!Follows(read.segment)) Conflict(read, false, now, true);
+      if (!Follows(other.segment)) Conflict(other, false, now, true);
     }
-    races_.shadow_.Set(page.writes, at, now);
+    races_.shadow_.Set(page, page.writes, at, now);
+  }
+
+  Findings::Party PartyOf(const Cell& cell, bool writes) const {
+    const uint32_t wave = races_.segments_[cell.segment].wave;
+    const GroupRecord& group = races_.groups_[races_.waves_[wave].group];
+    return {RoleOf(AccessOf(cell, writes)), races_.instructions_[cell.details.instruction].pc,
+            group.id, wave - group.first_wave, unsigned{cell.details.lane}};
   }
 
   [[gnu::noinline]] void Conflict(Cell earlier, bool wrote, Cell now, bool writes) {
-    if ((earlier.details.bytes & now.details.bytes) == 0) return;
-    const uint32_t wave = races_.segments_[earlier.segment].wave;
-    const GroupRecord& group = races_.groups_[races_.waves_[wave].group];
-    const unsigned lane = now.details.lane;
-    const unsigned earlier_lane = earlier.details.lane;
-    races_.findings_.Note(
-        "race", "two waves reach the same bytes, and no barrier or atomic orders them",
-        {{RoleOf(earlier, wrote), &races_.instructions_[earlier.details.instruction], group.id,
-          wave - group.first_wave, earlier_lane},
-         {RoleOf(now, writes), step_.instruction, step_.group->id, step_.index, lane}},
-        [&] { return races_.findings_.Locate(touch_.is_lds, touch_.AddressOf(lane)); });
+    const Cell& read = writes ? earlier : now;
+    const Cell& write = writes ? now : earlier;
+    const Instruction& load = races_.instructions_[read.details.instruction];
+    if (wrote != writes && load.starts_swap_loop && write.details.is_atomic != 0) return;
+    const auto note = [&findings = races_.findings_, first = PartyOf(earlier, wrote),
+                       second = PartyOf(now, writes), is_lds = touch_.is_lds,
+                       address = touch_.AddressOf(now.details.lane)] {
+      findings.Note(kRaceCheck,
+                    "two waves reach the same bytes, and no barrier or atomic orders them",
+                    {first, second}, [&] { return findings.Locate(is_lds, address); });
+    };
+    const uint32_t reader = races_.segments_[read.segment].wave;
+    const uint64_t lanes =
+        read.details.is_shared != 0 ? UINT64_MAX : uint64_t{1} << read.details.lane;
+    if (wrote == writes || touch_.is_lds || races_.uses_.IsUsed(reader, load, lanes)) return note();
+    races_.uses_.WhenUsed(reader, load, lanes, note);
   }
 
   Races& races_;
@@ -294,6 +334,8 @@ class Races::Pass {
   const uint32_t finished_;
   uint32_t known_ordered_ = 0;
   uint32_t known_unordered_ = 0;
+  uint64_t repeats_ = 0;  // The lanes with the address of the one before.
+  std::optional<uint64_t> changing_;
 };
 
 void Races::Release(uint32_t segment) {
@@ -336,12 +378,13 @@ void Races::BeginGroup(const Group& group, uint32_t lds_bytes, Resident& residen
   resident.completions = {};
   ++resident_groups_;
   resident.members.assign(group.members.size(), {});
-  resident.lds.resize(lds_bytes / 4 / kPageDwords + 1);
+  resident.lds.resize(lds_bytes / kPageBytes + 1);
   waves_.resize(waves_.size() + group.members.size(), {static_cast<uint32_t>(groups_.size())});
   groups_.push_back({group.id, resident.first_wave});
 }
 
 void Races::BeginTurn(const Step& step, Resident& resident) {
+  wave_ = resident.first_wave + step.index;
   Resident::Member& member = resident.members[step.index];
   if (const Request wait = step.group->members[step.index].awaited; wait.is_wait())
     member.acquired = std::max(member.acquired, AcquiredBy(wait, resident));
@@ -351,7 +394,8 @@ void Races::BeginTurn(const Step& step, Resident& resident) {
   member.acquired = std::max(member.acquired, resident.acquired);
 }
 
-void Races::EndTurn(const Step& step, Resident& resident) {
+void Races::EndTurn(const Step& step, Resident& resident, Stop stop) {
+  if (stop == Stop::kEnd) uses_.EndWave(wave_);
   NoteSignals(step, resident);
   resident.acquired = std::max(resident.acquired, resident.members[step.index].acquired);
 }
@@ -364,7 +408,7 @@ void Races::RecordPendingReads(const Step& step, Resident& resident) {
     if (read.arrivals < passed) continue;
     rows.low = read.addresses;
     const Step then = {step.group, read.index, nullptr, read.instruction};
-    const Touch touch = {true, Access::kLoad, read.bytes, read.lanes, false, &rows, read.offset};
+    const Touch touch = {true, Access::kLoad, read.bytes, read.lanes, &rows, read.offset};
     Pass(*this, then, resident, read.member, touch, false).Run<false>();
   }
   resident.pending_reads.clear();
@@ -399,6 +443,22 @@ void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool
   Pass pass(*this, step, resident, member, touch, acquires);
   touch.access == Access::kLoad ? pass.Run<false>() : pass.Run<true>();
   if (touch.access == Access::kAtomic) Release(member.segment);
+}
+
+// A swap fails, and its loop goes round again, if an atomic came between it and its load.
+void Races::Finish() {
+  std::set<int64_t> loads;
+  for (const Instruction& each : instructions_) {
+    if (each.starts_swap_loop) loads.insert(findings_.OffsetOf(each.pc));
+  }
+  std::erase_if(findings_.all(), [&](const Finding& finding) {
+    const auto explains = [&](const Occurrence& load, const Occurrence& other) {
+      return loads.contains(load.offset) && other.role == RoleOf(Access::kAtomic);
+    };
+    const std::vector<Occurrence>& both = finding.accesses;
+    return finding.check == kRaceCheck &&
+           (explains(both[0], both[1]) || explains(both[1], both[0]));
+  });
 }
 
 }  // namespace wavejit::check

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <vector>
 
+#include "runtime/check/findings.h"
 #include "runtime/check/shadow.h"
-#include "runtime/check/step.h"
+#include "runtime/check/uses.h"
 
 namespace wavejit::check {
 
@@ -45,15 +45,24 @@ class Races {
     std::vector<Page> lds;  // Earlier workgroups leave their accesses in it.
   };
 
-  Races(Findings& findings, std::deque<Instruction>& instructions, unsigned wave_size)
-      : findings_(findings), instructions_(instructions), wave_size_(wave_size) {}
+  Races(Findings& findings, CodeMap& code, unsigned wave_size)
+      : findings_(findings),
+        instructions_(code.instructions()),
+        uses_(code),
+        wave_size_(wave_size) {}
 
   void BeginGroup(const Group& group, uint32_t lds_bytes, Resident& resident);
   void EndGroup() { --resident_groups_; }
   void BeginTurn(const Step& step, Resident& resident);
-  void EndTurn(const Step& step, Resident& resident);
+  void EndTurn(const Step& step, Resident& resident, Stop stop);
   // `acquires` if it is a returning atomic, or a load that spins or bypasses the caches.
   void Check(const Step& step, Resident& resident, const Touch& touch, bool acquires);
+  // Of any store or atomic of the wave whose turn it is, in any space.
+  void NoteStore(const Step& step, uint64_t lanes) {
+    uses_.NoteStore(wave_, *step.instruction, lanes);
+  }
+  // Withdraws the findings that the rest of the launch has explained.
+  void Finish();
 
  private:
   // The accesses of a wave between two of its barriers or atomics. Their order is that of time.
@@ -81,7 +90,9 @@ class Races {
 
   Findings& findings_;
   std::deque<Instruction>& instructions_;
+  Uses uses_;
   unsigned wave_size_;
+  uint32_t wave_ = 0;  // Whose turn it is.
   size_t resident_groups_ = 0;
   bool any_released_ = false;
   std::vector<Segment> segments_{1};

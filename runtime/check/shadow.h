@@ -1,4 +1,4 @@
-// The last accesses to each dword of memory, for the race check.
+// The last accesses to each byte of memory, for the race check.
 #pragma once
 
 #include <array>
@@ -11,14 +11,14 @@
 
 namespace wavejit::check {
 
-inline constexpr unsigned kPageDwords = 1024;
+inline constexpr unsigned kPageBytes = 4096;
 
-// One access to a dword.
+// One access to a cell of memory.
 struct Cell {
   struct Details {
-    uint32_t bytes : 4;
     uint32_t is_atomic : 1;
-    uint32_t instruction : 21;
+    uint32_t is_shared : 1;  // Other lanes of the wave may have read it too.
+    uint32_t instruction : 24;
     uint32_t lane : 6;
   };
   static constexpr uint32_t kOneLane = 1 << 26;  // In the bits of Details.
@@ -28,32 +28,25 @@ struct Cell {
 };
 
 // One kind of access to a page. It takes no memory until it has one.
-class Plane {
- public:
-  // Vectors may reach past the last dword.
-  struct Cells {
-    std::array<uint32_t, kPageDwords + 16> segments;
-    std::array<uint32_t, kPageDwords + 16> details;
-  };
+struct Plane {
+  static constexpr unsigned kSpareCells = 8;  // Vectors may reach past the last.
+  inline static std::array<uint32_t, kPageBytes + kSpareCells> untouched = {};
 
-  const Cells& cells() const { return *cells_; }
-  Cell Get(unsigned at) const {
-    return {cells_->segments[at], std::bit_cast<Cell::Details>(cells_->details[at])};
-  }
+  bool IsUntouched() const { return segments == untouched.data(); }
+  Cell Get(unsigned at) const { return {segments[at], std::bit_cast<Cell::Details>(details[at])}; }
 
- private:
-  friend class Shadow;
-  static constexpr Cells kUntouched = {};
-
-  const Cells* cells_ = &kUntouched;
-  Cells* own_ = nullptr;
+  uint32_t* segments = untouched.data();
+  uint32_t* details = untouched.data();
 };
 
+// Its cells are dwords, until an access reaches only a part of one.
 struct Page {
+  unsigned cells() const { return kPageBytes >> shift; }
+
   Plane writes;
   Plane reads;
-  Plane other_reads;  // One that the last read did not follow.
-  bool has_narrow_reads = false;
+  Plane other_reads;   // One that the last read did not follow.
+  unsigned shift = 2;  // Of a cell's bytes.
 };
 
 // The pages of global memory, and the cells of every plane.
@@ -63,15 +56,16 @@ class Shadow {
   Shadow(const Shadow&) = delete;
   ~Shadow();
 
-  Plane::Cells& Edit(Plane& plane) {
-    if (plane.own_ == nullptr) plane.cells_ = plane.own_ = NewCells();
-    return *plane.own_;
+  Plane& Edit(const Page& page, Plane& plane) {
+    if (plane.IsUntouched()) plane = NewPlane(page.cells());
+    return plane;
   }
-  void Set(Plane& plane, unsigned at, const Cell& cell) {
-    Plane::Cells& cells = Edit(plane);
-    cells.segments[at] = cell.segment;
-    cells.details[at] = std::bit_cast<uint32_t>(cell.details);
+  void Set(const Page& page, Plane& plane, unsigned at, const Cell& cell) {
+    Edit(page, plane).segments[at] = cell.segment;
+    plane.details[at] = std::bit_cast<uint32_t>(cell.details);
   }
+  // Splits the page's cells.
+  void Refine(Page& page, unsigned shift);
 
   Page& PageAt(uint64_t number) {
     // Buffers start on large powers of two.
@@ -86,7 +80,7 @@ class Shadow {
     Page* page = nullptr;
   };
 
-  Plane::Cells* NewCells();
+  Plane NewPlane(unsigned cells);
 
   std::vector<std::span<uint8_t>> blocks_;
   std::span<uint8_t> free_;

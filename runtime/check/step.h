@@ -4,9 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <functional>
-#include <initializer_list>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +36,12 @@ struct Stretch {
   const Slot* onward = nullptr;
 };
 
+// Instructions up to one that may branch.
+struct Run {
+  const Slot* slot = nullptr;
+  Instruction* last = nullptr;
+};
+
 // An instruction of the launch's code.
 struct Instruction {
   const jit::Facts* facts;
@@ -48,6 +51,7 @@ struct Instruction {
   std::array<Instruction*, 2> successors = {};  // The latest two.
   const Slot* slot = nullptr;                   // Runs it alone.
   std::optional<Stretch> stretch;               // The one that starts here.
+  Run run;                                      // Likewise.
   std::optional<bool> spins;
   std::optional<bool> is_traced;
   bool starts_swap_loop = false;  // A compare-and-swap checks what it loaded.
@@ -77,7 +81,6 @@ struct Touch {
   Access access;
   unsigned bytes;
   uint64_t lanes;
-  bool repeats_value;  // A store that left memory as it was.
   const Transfer* transfer;
   uint64_t offset;
 
@@ -87,26 +90,13 @@ struct Touch {
   }
 };
 
+inline const char* RoleOf(Access access) {
+  return access == Access::kLoad ? "read" : access == Access::kStore ? "write" : "atomic";
+}
+
 template <typename Visit>
 void ForEachLane(uint64_t lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
 }
-
-// Collects one launch's findings. Only the first at each place is put into words.
-class Findings {
- public:
-  struct Party {
-    const char* role;
-    const Instruction* instruction;
-    GroupId group;
-    unsigned wave;
-    std::optional<unsigned> lane;
-  };
-
-  virtual ~Findings() = default;
-  virtual void Note(const char* check, const char* cause, std::initializer_list<Party> parties,
-                    const std::function<std::string()>& location) = 0;
-  virtual std::string Locate(bool is_lds, uint64_t address) const = 0;
-};
 
 }  // namespace wavejit::check

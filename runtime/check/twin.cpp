@@ -19,6 +19,23 @@ constexpr const char* kOutput = "an unwritten value reaches an output";
 
 uint32_t ForTwin(uint32_t loaded) { return loaded == kUnwrittenDword ? kOtherBits : loaded; }
 
+// Whether the bytes that differ are unwritten ones, copied as they were.
+bool DiffersByCopy(uint32_t own, uint32_t real) {
+  for (uint32_t byte = 0xff; byte != 0; byte <<= 8) {
+    if (((own ^ real) & byte) != 0 && (((own ^ kOtherBits) | real) & byte) != 0) return false;
+  }
+  return true;
+}
+
+// Padding follows a member within eight bytes of one store. It is also a float3's fourth element.
+bool IsPadding(const LaneMove& own, const Transfer& real, unsigned dword, unsigned lane) {
+  const auto starts_written = [&](unsigned i) {
+    return ((own.transfer->data[i][lane] ^ real.data[i][lane]) & 0xff) == 0;
+  };
+  return DiffersByCopy(own.transfer->data[dword][lane], real.data[dword][lane]) && own.bytes >= 4 &&
+         (starts_written(dword) || starts_written(dword & ~1U));
+}
+
 }  // namespace
 
 void Twins::BeginGroup(const Group& group, Resident& resident) const {
@@ -43,6 +60,7 @@ void Twins::BeginTurn(const Step& step, Resident& resident) {
     twin.sgprs[kVcc] = twin.sgprs[kVcc + 1] = UINT32_MAX;
     twin.sgprs[kSccRegister] = 1;
     twin.lds = resident.lds.data();
+    twin.lds_bytes = twin.lds_allocation;
     twin.scratch = twin.vgprs() + registers;
     twin.zeroed_scratch_dwords = scratch_rows;
   }
@@ -75,7 +93,7 @@ void Twins::RecordScalar(uint64_t address, const uint8_t* found, uint64_t bytes)
 
 void Twins::Note(const char* cause, std::optional<unsigned> lane, std::optional<uint64_t> address) {
   findings_.Note("uninit", cause,
-                 {{"use", step_->instruction, step_->group->id, step_->index, lane}},
+                 {{"use", step_->instruction->pc, step_->group->id, step_->index, lane}},
                  [&] { return address ? findings_.Locate(false, *address) : ""; });
 }
 
@@ -134,7 +152,8 @@ void Twins::ReplayGlobal(Record& record, const LaneMove& move, uint64_t lanes) {
       uint32_t& own = move.transfer->data[i][lane];
       if (move.access == Access::kLoad) {
         own = ForTwin(value);
-      } else if (((own ^ value) & mask) != 0 && !(allows_copies_ && own == ForTwin(value))) {
+      } else if (((own ^ value) & mask) != 0 && !(allows_copies_ && own == ForTwin(value)) &&
+                 !IsPadding(move, real, i, lane)) {
         Note(kOutput, lane, move.AddressOf(lane, Space::kGlobal));
         return;
       }

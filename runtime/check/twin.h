@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "runtime/check/step.h"
+#include "runtime/check/findings.h"
 #include "runtime/check/tap.h"
 
 namespace wavejit::check {

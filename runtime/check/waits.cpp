@@ -17,12 +17,14 @@ void Waits::Traffic::AddLds(const Touch& touch) {
   });
 }
 
-void Waits::Counters::Overlay(unsigned number, uint64_t lanes) {
+void Waits::Counters::Overlay(unsigned number, uint64_t lanes, unsigned halves) {
   if (number >= vectors.size()) return;
-  if ((vectors[number].lanes & ~lanes) != 0 && IsPending(vectors[number]))
-    overlaid.push_back({number, vectors[number]});
+  const Load& last = vectors[number];
+  if (((last.lanes & ~lanes) | (last.halves & ~halves)) != 0 && IsPending(last))
+    overlaid.push_back({number, last});
+  if (overlaid.empty()) return;
   for (Overlaid& each : overlaid) {
-    if (each.number == number) each.load.lanes &= ~lanes;
+    if (each.number == number && (each.load.halves & ~halves) == 0) each.load.lanes &= ~lanes;
   }
   std::erase_if(overlaid, [&](const Overlaid& each) {
     return each.load.lanes == 0 || !IsPending(each.load);
@@ -49,19 +51,19 @@ void Waits::Before(const Step& step) {
   const jit::Facts& facts = step.facts();
   const auto check = [&](const Load& load, unsigned number, bool is_vector, bool writes) {
     if (!wave.IsPending(load)) return false;
+    if (is_vector && (load.halves & facts.HalvesOf(number, writes)) == 0) return false;
     const uint64_t lanes =
         load.lanes & (facts.crosses_lanes || !is_vector ? UINT64_MAX : step.exec);
-    // Vector loads of one kind land in order, so one may overwrite or complete another's register.
+    // Vector loads of one kind land in order, so one may overwrite another's register.
     const bool is_ordered = load.kind != kLoad || !step.target->features.unordered_loads;
-    const bool follows = is_vector && facts.unit == load.instruction->facts->unit &&
-                         std::ranges::count(facts.vector_writes, number) != 0 &&
-                         (facts.merges_half || (writes && is_ordered));
+    const bool follows =
+        is_vector && writes && is_ordered && facts.unit == load.instruction->facts->unit;
     if (lanes == 0 || follows) return false;
     const auto lane = is_vector ? std::optional<unsigned>(std::countr_zero(lanes)) : std::nullopt;
     findings_.Note(
         "wait", "a register is used before the wait for its load",
-        {{writes ? "write" : "read", step.instruction, step.group->id, step.index, lane},
-         {"load", load.instruction, step.group->id, step.index, lane}},
+        {{writes ? "write" : "read", step.instruction->pc, step.group->id, step.index, lane},
+         {"load", load.instruction->pc, step.group->id, step.index, lane}},
         [&] {
           return "in " + (is_vector ? step.target->VectorName(number) : absl::StrCat("s", number));
         });
@@ -86,21 +88,28 @@ void Waits::CheckCopies(const Step& step, const Touch& touch) {
   std::erase_if(copies_,
                 [&](const LdsCopy& each) { return !waves_[each.wave].IsPending(each.load); });
   for (const LdsCopy& copy : copies_) {
+    const bool is_store = copy.load.kind == kLds;
+    if (is_store && (step.facts().counter == 0 || touch.access != Access::kLoad)) continue;
     if (copy.fills ? fills : touch.access == Access::kLoad) continue;
-    if (copy.wave == step.index && copy.load.kind == kTensor &&
+    // A tensor store waits for its wave's earlier tensor loads.
+    if (copy.fills && copy.wave == step.index && copy.load.kind == kTensor &&
         step.facts().counter == 1 << kTensor)
       continue;
     ForEachLane(touch.lanes, [&](unsigned lane) {
       const uint64_t address = touch.AddressOf(lane);
       const auto range = std::ranges::upper_bound(copy.ranges, address, {}, &Range::second);
       if (range == copy.ranges.end() || address + touch.bytes <= range->first) return;
-      findings_.Note(
-          "wait",
-          copy.fills ? "LDS is used before the wait for the load that fills it"
-                     : "LDS is written before the wait for the store that reads it",
-          {{"use", step.instruction, step.group->id, step.index, lane},
-           {copy.fills ? "load" : "store", copy.load.instruction, step.group->id, copy.wave, {}}},
-          [&] { return findings_.Locate(true, address); });
+      findings_.Note("wait",
+                     is_store     ? "LDS is copied before the wait for the store that writes it"
+                     : copy.fills ? "LDS is used before the wait for the load that fills it"
+                                  : "LDS is written before the wait for the store that reads it",
+                     {{"use", step.instruction->pc, step.group->id, step.index, lane},
+                      {copy.fills && !is_store ? "load" : "store",
+                       copy.load.instruction->pc,
+                       step.group->id,
+                       copy.wave,
+                       {}}},
+                     [&] { return findings_.Locate(true, address); });
     });
   }
 }
@@ -156,8 +165,10 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
     loads[number] = load();
   };
   for (const unsigned number : facts.vector_writes) {
-    wave.Overlay(number, step.exec);
+    const unsigned halves = facts.HalvesOf(number, /*written=*/true);
+    wave.Overlay(number, step.exec, halves);
     note(wave.vectors, number, kScalarRegisters + number);
+    wave.vectors[number].halves = halves;
   }
   for (const unsigned number : facts.scalar_writes) {
     // Those after EXEC are the emulator's own.

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/check/step.h"
+#include "runtime/check/findings.h"
 
 namespace wavejit::check {
 
@@ -28,7 +28,7 @@ class Waits {
     bool global = false;
     bool writes = false;
     bool signals = false;  // With an atomic on LDS.
-    // The bytes that a copy between global memory and LDS reached in LDS.
+    // The bytes of LDS that a copy reached, or that a store which a copy can overtake wrote.
     std::vector<Range> lds;
     bool fills_lds = false;
   };
@@ -70,17 +70,18 @@ class Waits {
     Kind kind = kLoad;
     uint64_t number = 0;  // Among its kind, and among kVector.
     uint64_t vector_number = 0;
+    uint8_t halves = jit::Facts::kBothHalves;
   };
 
-  // The lanes of a load that later loads into its vector register have left.
+  // The part of a load that later loads into its vector register have left.
   struct Overlaid {
     unsigned number;
     Load load;
   };
 
   struct Counters {
-    // Before a load into these lanes of a vector register.
-    void Overlay(unsigned number, uint64_t lanes);
+    // Before a load into these lanes and halves of a vector register.
+    void Overlay(unsigned number, uint64_t lanes, unsigned halves);
     bool IsPending(const Load& load) const {
       return load.number > done[load.kind] &&
              (load.kind != kLoad || load.vector_number > done[kVector]);

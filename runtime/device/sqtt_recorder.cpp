@@ -16,7 +16,7 @@ SqttClass SqttRecorder::ClassOf(const check::Instruction& instruction) {
   return *known;
 }
 
-bool SqttRecorder::BeginTurn(const check::Step& step) {
+bool SqttRecorder::Wants(const check::Step& step) {
   Engine* engine = EngineOf(*step.group);
   if (engine == nullptr || engine->packets.bytes().size() >= engine->room) return false;
   // One that found the SIMD taken stays unwatched.
@@ -31,7 +31,8 @@ bool SqttRecorder::BeginTurn(const check::Step& step) {
   return true;
 }
 
-void SqttRecorder::Add(const check::Step& step, Stop stop) {
+void SqttRecorder::After(const check::Step& step, Stop stop) {
+  if (!interest.each_instruction) return;
   SqttPackets& packets = EngineOf(*step.group)->packets;
   const auto [kind, number] = ClassOf(*step.instruction);
   const bool falls_through = step.wave->pc == step.instruction->pc + step.facts().bytes;

@@ -27,8 +27,8 @@ class SqttRecorder : public check::Listener {
   SqttRecorder(const Model& model, unsigned layout, std::vector<Engine> engines)
       : wgps_(model.compute_units / 2), layout_(layout), engines_(std::move(engines)) {}
 
-  bool BeginTurn(const check::Step& step) override;
-  void Add(const check::Step& step, Stop stop) override;
+  void BeginTurn(const check::Step& step) override { interest.each_instruction = Wants(step); }
+  void After(const check::Step& step, Stop stop) override;
   void EndGroup(const Group& group) override;
 
   const std::vector<Engine>& engines() const { return engines_; }
@@ -36,6 +36,7 @@ class SqttRecorder : public check::Listener {
   const std::string& unsupported() const { return unsupported_; }
 
  private:
+  bool Wants(const check::Step& step);
   Engine* EngineOf(const Group& group);
   SqttClass ClassOf(const check::Instruction& instruction);
 

@@ -68,6 +68,20 @@ struct Dispatch {
     return 2;
   }
   uint32_t cluster_groups() const { return cluster[0] * cluster[1] * cluster[2]; }
+  uint64_t GroupsAlong(size_t axis) const { return (grid[axis] + block[axis] - 1) / block[axis]; }
+  // The id of a workgroup, by its place in the order in which they start.
+  std::array<uint32_t, 3> GroupAt(uint64_t number) const {
+    std::array<uint32_t, 3> id = {};
+    uint64_t rank = number % cluster_groups();
+    uint64_t place = number / cluster_groups();
+    for (size_t i = 0; i < 3; ++i) {
+      const uint64_t clusters = GroupsAlong(i) / cluster[i];
+      id[i] = place % clusters * cluster[i] + rank % cluster[i];
+      place /= clusters;
+      rank /= cluster[i];
+    }
+    return id;
+  }
   // The value of kBarriersRegister.
   uint32_t barriers() const { return state.named_barriers | (cluster_groups() > 1 ? 1U << 8 : 0); }
 

@@ -111,6 +111,11 @@ void Executor::AbandonAfterFork() {
   if (workers_ != nullptr && workers_->process != getpid()) std::ignore = workers_.release();
 }
 
+std::span<const Group> Executor::residents() const {
+  if (workers_ == nullptr || workers_->schedulers.empty()) return {};
+  return workers_->schedulers.front().residents();
+}
+
 absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Dispatch& dispatch,
                                               const LaunchOptions& options) {
   const DefaultFloatMode float_mode;  // Checks and timing would set the caller's inexact flag.

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "absl/status/statusor.h"
 #include "jit/engine/program.h"
@@ -14,7 +15,9 @@
 
 namespace wavejit {
 
+class Bounds;
 class Observer;
+struct Group;
 
 // Shared with other threads while a launch runs.
 struct LaunchControl {
@@ -31,6 +34,7 @@ struct LaunchOptions {
   // A wave's message, on the wave's thread. An error is that wave's fault.
   std::function<absl::Status(uint32_t payload)> interrupt;
   Observer* observer = nullptr;
+  Bounds* bounds = nullptr;
   bool private_memory = false;  // Whether only the launch writes its memory while it runs.
 };
 
@@ -50,6 +54,8 @@ class Executor {
   // An error is a dispatch that the target cannot take. A kernel's fault is in the result.
   absl::StatusOr<LaunchResult> Launch(const Program& program, const Dispatch& dispatch,
                                       const LaunchOptions& options);
+  // The workgroups of a launch on one thread, while its observer runs and after it has stopped.
+  std::span<const Group> residents() const;
 
  private:
   struct Workers;

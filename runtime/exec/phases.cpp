@@ -130,7 +130,7 @@ Phases::Outcome Phases::Run(Group& group, uint32_t later_groups) {
     // Native code was abandoned before it could say whose turn it was.
     frame.current = frame.waves[group.code->has_barriers ? frame.index : 0];
     frame.current->fuel = kTurnInstructions;
-    ResolvePc(*frame.current);
+    frame.current->pc = PcOfAccess(*frame.current);
   }
   const unsigned current = frame.current->sgprs[kWaveIndexRegister];
   TakeBack(group, current);

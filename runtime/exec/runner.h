@@ -36,6 +36,9 @@ class Runner {
   std::function<bool()> is_cancelled;
   // The region that can start the launch's waves, once it is ready. Null if there will be none.
   const jit::KernelVersion* FindKernel();
+  void AssumeLdsOfAtMost(uint32_t bytes) {
+    if (purpose_.start) purpose_.start->lds_bytes = std::min(purpose_.start->lds_bytes, bytes);
+  }
   void ForgoKernel() { purpose_.start.reset(); }
 
   // Passes on the approximate instructions that regions have run, and logs the guards that fail

@@ -31,13 +31,6 @@ constexpr uint64_t kMaxClaim = 64;
 // In that many rounds with no wave to run, each workgroup of a cluster has had one.
 constexpr unsigned kIdleRoundsOfDeadlock = 2 * kMaxClusterGroups;
 
-template <typename Length>
-GroupId Unflatten(uint64_t number, const std::array<Length, 3>& lengths) {
-  const uint64_t row = number / lengths[0];
-  return {static_cast<uint32_t>(number % lengths[0]), static_cast<uint32_t>(row % lengths[1]),
-          static_cast<uint32_t>(row / lengths[1])};
-}
-
 }  // namespace
 
 // The workgroups of a cluster have consecutive numbers.
@@ -66,17 +59,12 @@ Group& Scheduler::AddResident() {
 }
 
 void Scheduler::AdmitCluster() {
-  const std::array<uint32_t, 3>& shape = job_->dispatch.cluster;
-  std::array<uint64_t, 3> clusters = job_->groups;
-  for (size_t i = 0; i < 3; ++i) clusters[i] /= shape[i];
-  const GroupId place = Unflatten(next_claimed_ / cluster_groups_, clusters);
   const auto cluster = std::make_shared<Cluster>();
   cluster->barrier.members = cluster_groups_;
   for (unsigned rank = 0; rank < cluster_groups_; ++rank) {
     Group& group = AddResident();
     group.cluster = cluster;
-    group.id = Unflatten(rank, shape);
-    for (size_t i = 0; i < 3; ++i) group.id[i] += place[i] * shape[i];
+    group.id = job_->dispatch.GroupAt(group.number);
   }
 }
 
@@ -91,7 +79,7 @@ bool Scheduler::Admit() {
   if (is_next && last_id_[0] + 1 < job_->groups[0]) {
     ++last_id_[0];
   } else {
-    last_id_ = Unflatten(group.number, job_->groups);
+    last_id_ = job_->dispatch.GroupAt(group.number);
   }
   for (size_t i = 0; i < 3; ++i) group.id[i] = last_id_[i];
   return true;
@@ -160,7 +148,7 @@ bool Scheduler::ReportDeadlock(const Group& group, const std::string& cause) {
 
 void Scheduler::NoteStandingWaves() {
   const std::scoped_lock lock(job_->mutex);
-  for (const Group& group : std::span(groups_).first(resident_)) {
+  for (const Group& group : residents()) {
     uint32_t arrivals = Member::kEnded;
     for (const Member& member : group.members) arrivals = std::min(arrivals, member.arrivals);
     for (uint32_t i = 0; i < group.members.size(); ++i) {
@@ -372,6 +360,8 @@ void Scheduler::Work(Job& job) {
   for (Group& group : groups_) group.has_launch_values = false;
   runner_.Use(job.program.translator(job.dispatch.state.Declared()), target, job.dispatch,
               job.options.tier, /*observed=*/false);
+  port_.HoldTo(job.options.bounds);
+  if (job.options.bounds != nullptr) runner_.AssumeLdsOfAtMost(job.dispatch.lds_bytes);
   runner_.is_cancelled = [&job] { return job.Poll(), job.Cancelled(); };
   kernel_ = job.options.observer == nullptr ? runner_.FindKernel() : nullptr;
   waves_.Begin(target, job.dispatch, port_);

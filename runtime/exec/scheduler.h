@@ -21,6 +21,7 @@ class Scheduler {
 
   // Returns when the job has no workgroup left, or has stopped.
   void Work(Job& job);
+  std::span<const Group> residents() const { return std::span(groups_).first(resident_); }
 
  private:
   using Member = Group::Member;

@@ -25,7 +25,9 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
             .mode = state.mode,
             .services = &ServicesFor(state.wave_size),
             .port = &port,
-            .lds_bytes = target.LdsAllocation(dispatch.lds_bytes),
+            .lds_bytes = port.bounds() != nullptr ? dispatch.lds_bytes
+                                                  : target.LdsAllocation(dispatch.lds_bytes),
+            .lds_allocation = target.LdsAllocation(dispatch.lds_bytes),
             .scratch_bytes = dispatch.scratch_bytes,
 
             .reads_lds_whole = target.features.whole_lds_reads};
@@ -34,7 +36,7 @@ void WavePool::Begin(const Target& target, const Dispatch& dispatch, MemoryPort&
   first_.sgprs[kSurroundingsRegister] =
       (state.bare ? 1 : 0) | dispatch.chip.compute_units << 1 | dispatch.chip.clock_mhz << 16;
   first_.sgprs[kDeclaredVectorsRegister] = state.vector_registers;
-  first_.sgprs[kAllocationRegister] = first_.lds_bytes | state.accumulation_registers << 20;
+  first_.sgprs[kAllocationRegister] = first_.lds_allocation | state.accumulation_registers << 20;
   const size_t row_bytes = size_t{4} * state.wave_size;
   register_bytes_ = (target.vector_registers + kSpareVectorRegisters) * row_bytes;
   wave_bytes_ = sizeof(Wave) + register_bytes_ + (dispatch.scratch_bytes + 3) / 4 * row_bytes;

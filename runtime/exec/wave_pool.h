@@ -45,7 +45,7 @@ class WavePool {
   // Frees every wave. The arguments must last until the next call.
   void Begin(const Target& target, const Dispatch& dispatch, MemoryPort& port);
 
-  uint32_t lds_bytes() const { return first_.lds_bytes; }
+  uint32_t lds_bytes() const { return first_.lds_allocation; }
   // The most host memory that a wave touches.
   size_t wave_footprint() const {
     return sizeof(Wave) + size_t{lanes_} * (4 * declared_vectors_ + first_.scratch_bytes);

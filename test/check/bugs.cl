@@ -116,7 +116,7 @@ kernel void last_overwrites(global int* out) {
 }
 
 kernel void overlapping_rows(global int* out) {
-  ((global int4*)out)[get_group_id(0) * 125 + get_local_id(0)] = 1;
+  ((global int4*)out)[get_group_id(0) * 125 + get_local_id(0)] = get_group_id(0) + 1;
 }
 
 kernel void swap_loop(global int* out) {
@@ -138,4 +138,104 @@ kernel void waits_in_lds(global int* out) {
     while (__atomic_load_n(shared, __ATOMIC_ACQUIRE) == 0) __builtin_amdgcn_s_sleep(1);
     out[get_group_id(0)] = shared[1];
   }
+}
+
+kernel void neighbouring_bytes(global char* out) {
+  uint group = get_group_id(0);
+  if (get_local_id(0) != 0) return;
+  if (group == 5) out[3] = 1;
+  else out[64 + group] = out[group == 2 ? 3 : 2];
+}
+
+kernel void alternate_bytes(global char* out) {
+  out[4 * get_local_id(0) + get_group_id(0)] += get_group_id(0) + 1;
+}
+
+kernel void same_values(global int* out) {
+  local volatile int cells[32];
+  uint i = get_local_id(0);
+  if (i < 64) cells[i % 32] = i % 32 + 1;
+  else cells[31 - i % 32] = 32 - i % 32;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i % 32] = cells[i % 32];
+}
+
+kernel void one_value_differs(global int* out) {
+  out[get_local_id(0) % 32] = get_global_id(0) == 300 ? 2 : 1;
+}
+
+// As Triton does, every wave loads, and only the store is masked.
+int loaded(global int* from) {
+  int value = *from;
+  __asm__ volatile("" : "+v"(value));
+  return value;
+}
+
+kernel void spare_waves(global int* out) {
+  uint i = get_local_id(0);
+  int x = loaded(out + i % 64);
+  if (i < 64) out[i] = x + 1;
+}
+
+kernel void wraps_round(global int* out) {
+  uint i = get_global_id(0);
+  int x = loaded(out + (i + 400) % 500);
+  if (i >= 12) out[(i + 400) % 500] = x + 1;
+}
+
+kernel void spare_lane_uses(global int* out) {
+  uint i = get_local_id(0);
+  int x = loaded(out + i % 64);
+  if (i < 64 || i == 100) out[i] = x + 1;
+}
+
+kernel void overwritten_in_some_lanes(global int* out) {
+  uint i = get_local_id(0);
+  int x = loaded(out + i % 64);
+  if (i % 2 == 0) __asm__ volatile("v_mov_b32 %0, 7" : "=v"(x));
+  out[i] = x + 1;
+}
+
+kernel void spare_wave_branches(global int* out) {
+  uint i = get_local_id(0);
+  if (loaded(out + i % 64) == 0) out[i] = 1;
+}
+
+kernel void atomic_stores(global int* out) {
+  __scoped_atomic_store_n(out, get_global_id(0), __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+kernel void atomic_and_plain_stores(global int* out) {
+  atomic_stores(out);
+  if (get_global_id(0) == 200) out[get_local_id(0) - 72] = -1;
+}
+
+typedef struct { char tag; short small; int key; ushort last; } Narrow;
+typedef struct { long key; int value; } Wide;
+
+kernel void copies_padding(global int* out) {
+  local Narrow narrow[128];
+  local Wide wide[128];
+  uint i = get_local_id(0), to = get_global_id(0);
+  narrow[i].tag = narrow[i].small = narrow[i].key = narrow[i].last = i;
+  wide[i].key = wide[i].value = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  ((global Narrow*)out)[to] = narrow[127 - i];
+  ((global Wide*)(out + 2048))[to] = wide[127 - i];
+}
+
+kernel void copies_unwritten_member(global int* out) {
+  local Wide wide[128];
+  uint i = get_local_id(0);
+  wide[i].value = i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  ((global Wide*)out)[get_global_id(0)] = wide[127 - i];
+}
+
+kernel void past_lds(global int* out) {
+  local int cells[130];
+  uint i = get_local_id(0);
+  cells[i + (get_group_id(0) >= 700 ? 3 : 0)] = i;  // past lds
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_group_id(0) == 0) out[i] = cells[127 - i];
 }

@@ -55,6 +55,49 @@ def test_a_race_names_the_lanes(kernel, places):
 
 
 @pytest.mark.parametrize("target", TARGETS)
+def test_races_are_by_the_byte(target):
+    (finding,) = findings("neighbouring_bytes", "race", target, groups=6)
+    assert [access["workgroup"][0] for access in finding["accesses"]] == [2, 5]
+    assert findings("alternate_bytes", "race", target) == []
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_stores_of_one_value_do_not_race(target):
+    assert findings("same_values", "race", target) == []
+    assert findings("one_value_differs", "race", target) != []
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_load_races_only_if_its_value_is_used(target):
+    assert findings("spare_waves", "race", target, groups=1) == []
+    assert findings("wraps_round", "race", target) == []
+    for kernel in ("spare_lane_uses", "overwritten_in_some_lanes", "spare_wave_branches"):
+        assert findings(kernel, "race", target, groups=1) != [], kernel
+
+
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250", "gfx942"])
+def test_atomic_stores_do_not_race(target):
+    assert findings("atomic_stores", "race", target) == []
+    assert findings("atomic_and_plain_stores", "race", target) != []
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_padding_may_be_copied(target):
+    assert findings("copies_padding", "uninit", target) == []
+    assert findings("copies_unwritten_member", "uninit", target) != []
+
+
+@pytest.mark.parametrize("tier", [1, 2])
+def test_an_overrun_of_lds_names_its_workgroup(tier):
+    _, report = run_bug("past_lds", "--check", "memory", "--tier", tier, groups=900, status=3)
+    (finding,) = report["findings"]
+    (access,) = finding["accesses"]
+    assert finding["location"] == "at offset 520 of LDS, of which the workgroup has 520 bytes"
+    assert (access["workgroup"][0], access["wave"], access["lane"]) == (700, 3, 31)
+    assert access["source"].endswith(line_of("past lds")) and finding["count"] == 200
+
+
+@pytest.mark.parametrize("target", TARGETS)
 def test_unwritten_values(target):
     for kernel, sink in [
         ("output", "an output"),
@@ -70,9 +113,8 @@ def test_unwritten_values(target):
 
 def check_text(target, text, checks):
     checker = wavejit.Checker(checks)
-    source = (
-        f"s_load_dwordx2 s[0:1], s[0:1], 0; v_lshlrev_b32 v0, 2, v0; s_waitcnt 0; {text}; s_endpgm"
-    )
+    wait = "s_wait_kmcnt 0" if target == "gfx1250" else "s_waitcnt 0"
+    source = f"s_load_dwordx2 s[0:1], s[0:1], 0; v_lshlrev_b32 v0, 2, v0; {wait}; {text}; s_endpgm"
     kernel = wavejit.Device(target).assemble(source.replace(";", "\n")).kernel()
     kernel(np.zeros(256, "i4"), block=32, lds=1024, checker=checker)
     return checker.findings
@@ -92,6 +134,15 @@ TWO_SCALARS = "s_load_b32 s4, s[0:1], 0; s_load_b32 s5, s[0:1], 4"
 LOAD = "global_load_dword v1, v0, s[0:1]"
 HALVES = f"s_mov_b32 exec_lo, 0xffff; {LOAD}; s_mov_b32 exec_lo, 0xffff0000"
 LOW_USE = "s_mov_b32 exec_lo, 0xffff; v_mov_b32 v3, v1"
+HIGH_LOAD = "global_load_d16_hi_b16"
+BOTH_HALVES = f"{HIGH_LOAD} v1, v0, s[0:1]; ds_load_u16_d16 v1, v0"
+OUT_OF_LDS = "global_store_async_from_lds_b32 v0, v0, s[0:1]"
+# A descriptor for one row of 32 dwords.
+TILE_WORDS = {12: 1, 14: "s0", 16: 2 << 16, 17: 32 << 16, 18: 1 << 16, 19: 32 << 16, 20: 1, 21: 32}
+TILE = "".join(f"s_mov_b32 s{number}, {word}; " for number, word in TILE_WORDS.items())
+TILE += "s_or_b32 s15, s1, 0x80000000"
+TILE_IN = "tensor_load_to_lds s[12:15], s[16:23]"
+TILE_OUT = "tensor_store_from_lds s[12:15], s[16:23]"
 INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
 
 
@@ -127,6 +178,29 @@ INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
         ("gfx1100", f"{HALVES}; {LOAD}; {LOW_USE}", True),
         ("gfx1100", f"{HALVES}; {LOAD}; s_waitcnt vmcnt(1); {LOW_USE}", False),
         ("gfx1100", f"{HALVES}; ds_load_b32 v1, v0; s_waitcnt lgkmcnt(0); {LOW_USE}", True),
+        *(
+            ("gfx1100", f"{load} v1, v0, s[0:1]; {use}", is_bug == (load == HIGH_LOAD))
+            for load in (HIGH_LOAD, "global_load_d16_u8")
+            for use, is_bug in (
+                ("global_store_b16 v0, v1, s[0:1]", False),
+                ("ds_store_b8_d16_hi v0, v1", True),
+                ("v_cvt_f32_f16 v2, v1.l", False),
+                ("v_add_f16 v2.l, v1.h, v2.l", True),
+                ("v_mov_b16 v1.h, 0", True),
+                ("ds_load_u16_d16 v1, v0", False),
+            )
+        ),
+        ("gfx1100", f"{HIGH_LOAD} v1, v0, s[0:1]; v_mov_b32 v2, v1", True),
+        ("gfx1100", f"{BOTH_HALVES}; s_waitcnt lgkmcnt(0); v_cvt_f32_f16 v2, v1.l", False),
+        ("gfx1100", f"{BOTH_HALVES}; s_waitcnt lgkmcnt(0); v_mov_b32 v2, v1", True),
+        # With ECC, a load of one half clears the other.
+        ("gfx942", "global_load_short_d16_hi v1, v0, s[0:1]; ds_write_b16 v0, v1", True),
+        ("gfx1250", f"ds_store_b32 v0, v0; {OUT_OF_LDS}", True),
+        ("gfx1250", f"ds_store_b32 v0, v0; s_wait_dscnt 0; {OUT_OF_LDS}", False),
+        ("gfx1250", f"ds_store_b32 v0, v0 offset:128; {OUT_OF_LDS}", False),
+        ("gfx1250", f"{TILE}; {TILE_OUT}; {TILE_IN}", True),
+        ("gfx1250", f"{TILE}; {TILE_OUT}; s_wait_tensorcnt 0; {TILE_IN}", False),
+        ("gfx1250", f"{TILE}; {TILE_IN}; {TILE_OUT}", False),
         ("gfx942", f"{INTO_LDS}; ds_read_b32 v1, v0", True),
         ("gfx942", f"{INTO_LDS}; s_waitcnt vmcnt(0); ds_read_b32 v1, v0", False),
     ],

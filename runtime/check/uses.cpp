@@ -1,0 +1,130 @@
+#include "runtime/check/uses.h"
+
+#include <algorithm>
+#include <bitset>
+#include <set>
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace wavejit::check {
+namespace {
+
+using jit::Facts;
+using pcode::Unit;
+
+// The registers that may hold something of a loaded value.
+struct Taint {
+  static constexpr unsigned kUnknownDepth = 8;
+
+  // Gives whether this has changed.
+  bool Join(const Taint& other) {
+    const Taint before = *this;
+    registers |= other.registers;
+    depth = std::max(depth, other.depth);
+    return registers != before.registers || depth != before.depth;
+  }
+
+  bool IsReadBy(const Facts& facts) const {
+    return llvm::any_of(facts.scalar_reads, [&](unsigned n) { return registers[n]; }) ||
+           llvm::any_of(facts.vector_reads,
+                        [&](unsigned n) { return registers[kScalarRegisters + n]; });
+  }
+
+  void Apply(const Facts& facts, bool is_tainted) {
+    for (const unsigned n : facts.scalar_writes) registers[n] = is_tainted;
+    for (const unsigned n : facts.vector_writes) {
+      if (is_tainted || (depth == 0 && !facts.crosses_lanes))
+        registers[kScalarRegisters + n] = is_tainted;
+    }
+    if (facts.exec == Facts::kKeeps || depth == kUnknownDepth) return;
+    depth = facts.exec == Facts::kWidens ? std::max(depth, 1U) - 1 : depth + 1;
+  }
+
+  std::bitset<kScalarRegisters + kMaxVectorRegisters + kSpareVectorRegisters> registers;
+  // How often EXEC has narrowed since the load. A write then leaves the value in other lanes.
+  unsigned depth = 0;
+};
+
+// Whether each lane's results follow from that lane's operands alone.
+bool KeepsLanesApart(const Facts& facts) {
+  return facts.unit != Unit::kSalu && facts.unit != Unit::kSmem && facts.unit != Unit::kMatrix &&
+         !facts.crosses_lanes && facts.exec == Facts::kKeeps && !facts.steers;
+}
+
+}  // namespace
+
+Uses::Sinks Uses::FindSinks(const Instruction& load) {
+  if (load.facts->stores) return std::nullopt;
+  std::set<uint32_t> sinks;
+  absl::flat_hash_map<const Instruction*, Taint> before;
+  std::map<uint64_t, const Instruction*> work;
+  const auto pass_on = [&](const Instruction& from, const Taint& taint) {
+    for (const Instruction* next : code_.SuccessorsOf(from)) {
+      if (next != nullptr && taint.registers.any() && before[next].Join(taint))
+        work[next->pc] = next;
+    }
+  };
+  Taint loaded;
+  loaded.Apply(*load.facts, /*is_tainted=*/true);
+  pass_on(load, loaded);
+  while (!work.empty()) {
+    const Instruction& each = *work.extract(work.begin()).mapped();
+    const Facts& facts = *each.facts;
+    Taint taint = before[&each];
+    const bool is_tainted = taint.IsReadBy(facts);
+    if (facts.jumps_anywhere || facts.is_call || facts.indexes_registers ||
+        (is_tainted && !KeepsLanesApart(facts))) {
+      return std::nullopt;
+    }
+    if (is_tainted && facts.stores) sinks.insert(each.number);
+    taint.Apply(facts, is_tainted || &each == &load);
+    pass_on(each, taint);
+  }
+  // A load that is in no chain at all was written for its own sake.
+  return sinks.empty() ? Sinks() : Sinks(std::in_place, sinks.begin(), sinks.end());
+}
+
+const Uses::Sinks& Uses::SinksOf(const Instruction& load) {
+  const auto [entry, is_new] = sinks_.try_emplace(load.number);
+  if (is_new) entry->second = FindSinks(load);
+  return entry->second;
+}
+
+bool Uses::IsUsed(uint32_t wave, const Instruction& load, uint64_t lanes) {
+  const Sinks& sinks = SinksOf(load);
+  if (!sinks) return true;
+  return llvm::any_of(HasEnded(wave) ? *ended_[wave] : running_[wave].stores, [&](auto store) {
+    return (store.second & lanes) != 0 && std::ranges::binary_search(*sinks, store.first);
+  });
+}
+
+void Uses::WhenUsed(uint32_t wave, const Instruction& load, uint64_t lanes,
+                    std::function<void()> then) {
+  constexpr size_t kMostKept = 16;  // The rest would only add to a finding's count.
+  if (HasEnded(wave)) return;
+  auto& calls = running_[wave].waiting[{load.number, lanes}];
+  if (calls.size() < kMostKept) calls.push_back(std::move(then));
+}
+
+void Uses::NoteStore(uint32_t wave, const Instruction& store, uint64_t lanes) {
+  Running& running = running_[wave];
+  auto entry = std::ranges::lower_bound(running.stores, std::pair(store.number, uint64_t{0}));
+  if (entry == running.stores.end() || entry->first != store.number)
+    entry = running.stores.insert(entry, {store.number, 0});
+  if ((lanes & ~entry->second) == 0) return;
+  entry->second |= lanes;
+  std::erase_if(running.waiting, [&](const auto& each) {
+    const auto [load, readers] = each.first;
+    if (!IsUsed(wave, code_.instructions()[load], readers)) return false;
+    for (const auto& then : each.second) then();
+    return true;
+  });
+}
+
+void Uses::EndWave(uint32_t wave) {
+  if (wave >= ended_.size()) ended_.resize(2 * size_t{wave} + 1);
+  ended_[wave] = &*distinct_.insert(running_[wave].stores).first;
+  running_.erase(wave);
+}
+
+}  // namespace wavejit::check

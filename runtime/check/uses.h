@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_set.h"
+#include "runtime/check/code_map.h"
+
+namespace wavejit::check {
+
+// Decides whether a wave uses what it loaded. Triton repeats a load in spare waves, and masks only
+// their stores. The code says which stores a load's value can reach, and the run says which lanes
+// made them. Waves are numbered as they start.
+class Uses {
+ public:
+  explicit Uses(CodeMap& code) : code_(code) {}
+
+  void NoteStore(uint32_t wave, const Instruction& store, uint64_t lanes);
+  void EndWave(uint32_t wave);
+  // Whether any of these lanes has used the load's value so far.
+  bool IsUsed(uint32_t wave, const Instruction& load, uint64_t lanes);
+  // Calls `then` if the wave has not ended, and does use it later.
+  void WhenUsed(uint32_t wave, const Instruction& load, uint64_t lanes, std::function<void()> then);
+
+ private:
+  // By the number of a store instruction, the lanes that have made it.
+  using Stores = std::vector<std::pair<uint32_t, uint64_t>>;
+  // The numbers of the stores that a value can reach; nothing if it may have any other effect.
+  using Sinks = std::optional<std::vector<uint32_t>>;
+
+  struct Running {
+    Stores stores;  // Sorted.
+    std::map<std::pair<uint32_t, uint64_t>, std::vector<std::function<void()>>> waiting;
+  };
+
+  const Sinks& SinksOf(const Instruction& load);
+  Sinks FindSinks(const Instruction& load);
+  bool HasEnded(uint32_t wave) const { return wave < ended_.size() && ended_[wave] != nullptr; }
+
+  CodeMap& code_;
+  absl::flat_hash_map<uint32_t, Sinks> sinks_;
+  absl::flat_hash_map<uint32_t, Running> running_;
+  std::vector<const Stores*> ended_;
+  absl::node_hash_set<Stores> distinct_;  // Most waves make the same stores.
+};
+
+}  // namespace wavejit::check
