@@ -16,6 +16,7 @@ dependencies:
   - kernel-headers_linux-64>=5.14
   - libabseil
   - libdrm
+  - libedit
   - lld=22
   - llvmdev=22
   - ninja

@@ -28,6 +28,20 @@ foreach(target IN LISTS imported)
   endif()
 endforeach()
 
+# Loading it and what it needs would also slow every start of the command.
+add_library(wavejit_libedit INTERFACE)
+set(archives ${libedit_LIBDIR}/libedit.a)
+foreach(name tinfo bsd md)
+  list(APPEND archives ${libedit_LIBDIR}/lib${name}.a)
+endforeach()
+foreach(archive IN LISTS archives)
+  if(NOT EXISTS ${archive})
+    set(archives ${libedit_LINK_LIBRARIES})
+  endif()
+endforeach()
+target_link_libraries(wavejit_libedit INTERFACE ${archives})
+target_include_directories(wavejit_libedit SYSTEM INTERFACE ${libedit_INCLUDE_DIRS})
+
 # Debian has no static spdlog or fmt, but both work as headers.
 add_library(wavejit_spdlog INTERFACE)
 get_target_property(spdlog_includes spdlog::spdlog INTERFACE_INCLUDE_DIRECTORIES)

@@ -346,6 +346,14 @@ wavejit_status wavejit_checker_get_report(wavejit_checker* checker,
                                           const wavejit_checker_report** report);
 void wavejit_checker_report_destroy(const wavejit_checker_report* report);
 
+typedef struct wavejit_page {
+  const char* html;
+} wavejit_page;
+
+// The profile as one page, with the lines of the source files that it names.
+wavejit_status wavejit_checker_get_page(wavejit_checker* checker, const wavejit_page** page);
+void wavejit_page_destroy(const wavejit_page* page);
+
 // ---- Launches
 
 // Watches and cancels a launch from another thread.

@@ -307,6 +307,10 @@ class Checker : public detail::Handle<wavejit_checker, wavejit_checker_destroy> 
     return CheckerReport(
         detail::Get<const wavejit_checker_report*>(wavejit_checker_get_report, get()));
   }
+  std::string page() const {
+    return detail::Handle<const wavejit_page, wavejit_page_destroy>(
+        detail::Get<const wavejit_page*>(wavejit_checker_get_page, get()))->html;
+  }
 
  private:
   Checker(const wavejit_checker_options& plain, int /*tag*/)

@@ -1,5 +1,6 @@
 #include "lib/isa/assembler.h"
 
+#include <filesystem>
 #include <memory>
 #include <mutex>
 
@@ -88,7 +89,8 @@ struct Diagnostics {
 };
 
 absl::StatusOr<std::vector<uint8_t>> RunMc(const std::string& text, const std::string& file_name,
-                                           const Target& target, const std::string& features) {
+                                           const Target& target, const std::string& features,
+                                           bool numbers_lines = false) {
   InitializeAmdgpuMc();
   Diagnostics diagnostics;
   llvm::SourceMgr sources(NewIncludedFiles());
@@ -114,6 +116,13 @@ absl::StatusOr<std::vector<uint8_t>> RunMc(const std::string& text, const std::s
   const std::unique_ptr<llvm::MCObjectFileInfo> file_info(
       amdgpu.createMCObjectFileInfo(context, /*PIC=*/true));
   context.setObjectFileInfo(file_info.get());
+  if (numbers_lines) {
+    std::error_code ignored;
+    context.setCompilationDir(std::filesystem::current_path(ignored).string());
+    context.setDwarfVersion(5);
+    context.setGenDwarfForAssembly(true);
+    context.setGenDwarfRootFile(file_name, text);
+  }
 
   std::vector<uint8_t> elf;
   BoundedOutput output(elf);
@@ -171,7 +180,8 @@ absl::StatusOr<std::vector<uint8_t>> Assemble(std::string_view text,
   std::string features = McFeatures(target_id, wave64 || target->wave_size == 64);
   if (target->features.true16 && NamesRegisterHalves(source)) features += ",+real-true16";
   return RunMc(target->features.shared_dual_sources ? SeparateDualSources(source) : source,
-               options.file_name, *target, features);
+               options.file_name, *target, features,
+               options.numbers_lines && DirectiveOperand(source, ".file").empty());
 }
 
 absl::StatusOr<std::vector<uint8_t>> AssembleSnippet(std::string_view text, const Target& target,

@@ -14,6 +14,7 @@ struct AssemblerOptions {
   std::string target;                    // Used when there is no .amdgcn_target.
   bool wave64 = false;                   // Used when there is no .amdhsa_wavefront_size32.
   std::string file_name = "<assembly>";  // For errors; .include also looks beside it.
+  bool numbers_lines = false;            // In DWARF, unless the text has its own.
 };
 
 // Assembles a whole file into a relocatable ELF. Errors give the line and column.

@@ -27,6 +27,7 @@ Features ReadFeatures(const llvm::json::Object& row) {
       {"clusters", &Features::clusters},
       {"group_ids_in_ttmp", &Features::group_ids_in_ttmp},
       {"ieee_mode", &Features::ieee_mode},
+      {"m0_is_s124", &Features::m0_is_s124},
       {"memory_scopes", &Features::memory_scopes},
       {"named_barriers", &Features::named_barriers},
       {"preload_prologue", &Features::preload_prologue},

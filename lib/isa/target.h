@@ -19,6 +19,7 @@ struct Features {
   bool clusters = false;             // Of workgroups.
   bool group_ids_in_ttmp = false;
   bool ieee_mode = false;      // MODE has the bits IEEE and DX10_CLAMP.
+  bool m0_is_s124 = false;     // Elsewhere it is 125.
   bool memory_scopes = false;  // Accesses name a scope, in place of GLC and SLC.
   bool named_barriers = false;
   bool preload_prologue = false;  // Code with preloaded arguments starts with some to skip.

@@ -27,9 +27,9 @@ endforeach()
 
 wavejit_layer(loader
   PRECOMPILED llvm
-  SOURCES bundle.cpp clang.cpp code_object.cpp elf_target.cpp files.cpp image.cpp kernel.cpp
+  SOURCES bundle.cpp clang.cpp code_object.cpp dwarf.cpp elf_target.cpp files.cpp image.cpp kernel.cpp
           libclc_arguments.cpp linker.cpp metadata.cpp parameter_types.cpp source.cpp source_lines.cpp
-          toolchain.cpp
+          source_text.cpp toolchain.cpp
   DEPENDS wavejit_isa)
 target_include_directories(wavejit_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # A wheel has no checkout.

@@ -121,6 +121,10 @@ bool Symbol::IsInternal() const {
   return name.ends_with(kDescriptorSuffix) || name == kStandardLayoutMark;
 }
 
+std::string CodeObject::SourceFolderOf(uint64_t offset) const {
+  return lines == nullptr ? "" : lines->FolderAt(*this, offset);
+}
+
 std::string CodeObject::SourceOf(uint64_t offset) const {
   return lines == nullptr ? "" : lines->At(*this, offset);
 }

@@ -67,6 +67,7 @@ struct CodeObject {
 
   // As in "saxpy.cl:4", or empty.
   std::string SourceOf(uint64_t offset) const;
+  std::string SourceFolderOf(uint64_t offset) const;
   // What the file gives for a range of one section; empty if it lies in none.
   std::span<const uint8_t> Bytes(uint64_t offset, uint64_t size) const;
   const Section* FindSection(uint64_t offset) const;

@@ -15,10 +15,12 @@
 namespace wavejit {
 namespace {
 
-absl::StatusOr<CodeObject> LoadAssembly(std::string_view text, const std::string& file_name,
+absl::StatusOr<CodeObject> LoadAssembly(std::string_view text,
+                                        const std::optional<std::string>& path,
                                         const SourceOptions& options) {
-  WAVEJIT_ASSIGN_OR_RETURN(const auto elf,
-                           Assemble(text, {options.target, options.wave64, file_name}));
+  const std::string name = path.value_or(AssemblerOptions().file_name);
+  WAVEJIT_ASSIGN_OR_RETURN(
+      const auto elf, Assemble(text, {options.target, options.wave64, name, path.has_value()}));
   return LoadElf(elf, options);
 }
 
@@ -129,7 +131,7 @@ absl::StatusOr<CodeObject> LoadElf(std::span<const uint8_t> elf, const SourceOpt
 }
 
 absl::StatusOr<CodeObject> LoadAssembly(std::string_view text, const SourceOptions& options) {
-  return LoadAssembly(text, AssemblerOptions().file_name, options);
+  return LoadAssembly(text, std::nullopt, options);
 }
 
 absl::StatusOr<CodeObject> LoadOpenCl(std::string_view text, const SourceOptions& options) {

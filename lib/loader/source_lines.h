@@ -20,6 +20,9 @@ class SourceLines {
   virtual ~SourceLines() = default;
 
   virtual std::string At(const CodeObject& code, uint64_t offset) = 0;
+  // Where that code was compiled, and so where its relative paths start.
+  virtual std::string FolderAt(const CodeObject& code, uint64_t offset) = 0;
+  virtual std::span<const uint8_t> elf() const = 0;
   virtual Signatures FindSignatures() = 0;
 };
 

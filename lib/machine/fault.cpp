@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "absl/strings/str_format.h"
+#include "llvm/Demangle/Demangle.h"
 
 namespace wavejit {
 
@@ -56,9 +57,10 @@ void Fault::SetStanding(std::vector<StandingWave> waves,
 }
 
 std::string Fault::Message() const {
-  std::string text = absl::StrFormat("%s in kernel %s: %s\n  at PC %#x (entry%s%#x)",
-                                     std::string(FaultKindName(kind)), kernel, cause, pc,
-                                     pc < entry ? "-" : "+", pc < entry ? entry - pc : pc - entry);
+  std::string text =
+      absl::StrFormat("%s in kernel %s: %s\n  at PC %#x (entry%s%#x)",
+                      std::string(FaultKindName(kind)), llvm::demangle(kernel), cause, pc,
+                      pc < entry ? "-" : "+", pc < entry ? entry - pc : pc - entry);
   if (!instruction.empty()) text += ": " + instruction;
   if (!source.empty()) text += "\n  from " + source;
   absl::StrAppendFormat(&text, "\n  workgroup (%d, %d, %d), wave %d", workgroup[0], workgroup[1],

@@ -1,3 +1,3 @@
 wavejit_layer(support
-  SOURCES host_fault.cpp whole_file.cpp
-  DEPENDS absl::statusor absl::strings)
+  SOURCES element_type.cpp host_fault.cpp whole_file.cpp
+  DEPENDS absl::statusor absl::str_format absl::strings)

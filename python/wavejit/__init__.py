@@ -12,6 +12,7 @@ from ._bare import run_asm
 from ._checker import Checker
 from ._code import Code, KernelInfo, Parameter
 from ._control import Control
+from ._debugger import Answer, Debugger
 from ._device import Device, DeviceProperties, load
 from ._engine import Engine, engine, targets
 from ._errors import ArgumentError, Cancelled, CheckFailed, Error, Fault, InputError, OutOfMemory
@@ -26,6 +27,7 @@ __version__ = engine().version
 
 __all__ = [
     "Address",
+    "Answer",
     "ArgumentError",
     "Buffer",
     "Cancelled",
@@ -33,6 +35,7 @@ __all__ = [
     "Checker",
     "Code",
     "Control",
+    "Debugger",
     "Device",
     "DeviceProperties",
     "Difference",

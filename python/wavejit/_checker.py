@@ -69,5 +69,14 @@ class Checker:
         """A row for each instruction that ran."""
         return list(json.loads(self._read("json"))["profile"])
 
+    @property
+    def page(self) -> str:
+        """The profile as HTML."""
+        page = ctypes.POINTER(ctypes.c_char_p)()
+        check(library.wavejit_checker_get_page(self._handle.pointer, ctypes.byref(page)))
+        text = decode(page[0])
+        library.wavejit_page_destroy(page)
+        return text
+
     def __str__(self) -> str:
         return self._read("findings") + self._read("profile")

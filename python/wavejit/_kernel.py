@@ -10,6 +10,7 @@ from ._arguments import Signature
 from ._checker import Checker
 from ._code import Code, read_kernel_info
 from ._control import Control
+from ._debugger import Debugger
 from ._errors import ArgumentError, Cancelled
 from ._handle import Handle
 from ._host import describe
@@ -252,6 +253,39 @@ class Kernel:
             needs=keep,
         )
         return Wave(self, handle)
+
+    def debug(
+        self,
+        *arguments: object,
+        groups: Shape = 1,
+        block: Shape,
+        lds: int = 0,
+        cluster: Shape | None = None,
+        max_instructions: int | None = None,
+        checker: Checker | None = None,
+        matrix: Matrix = "exact",
+    ) -> Debugger:
+        """This launch, which starts when a command says so."""
+        keep: list[object] = []
+        handle = Handle(
+            "debugger",
+            library.wavejit_debugger_create,
+            self._handle.pointer,
+            _options(
+                groups,
+                block,
+                lds,
+                cluster,
+                max_instructions=max_instructions,
+                checker=checker,
+                matrix=matrix,
+            ),
+            self._signature.bind(arguments, keep),
+            ctypes.c_size_t(len(arguments)),
+            turns=self._turns,
+            needs=keep,
+        )
+        return Debugger(handle, self._turns)
 
     def __repr__(self) -> str:
         return f"<wavejit.Kernel {self._signature} on {self.device.target}>"

@@ -7,6 +7,7 @@ from typing import Any
 from . import _native
 from ._checker import Checker
 from ._control import Control
+from ._debugger import Debugger
 from ._handle import Handle, Turns
 from ._host import view_at
 from ._kernel import RESULT, LaunchResult, Matrix, Plan, Tier, explained
@@ -62,6 +63,21 @@ class Replay:
         if status := self._turns.run(plan.watch, *call):
             raise explained(_native.last_error(status), timeout, control)
         return LaunchResult._make(RESULT.unpack_from(plan.result, 8))
+
+    def debug(
+        self,
+        *,
+        max_instructions: int | None = None,
+        checker: Checker | None = None,
+        matrix: Matrix = "exact",
+    ) -> Debugger:
+        """Restores the memory. The kernel starts when a command says so."""
+        plan = Plan(
+            (1, 1, 0, None, None, "auto", max_instructions, None, None, checker, None, matrix)
+        )
+        create = library.wavejit_debugger_from_replay, self._handle.pointer, plan.options
+        handle = Handle("debugger", *create, turns=self._turns)
+        return Debugger(handle, self._turns)
 
     def memory(self, address: int, nbytes: int) -> memoryview:
         """A view of saved memory. Before any run, it holds the input."""

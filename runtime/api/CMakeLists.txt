@@ -9,7 +9,7 @@ add_library(wavejit SHARED
   address_plan.cpp arrays.cpp boundary.cpp buffer.cpp code.cpp device.cpp engine.cpp fork.cpp
   launch.cpp listing.cpp logging.cpp module.cpp printer.cpp staged_launch.cpp stages.cpp wave.cpp
   bundle.cpp cache.cpp checker.cpp device_files.cpp driver.cpp exit.cpp functions.cpp replay.cpp
-  bare_code.cpp bare_run.cpp lockstep.cpp peer.cpp ${commit_source})
+  debugger.cpp bare_code.cpp bare_run.cpp lockstep.cpp peer.cpp ${commit_source})
 add_library(wavejit::wavejit ALIAS wavejit)
 wavejit_use_precompiled(wavejit standard)
 set_source_files_properties(engine.cpp PROPERTIES
@@ -21,7 +21,7 @@ target_compile_features(wavejit INTERFACE cxx_std_20)
 llvm_map_components_to_libnames(llvm_libraries
   orcjit passes debuginfodwarf X86AsmParser X86CodeGen X86Desc X86Info AMDGPUAsmParser AMDGPUDesc AMDGPUDisassembler AMDGPUInfo)
 target_link_libraries(wavejit PRIVATE
-  wavejit_kfd wavejit_drm wavejit_spdlog absl::str_format ${llvm_libraries})
+  wavejit_debug wavejit_kfd wavejit_drm wavejit_spdlog absl::str_format ${llvm_libraries})
 # nodelete: host threads and generated code outlive a dlclose.
 target_link_options(wavejit PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"

@@ -45,7 +45,8 @@ wavejit_status Guard(Body body) noexcept {
   }
 }
 
-// Guard for a body that makes a handle.
+// Guard for a body that makes a handle. One with a shared pointer `self` owns itself through that,
+// so that others can keep it after its caller has destroyed it.
 template <typename Handle, typename Body>
 wavejit_status GuardNew(Handle** result, Body body) noexcept {
   return Guard([&]() -> absl::Status {
@@ -53,6 +54,7 @@ wavejit_status GuardNew(Handle** result, Body body) noexcept {
     *result = nullptr;
     WAVEJIT_ASSIGN_OR_RETURN(auto handle, body());
     *result = handle.release();
+    if constexpr (requires { (*result)->self; }) (*result)->self.reset(*result);
     return absl::OkStatus();
   });
 }

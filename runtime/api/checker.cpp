@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "runtime/api/boundary.h"
+#include "runtime/check/profile.h"
 
 namespace {
 
@@ -10,6 +11,10 @@ struct OwnedReport : wavejit_checker_report {
   std::string findings_text;
   std::string profile_text;
   std::string json_text;
+};
+
+struct OwnedPage : wavejit_page {
+  std::string text;
 };
 
 }  // namespace
@@ -36,7 +41,9 @@ wavejit_status wavejit_checker_create(const wavejit_checker_options* options,
   });
 }
 
-void wavejit_checker_destroy(wavejit_checker* checker) { delete checker; }
+void wavejit_checker_destroy(wavejit_checker* checker) {
+  if (checker != nullptr) checker->self.reset();
+}
 
 wavejit_status wavejit_checker_merge(wavejit_checker* checker, const char* json) {
   return wavejit::Guard([&] {
@@ -56,7 +63,7 @@ wavejit_status wavejit_checker_get_report(wavejit_checker* checker,
     auto owned = std::make_unique<OwnedReport>();
     owned->finding_count = checker->report.finding_count();
     owned->findings = (owned->findings_text = checker->report.FindingsText()).c_str();
-    owned->profile = (owned->profile_text = checker->report.ProfileText()).c_str();
+    owned->profile = (owned->profile_text = wavejit::check::ProfileText(checker->report)).c_str();
     owned->json = (owned->json_text = checker->report.Json()).c_str();
     return owned;
   });
@@ -65,3 +72,15 @@ wavejit_status wavejit_checker_get_report(wavejit_checker* checker,
 void wavejit_checker_report_destroy(const wavejit_checker_report* report) {
   delete static_cast<const OwnedReport*>(report);
 }
+
+wavejit_status wavejit_checker_get_page(wavejit_checker* checker, const wavejit_page** page) {
+  return wavejit::GuardNew(page, [&]() -> wavejit::New<OwnedPage> {
+    WAVEJIT_REQUIRE(checker);
+    const std::scoped_lock lock(checker->mutex);
+    auto owned = std::make_unique<OwnedPage>();
+    owned->html = (owned->text = wavejit::check::ProfilePage(checker->report)).c_str();
+    return owned;
+  });
+}
+
+void wavejit_page_destroy(const wavejit_page* page) { delete static_cast<const OwnedPage*>(page); }

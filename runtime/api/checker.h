@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 
 #include "runtime/check/inspector.h"
@@ -11,4 +12,5 @@ struct wavejit_checker {
   std::mutex mutex;  // Guards the rest.
   wavejit::check::TraceFile trace;
   wavejit::check::Report report;
+  std::shared_ptr<wavejit_checker> self;
 };

@@ -16,9 +16,7 @@ absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
                                                const wavejit_launch_options& given,
                                                wavejit_launch_result* result) {
   if (result != nullptr) WAVEJIT_RETURN_IF_ERROR(CheckStructSize(result->struct_size));
-  LaunchOptions options = {.threads = given.threads,
-
-                           .private_memory = given.private_memory != 0};
+  LaunchOptions options = {.threads = given.threads, .private_memory = given.private_memory != 0};
   WAVEJIT_ASSIGN_OR_RETURN(options.tier, ToTier(given.tier));
   if (given.max_instructions != 0) options.max_instructions = given.max_instructions;
   options.poll = WrapPoll(given.poll, given.poll_context);
@@ -27,14 +25,14 @@ absl::StatusOr<std::optional<Fault>> RunLaunch(const Runnable& launch,
                              given.control->Begin(launch.wording.kernel, given.groups));
   }
   Printer printer(launch.memory, launch.print_buffers, given);
-  printer.Serve(options);
+  printer.Serve(options, /*is_prompt=*/launch.listener != nullptr);
   check::Report report;
   const auto run_waves = [&] {
     const ForkAllowed running;
     if (given.checker == nullptr)
-      return launch.executor.Launch(launch.program, launch.dispatch, options);
-    return check::Inspect(launch.executor, launch.program, launch.dispatch, options,
-                          given.checker->options, launch.wording, report);
+      return launch.executor->Launch(launch.program, launch.dispatch, options);
+    return check::Inspect(*launch.executor, launch.program, launch.dispatch, options,
+                          given.checker->options, launch.wording, report, launch.listener);
   };
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult ran, run_waves());
   {
@@ -85,16 +83,7 @@ wavejit_status wavejit_launch(const wavejit_kernel* kernel, const wavejit_launch
     const std::scoped_lock lock(module.device->running);
     wavejit::StagedLaunch staged(*kernel);
     WAVEJIT_RETURN_IF_ERROR(staged.Stage(known, arguments, argument_count));
-    const wavejit::Runnable launch = {
-        module.device->executor,
-        module.program,
-        staged.dispatch(),
-        module.totals,
-        {staged.dispatch().kernel, [&](uint64_t address) { return staged.Describe(address); },
-         [&](uint64_t pc) { return staged.SourceOf(pc); }},
-        module.device->memory,
-        staged.print_buffers()};
-    WAVEJIT_ASSIGN_OR_RETURN(const auto fault, wavejit::RunLaunch(launch, known, result));
+    WAVEJIT_ASSIGN_OR_RETURN(const auto fault, wavejit::RunLaunch(staged.ToRun(), known, result));
     return fault ? staged.ErrorOf(*fault) : absl::OkStatus();
   });
 }

@@ -17,13 +17,14 @@ struct LaunchTotals {
 };
 
 struct Runnable {
-  Executor& executor;
+  Executor* executor;
   const Program& program;
   const Dispatch& dispatch;
   LaunchTotals& totals;
   check::Wording wording;
   const AddressSpace& memory;
   PrintBuffers print_buffers;
+  check::Listener* listener = nullptr;  // It needs a checker.
 };
 
 // Applies the caller's options, and fills in `result` unless it is null. Gives the kernel's fault.

@@ -7,9 +7,13 @@
 
 namespace wavejit {
 
-void Printer::Serve(LaunchOptions& options) {
+void Printer::Serve(LaunchOptions& options, bool is_prompt) {
   if (buffers_.hostcalls == 0) return;
-  options.interrupt = [this](uint32_t /*payload*/) { return Answer(); };
+  options.interrupt = [this, is_prompt](uint32_t /*payload*/) {
+    absl::Status status = Answer();
+    if (is_prompt) Flush();
+    return status;
+  };
   options.poll = [this, poll = std::move(options.poll)] {
     Flush();
     return poll && poll();

@@ -26,8 +26,8 @@ class Printer {
         print_(options.print),
         context_(options.print_context) {}
 
-  // Has the launch's waves answered, and their text passed on as it runs.
-  void Serve(LaunchOptions& options);
+  // Has the launch's waves answered, and their text passed on as it runs: now and then, or at once.
+  void Serve(LaunchOptions& options, bool is_prompt = false);
   absl::Status Answer();
   // After the last wave has stopped. A failed assertion's message becomes its fault's cause.
   absl::Status Finish(Fault* fault);

@@ -1,11 +1,7 @@
-#include "wavejit/replay.h"
+#include "runtime/api/replay.h"
 
 #include "llvm/Support/MathExtras.h"
 #include "runtime/api/choices.h"
-#include "runtime/api/device.h"
-#include "runtime/api/info_array.h"
-#include "runtime/api/launch.h"
-#include "runtime/capture/replay.h"
 #include "runtime/device/model.h"
 
 namespace {
@@ -15,31 +11,6 @@ constexpr uint64_t kLimitFactor = 16;
 constexpr uint64_t kLimitMargin = 100'000'000;
 
 }  // namespace
-
-struct wavejit_replay {
-  explicit wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened);
-  absl::Status Run(wavejit_launch_options options, wavejit_launch_result* result);
-  absl::StatusOr<std::optional<wavejit::Fault>> RunOnce(const wavejit_launch_options& options,
-                                                        wavejit_launch_result* result);
-  absl::StatusOr<std::optional<wavejit::Fault>> RunGuarded(wavejit_launch_options options,
-                                                           wavejit_launch_result* result);
-
-  std::unique_ptr<wavejit::capture::Replay> launch;
-  wavejit::Executor executor{launch->memory()};
-  wavejit::LaunchTotals totals;
-  bool has_run = false;
-  bool has_ended = false;
-  wavejit::RunningMutex running;
-  wavejit::InChild unlock{[this] {
-    std::construct_at(&running);
-    launch->memory().UnlockAfterFork();
-  }};
-
-  wavejit::InfoArray<wavejit_replay_argument> arguments;
-  wavejit::InfoArray<wavejit_replay_range> saved;
-  wavejit::InfoArray<wavejit_replay_range> written;
-  wavejit_replay_info info = {};
-};
 
 wavejit_replay::wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened)
     : launch(std::move(opened)) {
@@ -69,55 +40,51 @@ wavejit_replay::wavejit_replay(std::unique_ptr<wavejit::capture::Replay> opened)
   }
 }
 
-absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunOnce(
-    const wavejit_launch_options& options, wavejit_launch_result* result) {
+absl::StatusOr<wavejit::Runnable> wavejit_replay::Prepare(wavejit_launch_options& options,
+                                                          wavejit::Dispatch& dispatch) {
   if (std::exchange(has_run, true)) WAVEJIT_RETURN_IF_ERROR(launch->Restore());
   const wavejit::capture::Description& described = launch->description();
-  wavejit::Dispatch dispatch = launch->dispatch();
+  std::ranges::copy(info.groups, options.groups);
+  options.threads = std::max(options.threads, 1U);
+  if (options.max_instructions == 0) options.max_instructions = described.max_instructions;
+  // A launch that waited for its program, or for another queue, would wait for ever.
+  is_guarded = !has_ended && options.max_instructions == 0;
+  if (is_guarded)
+    options.max_instructions =
+        llvm::SaturatingMultiplyAdd(info.wave_instructions, kLimitFactor, kLimitMargin);
+  dispatch = launch->dispatch();
   WAVEJIT_ASSIGN_OR_RETURN(const uint32_t mode, wavejit::ModeForMatrices(options.matrix));
   dispatch.state.mode |= mode;
   dispatch.chip = wavejit::device::ChipOf(launch->program().target());
-  const wavejit::Runnable runnable = {
-      executor,
+  return wavejit::Runnable{
+      &executor,
       launch->program(),
       dispatch,
       totals,
-      {described.kernel, [&](uint64_t address) { return launch->memory().Describe(address); },
-       [&](uint64_t pc) { return launch->SourceOf(pc); }, described.allows_copies},
+      {described.kernel, [this](uint64_t address) { return launch->memory().Describe(address); },
+       [this](uint64_t pc) { return launch->SourceOf(pc); },
+       [this](uint64_t pc) { return launch->SourceFolderOf(pc); }, described.allows_copies},
       launch->memory(),
       {described.hostcall_buffer}};
-  return wavejit::RunLaunch(runnable, options, result);
 }
 
-// A launch that waited for its program, or for another queue, would wait for ever.
-absl::StatusOr<std::optional<wavejit::Fault>> wavejit_replay::RunGuarded(
-    wavejit_launch_options options, wavejit_launch_result* result) {
-  const uint64_t original = info.wave_instructions;
-  options.max_instructions = llvm::SaturatingMultiplyAdd(original, kLimitFactor, kLimitMargin);
-  WAVEJIT_ASSIGN_OR_RETURN(auto fault, RunOnce(options, result));
-  if (fault && fault->kind == wavejit::FaultKind::kInstructionLimit) {
-    absl::StrAppend(&fault->cause, "; the original ran ", original,
+absl::Status wavejit_replay::ErrorOf(wavejit::Fault fault) const {
+  if (is_guarded && fault.kind == wavejit::FaultKind::kInstructionLimit) {
+    absl::StrAppend(&fault.cause, "; the original ran ", info.wave_instructions,
                     ", so it may have waited for its program or for another kernel");
   }
-  return fault;
+  fault.kernel = info.kernel;
+  fault.source = launch->SourceOf(fault.pc);
+  return wavejit::FaultError(std::move(fault), std::nullopt);
 }
 
 absl::Status wavejit_replay::Run(wavejit_launch_options options, wavejit_launch_result* result) {
   const std::scoped_lock lock(running);
-  std::ranges::copy(info.groups, options.groups);
-  options.threads = std::max(options.threads, 1U);
-  if (options.max_instructions == 0)
-    options.max_instructions = launch->description().max_instructions;
-  WAVEJIT_ASSIGN_OR_RETURN(auto fault, has_ended || options.max_instructions != 0
-                                           ? RunOnce(options, result)
-                                           : RunGuarded(options, result));
-  if (!fault) {
-    has_ended = true;
-    return absl::OkStatus();
-  }
-  fault->kernel = info.kernel;
-  fault->source = launch->SourceOf(fault->pc);
-  return wavejit::FaultError(*std::move(fault), std::nullopt);
+  wavejit::Dispatch dispatch;
+  WAVEJIT_ASSIGN_OR_RETURN(const wavejit::Runnable runnable, Prepare(options, dispatch));
+  WAVEJIT_ASSIGN_OR_RETURN(auto fault, wavejit::RunLaunch(runnable, options, result));
+  has_ended |= !fault;
+  return fault ? ErrorOf(*std::move(fault)) : absl::OkStatus();
 }
 
 wavejit_status wavejit_replay_from_file(const char* path, wavejit_replay** replay) {
@@ -130,7 +97,7 @@ wavejit_status wavejit_replay_from_file(const char* path, wavejit_replay** repla
 
 void wavejit_replay_destroy(wavejit_replay* replay) {
   const wavejit::ForkFence fence;
-  delete replay;
+  if (replay != nullptr) replay->self.reset();
 }
 
 wavejit_status wavejit_replay_get_info(const wavejit_replay* replay,

@@ -255,6 +255,20 @@ std::string StagedLaunch::SourceOf(uint64_t pc) const {
   return module().code->object().SourceOf(pc - module().image.base());
 }
 
+Runnable StagedLaunch::ToRun() const {
+  return {&module().device->executor,
+          module().program,
+          dispatch(),
+          module().totals,
+          {dispatch().kernel, [this](uint64_t address) { return Describe(address); },
+           [this](uint64_t pc) { return SourceOf(pc); },
+           [this](uint64_t pc) {
+             return module().code->object().SourceFolderOf(pc - module().image.base());
+           }},
+          module().device->memory,
+          print_buffers_};
+}
+
 absl::Status StagedLaunch::ErrorOf(Fault fault) const {
   fault.source = SourceOf(fault.pc);
   if (!fault.address) return FaultError(std::move(fault), std::nullopt);

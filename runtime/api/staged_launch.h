@@ -25,6 +25,10 @@ class StagedLaunch {
   LoadedModule& module() const { return *kernel_.module; }
   const Dispatch& dispatch() const { return prepared_.dispatch; }
   const PrintBuffers& print_buffers() const { return print_buffers_; }
+  // It refers to this object.
+  Runnable ToRun() const;
+  // Of an argument that is memory.
+  uint64_t AddressOf(size_t index) const { return bound_[index].word; }
   // The fault as an error that names the argument.
   absl::Status ErrorOf(Fault fault) const;
   // As in "at offset 4 of argument 1 (64 bytes)".

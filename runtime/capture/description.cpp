@@ -45,6 +45,11 @@ void Fields(OneOf<Description::Line> auto& line, auto visit) {
   visit("source", line.source);
 }
 
+void Fields(OneOf<Description::DebugFile> auto& file, auto visit) {
+  visit("base", file.base);
+  visit("base64", file.base64);
+}
+
 void Fields(OneOf<Description> auto& launch, auto visit) {
   visit("target", launch.target);
   visit("kernel", launch.kernel);
@@ -63,6 +68,7 @@ void Fields(OneOf<Description> auto& launch, auto visit) {
   visit("hostcall_buffer", launch.hostcall_buffer);
   visit("arguments", launch.arguments);
   visit("lines", launch.lines);
+  visit("debug_file", launch.debug_file);
   visit("regions", launch.regions);
   visit("saved", launch.saved);
   visit("written", launch.written);

@@ -44,6 +44,12 @@ struct Description {
     std::string source;
   };
 
+  // The kernel's code object, if it has DWARF.
+  struct DebugFile {
+    uint64_t base = 0;
+    std::string base64;
+  };
+
   // Checks that the parts agree.
   static absl::StatusOr<Description> FromJson(std::string_view text);
   std::string ToJson() const;
@@ -66,6 +72,7 @@ struct Description {
   uint64_t hostcall_buffer = 0;
   std::vector<Argument> arguments;  // Those that the metadata declares.
   std::vector<Line> lines;
+  std::optional<DebugFile> debug_file;
 
   // These three are in order, and each range lies in one region.
   std::vector<Region> regions;  // The mappings that the launch reached, or that its fault names.

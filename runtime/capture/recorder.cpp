@@ -1,15 +1,16 @@
 #include "runtime/capture/recorder.h"
 
-#include <algorithm>
-
 #include <unistd.h>
-#include "absl/strings/ascii.h"
 
+#include <algorithm>
 #include <filesystem>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "jit/engine/inspect.h"
+#include "lib/loader/source_lines.h"
 #include "lib/support/status_macros.h"
+#include "llvm/Support/Base64.h"
 #include "runtime/capture/launch_file.h"
 #include "runtime/print/hostcall.h"
 
@@ -17,6 +18,7 @@ namespace wavejit::capture {
 namespace {
 
 constexpr size_t kMaxNameInPath = 120;
+constexpr size_t kMaxDebugFileBytes = 32 << 20;
 // The furthest that a descriptor's fields let preloading reach.
 constexpr size_t kMaxPreloadedBytes = size_t{4} * (511 + 127);
 
@@ -126,6 +128,11 @@ absl::StatusOr<Description> Recorder::Describe(const LaunchResult& result) {
                         .first_group = context.first_group,
                         .wave_instructions = result.wave_instructions};
   if (launch.is_named) DescribeArguments(subject_, launch);
+  if (launch.is_named && subject_.code->lines != nullptr) {
+    const std::span<const uint8_t> elf = subject_.code->lines->elf();
+    if (elf.size() <= kMaxDebugFileBytes)
+      launch.debug_file = {subject_.code_base, llvm::encodeBase64(elf)};
+  }
   SaveCode(launch);
   WAVEJIT_RETURN_IF_ERROR(memory_.List(launch));
   WAVEJIT_RETURN_IF_ERROR(DigestResults(subject_.memory, launch));

@@ -8,6 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "lib/loader/files.h"
 #include "lib/support/status_macros.h"
+#include "llvm/Support/Base64.h"
 
 namespace wavejit::capture {
 
@@ -75,6 +76,22 @@ std::string Replay::SourceOf(uint64_t pc) const {
   const std::vector<Description::Line>& lines = description().lines;
   const auto after = std::ranges::upper_bound(lines, pc, {}, &Description::Line::pc);
   return after == lines.begin() ? "" : std::prev(after)->source;
+}
+
+std::string Replay::SourceFolderOf(uint64_t pc) {
+  const CodeObject* code = debug_code();
+  return code == nullptr ? "" : code->SourceFolderOf(pc - code_base());
+}
+
+const CodeObject* Replay::debug_code() {
+  const std::optional<Description::DebugFile>& file = description().debug_file;
+  if (!file) return nullptr;
+  if (!debug_code_) {
+    std::vector<char> elf;
+    llvm::consumeError(llvm::decodeBase64(file->base64, elf));
+    debug_code_ = ParseCodeObject({reinterpret_cast<const uint8_t*>(elf.data()), elf.size()});
+  }
+  return debug_code_->ok() ? &**debug_code_ : nullptr;
 }
 
 absl::StatusOr<std::span<uint8_t>> Replay::Saved(Range range) const {

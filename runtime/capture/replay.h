@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "jit/engine/program.h"
+#include "lib/loader/code_object.h"
 #include "runtime/capture/launch_file.h"
 
 namespace wavejit::capture {
@@ -23,6 +24,12 @@ class Replay {
   const Program& program() const { return program_; }
   AddressSpace& memory() { return memory_; }
   std::string SourceOf(uint64_t pc) const;
+  std::string SourceFolderOf(uint64_t pc);
+  // The code object, read at the first call, and its address. Null unless it had DWARF.
+  const CodeObject* debug_code();
+  uint64_t code_base() const {
+    return description().debug_file ? description().debug_file->base : 0;
+  }
 
   // Gives the saved pages their first content again.
   absl::Status Restore();
@@ -44,6 +51,7 @@ class Replay {
 
   LaunchFile file_;
   Dispatch dispatch_;
+  std::optional<absl::StatusOr<CodeObject>> debug_code_;
   std::vector<std::unique_ptr<uint8_t, Unmapper>> regions_;
   AddressSpace memory_;
   Program program_;

@@ -1,9 +1,9 @@
 wavejit_layer(check
   PRECOMPILED llvm
-  SOURCES code_map.cpp findings.cpp heap.cpp inspector.cpp options.cpp profile.cpp races.cpp
-          report.cpp shadow.cpp strays.cpp suppressions.cpp tap.cpp trace.cpp twin.cpp uses.cpp
-          waits.cpp
-  DEPENDS wavejit_exec)
+  SOURCES code_map.cpp findings.cpp heap.cpp inspector.cpp options.cpp profile.cpp profile_page.cpp
+          races.cpp report.cpp shadow.cpp strays.cpp suppressions.cpp tap.cpp trace.cpp traffic.cpp
+          twin.cpp uses.cpp waits.cpp
+  DEPENDS wavejit_exec wavejit_loader)
 # The engine refuses a host without these before any launch.
 set_source_files_properties(races.cpp PROPERTIES
   COMPILE_OPTIONS -march=x86-64-v3 SKIP_PRECOMPILE_HEADERS ON)

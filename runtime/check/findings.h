@@ -19,6 +19,7 @@ struct Wording {
   std::string kernel;
   std::function<std::string(uint64_t address)> place;  // As in "at offset 4 of argument 1".
   std::function<std::string(uint64_t pc)> source;      // Empty if it is not known.
+  std::function<std::string(uint64_t pc)> folder;      // Where its relative paths start.
   bool allows_copies = false;  // Whether the kernel may be the runtime's, copying unwritten memory.
   const Heap* heap = nullptr;
 };

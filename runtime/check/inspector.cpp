@@ -9,6 +9,7 @@
 #include "runtime/check/races.h"
 #include "runtime/check/strays.h"
 #include "runtime/check/trace.h"
+#include "runtime/check/traffic.h"
 #include "runtime/check/twin.h"
 #include "runtime/check/waits.h"
 #include "runtime/exec/observer.h"
@@ -25,26 +26,6 @@ const char* UnitName(Unit unit) {
   constexpr std::array kNames = {"scalar ALU",    "vector ALU", "scalar memory",
                                  "vector memory", "LDS",        "matrix"};
   return kNames[static_cast<size_t>(unit)];
-}
-
-// There are 32 banks of a dword each, and a cycle serves 128 bytes' worth of neighbouring lanes.
-uint64_t CountBankConflicts(const Touch& touch) {
-  const unsigned dwords = std::bit_ceil((touch.bytes + 3) / 4);
-  const unsigned together = 32 / dwords;
-  uint64_t extra = 0;
-  for (unsigned first = 0; first < kMaxLanes; first += together) {
-    std::array<uint64_t, 32> words;
-    size_t count = 0;
-    ForEachLane(touch.lanes & UINT64_MAX >> (64 - together) << first, [&](unsigned lane) {
-      for (unsigned i = 0; 4 * i < touch.bytes; ++i) words[count++] = touch.AddressOf(lane) / 4 + i;
-    });
-    std::sort(words.begin(), words.begin() + count);
-    std::array<uint8_t, 32> cycles = {};
-    for (size_t i = 0; i < count; ++i)
-      cycles[words[i] % 32] += i == 0 || words[i] != words[i - 1] ? 1 : 0;
-    extra += std::max<unsigned>(std::ranges::max(cycles), 1) - 1;
-  }
-  return extra;
 }
 
 class Inspector : public Observer, public Tap {
@@ -64,7 +45,7 @@ class Inspector : public Observer, public Tap {
     }
     const TraceFilter filter = TraceFilter::Parse(options.trace_filter).value_or(TraceFilter());
     if (!options.trace_path.empty() && wording.kernel.find(filter.kernel) != std::string::npos) {
-      trace_.emplace(options, filter, dispatch, wording.kernel);
+      trace_.emplace(options, filter, dispatch, wording);
     }
     step_.target = &program.target();
     watches_each_ = twins_ || trace_ || options.profiles;
@@ -106,6 +87,7 @@ class Inspector : public Observer, public Tap {
       row.offset = static_cast<int64_t>(instruction.pc - dispatch_.entry);
       row.instruction = instruction.facts->text;
       row.source = wording_.source(instruction.pc);
+      row.folder = wording_.folder(instruction.pc);
       row.unit = UnitName(instruction.facts->unit);
       report.Add(row);
     }
@@ -244,25 +226,38 @@ class Inspector : public Observer, public Tap {
     return past;
   }
 
-  void ShowMove(const Wave& wave, const LaneMove& move) {
+  template <typename Visit>
+  void ForEachTouch(const Wave& wave, const LaneMove& move, Visit visit) {
     for (const Space space : {Space::kGlobal, Space::kLds}) {
       uint64_t lanes = move.LanesIn(space);
       if (space == Space::kLds) lanes &= ~LanesPastLds(wave, move, lanes);
       if (lanes == 0) continue;
       touch_ = {space == Space::kLds, move.access, move.bytes, lanes, move.transfer, move.offset};
-      if (interest_.stores && move.access != Access::kLoad) listener_->Store(step_, touch_);
+      visit();
+    }
+  }
+
+  void ShowMove(const Wave& wave, const LaneMove& move) {
+    ForEachTouch(wave, move, [&] {
+      if (options_.profiles) CountTraffic(touch_, step_.instruction->counts);
       const bool returns = move.access == Access::kAtomic && !step_.facts().vector_writes.empty();
       const bool spins = move.access == Access::kLoad && races_ && code_.Spins(*step_.instruction);
       Show(returns || spins || (wave.polled != 0 && move.access != Access::kStore));
-    }
+    });
   }
 
   // A store is shown first, so that its values can be compared with memory's.
   bool Move(Wave& wave, const LaneMove& move) override {
     traffic_.is_flat |= move.space == Space::kFlat;
+    if (interest_.stores && move.access != Access::kLoad)
+      ForEachTouch(wave, move, [&] { listener_->Store(step_, touch_); });
     if (move.access == Access::kStore) ShowMove(wave, move);
     if (!move.Perform(wave, move.lanes)) return false;
     if (twins_) twins_->RecordMove(move);
+    if (options_.profiles) {
+      step_.instruction->counts.scratch_bytes +=
+          uint64_t{move.bytes} * std::popcount(move.LanesIn(Space::kScratch));
+    }
     traffic_.any = true;
     traffic_.writes |= move.access != Access::kLoad;
     traffic_.global |= move.LanesIn(Space::kLds) != move.lanes;
@@ -274,7 +269,6 @@ class Inspector : public Observer, public Tap {
   [[gnu::always_inline]] void Show(bool acquires) {
     if (races_) races_->Check(step_, resident_->races, touch_, acquires);
     if (!touch_.is_lds) return;
-    if (options_.profiles) step_.instruction->counts.bank_conflicts += CountBankConflicts(touch_);
     if (resident_->waits) resident_->waits->CheckLds(step_, touch_);
     if (touch_.access == Access::kAtomic) {
       traffic_.signals = true;
@@ -291,6 +285,7 @@ class Inspector : public Observer, public Tap {
                                : wave.services->find_scalar(&wave, address, bytes, site);
     if (found == nullptr) return nullptr;
     if (twins_) twins_->RecordScalar(address, found, bytes);
+    if (options_.profiles) step_.instruction->counts.bytes_read += bytes;
     if (std::exchange(last_scalar_mapping_, site->address) != site->address) {
       is_constant_ = wave.port->IsReadOnly(address);
     }

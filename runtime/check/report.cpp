@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -13,6 +14,7 @@ namespace {
 namespace json = llvm::json;
 
 constexpr int kSchema = 1;
+constexpr bool kMayLack = true;  // For fields that the first reports of the schema do not have.
 
 template <typename Record, typename Visit>
 void VisitFields(Record& x, Visit visit) {
@@ -28,6 +30,10 @@ void VisitFields(Record& x, Visit visit) {
     visit("source", x.source), visit("unit", x.unit), visit("count", x.count);
     visit("lanes", x.lanes), visit("active_lanes", x.active_lanes);
     visit("bank_conflicts", x.bank_conflicts);
+    visit("bytes_read", x.bytes_read, kMayLack), visit("bytes_written", x.bytes_written, kMayLack);
+    visit("lds_bytes", x.lds_bytes, kMayLack), visit("scratch_bytes", x.scratch_bytes, kMayLack);
+    visit("cache_lines", x.cache_lines, kMayLack), visit("folder", x.folder, kMayLack);
+    visit("fewest_cache_lines", x.fewest_cache_lines, kMayLack);
   }
 }
 
@@ -41,7 +47,9 @@ json::Value Encode(const T& value) {
     return array;
   } else if constexpr (std::is_aggregate_v<T>) {
     json::Object object;
-    VisitFields(value, [&](const char* name, const auto& field) { object[name] = Encode(field); });
+    VisitFields(value, [&](const char* name, const auto& field, bool = false) {
+      object[name] = Encode(field);
+    });
     return object;
   } else {
     return value;
@@ -58,8 +66,9 @@ bool Decode(const json::Value* from, T& value) {
   } else if constexpr (std::is_aggregate_v<T>) {
     const json::Object* object = from->getAsObject();
     bool whole = object != nullptr;
-    VisitFields(value, [&](const char* name, auto& field) {
-      whole = whole && Decode(object->get(name), field);
+    VisitFields(value, [&](const char* name, auto& field, bool may_lack = false) {
+      if (whole && (!may_lack || object->get(name) != nullptr))
+        whole = Decode(object->get(name), field);
     });
     return whole;
   } else {
@@ -86,13 +95,19 @@ void Report::Add(Finding finding) {
   }
 }
 
+void ProfileRow::Add(const ProfileRow& other) {
+  for (const auto counter :
+       {&ProfileRow::count, &ProfileRow::lanes, &ProfileRow::active_lanes,
+        &ProfileRow::bank_conflicts, &ProfileRow::bytes_read, &ProfileRow::bytes_written,
+        &ProfileRow::lds_bytes, &ProfileRow::scratch_bytes, &ProfileRow::cache_lines,
+        &ProfileRow::fewest_cache_lines}) {
+    this->*counter += other.*counter;
+  }
+}
+
 void Report::Add(const ProfileRow& row) {
   const auto [entry, is_new] = profile_.try_emplace({row.kernel, row.offset}, row);
-  if (is_new) return;
-  entry->second.count += row.count;
-  entry->second.lanes += row.lanes;
-  entry->second.active_lanes += row.active_lanes;
-  entry->second.bank_conflicts += row.bank_conflicts;
+  if (!is_new) entry->second.Add(row);
 }
 
 absl::Status Report::Merge(const std::string& text) {
@@ -117,31 +132,39 @@ std::string Report::Json() const {
                                                        {"profile", std::move(rows)}}));
 }
 
-std::string Report::FindingsText() const {
-  std::string text;
-  for (const Finding& finding : findings_) {
-    absl::StrAppendFormat(&text, "%s in kernel %s: %s\n", finding.check, finding.kernel,
-                          finding.cause);
-    if (!finding.location.empty()) absl::StrAppendFormat(&text, "  %s\n", finding.location);
-    for (const Occurrence& access : finding.accesses) {
-      absl::StrAppendFormat(&text, "  %s by workgroup (%s), wave %d", access.role,
-                            absl::StrJoin(access.workgroup, ", "), access.wave);
-      if (access.lane) absl::StrAppendFormat(&text, ", lane %d", *access.lane);
-      absl::StrAppendFormat(&text, "\n    at entry%s%#x: %s\n", access.offset < 0 ? "-" : "+",
-                            std::abs(access.offset), access.instruction);
-      if (!access.source.empty()) absl::StrAppendFormat(&text, "    from %s\n", access.source);
-    }
-    if (finding.count > 1) absl::StrAppendFormat(&text, "  seen %d times\n", finding.count);
+std::string DescribeOffset(int64_t offset) {
+  return absl::StrFormat("entry%s0x%x", offset < 0 ? "-" : "+", std::abs(offset));
+}
+
+std::string Describe(const Finding& finding) {
+  std::string text = absl::StrFormat("%s in kernel %s: %s\n", finding.check,
+                                     llvm::demangle(finding.kernel), finding.cause);
+  if (!finding.location.empty()) absl::StrAppendFormat(&text, "  %s\n", finding.location);
+  for (const Occurrence& access : finding.accesses) {
+    absl::StrAppendFormat(&text, "  %s by workgroup (%s), wave %d", access.role,
+                          absl::StrJoin(access.workgroup, ", "), access.wave);
+    if (access.lane) absl::StrAppendFormat(&text, ", lane %d", *access.lane);
+    absl::StrAppendFormat(&text, "\n    at %s: %s\n", DescribeOffset(access.offset),
+                          access.instruction);
+    if (!access.source.empty()) absl::StrAppendFormat(&text, "    from %s\n", access.source);
   }
+  if (finding.count > 1) absl::StrAppendFormat(&text, "  seen %d times\n", finding.count);
   return text;
 }
 
-std::string Report::ProfileText() const {
-  std::map<std::string, std::vector<ProfileRow>> by_kernel;
-  for (const auto& entry : profile_) by_kernel[entry.second.kernel].push_back(entry.second);
+std::string Report::FindingsText() const {
   std::string text;
-  for (auto& entry : by_kernel) text += DescribeProfile(std::move(entry.second));
+  for (const Finding& finding : findings_) text += Describe(finding);
   return text;
+}
+
+std::vector<std::vector<ProfileRow>> Report::Profiles() const {
+  std::vector<std::vector<ProfileRow>> kernels;
+  for (const auto& [place, row] : profile_) {
+    if (kernels.empty() || kernels.back().back().kernel != row.kernel) kernels.emplace_back();
+    kernels.back().push_back(row);
+  }
+  return kernels;
 }
 
 }  // namespace wavejit::check

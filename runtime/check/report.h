@@ -43,12 +43,22 @@ struct ProfileRow {
   uint64_t lanes = 0;  // Summed over the executions of a vector instruction, and likewise the next.
   uint64_t active_lanes = 0;
   uint64_t bank_conflicts = 0;  // Extra LDS cycles.
+  uint64_t bytes_read = 0;      // Of global memory, and likewise the next. An atomic does both.
+  uint64_t bytes_written = 0;
+  uint64_t lds_bytes = 0;
+  uint64_t scratch_bytes = 0;
+  uint64_t cache_lines = 0;         // That each vector access to global memory reached.
+  uint64_t fewest_cache_lines = 0;  // That could have held its bytes.
+  std::string folder;               // Where the relative paths of `source` start.
+
+  void Add(const ProfileRow& other);
 };
 
 // What launches have shown.
 class Report {
  public:
   void Suppress(Suppressions known) { known_ = std::move(known); }
+  bool IsSuppressed(const Finding& finding) const { return known_.Covers(finding); }
   void Add(Finding finding);
   void Add(const ProfileRow& row);
   // Adds what another report's Json gave.
@@ -57,7 +67,8 @@ class Report {
   bool IsEmpty() const { return findings_.empty() && profile_.empty(); }
   size_t finding_count() const { return findings_.size(); }
   std::string FindingsText() const;
-  std::string ProfileText() const;
+  // The rows of each kernel, by offset.
+  std::vector<std::vector<ProfileRow>> Profiles() const;
   // One line.
   std::string Json() const;
 
@@ -70,7 +81,8 @@ class Report {
 
 // A JSON string, whatever the bytes.
 std::string Quoted(const std::string& text);
-// The text of Report::ProfileText.
-std::string DescribeProfile(std::vector<ProfileRow> rows);
+// As in "entry+0x1c".
+std::string DescribeOffset(int64_t offset);
+std::string Describe(const Finding& finding);
 
 }  // namespace wavejit::check

@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "lib/loader/source_text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -12,9 +13,10 @@
 namespace wavejit::check {
 namespace {
 
-// A source is one place, or several as in "a.h:3, inlined at b.hip:40".
 bool NamesLine(const std::string& source, const std::string& line) {
-  return llvm::Regex("(^|[/ ])" + llvm::Regex::escape(line) + "($|[^0-9])").match(source);
+  return llvm::any_of(SourceLine::Parse(source), [&](const SourceLine& each) {
+    return SourceLine{each.ToString()}.IsInFile(line);
+  });
 }
 
 }  // namespace

@@ -10,7 +10,9 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "lib/support/element_type.h"
 #include "lib/support/status_macros.h"
+#include "llvm/Demangle/Demangle.h"
 
 namespace wavejit::check {
 namespace {
@@ -53,6 +55,32 @@ absl::Status Append(const Options& options, std::string_view text, size_t overla
   return CannotWrite(options.trace_path, error);
 }
 
+// As in " (1.5,2)", if the register ends a float that the instruction wrote. A packed pair is
+// "1|2".
+std::string FloatsIn(const jit::Facts& facts, unsigned number, const uint32_t* row,
+                     unsigned lanes) {
+  const pcode::Type result = facts.result;
+  if (!result.element().is_float()) return "";
+  const ElementType* type =
+      FindElementType(result.kind == pcode::Type::kFloat ? ElementType::Kind::kFloat
+                                                         : ElementType::Kind::kBrainFloat,
+                      result.bits / 8);
+  const unsigned first =
+      (facts.vector_writes.empty() ? facts.scalar_writes : facts.vector_writes)[0];
+  if (type == nullptr || (type->size == 8 && (number - first) % 2 == 0)) return "";
+  const bool is_high_half = facts.HalvesOf(number, /*written=*/true) == 2;
+  std::vector<std::string> texts(lanes);
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    const uint64_t bits = type->size == 8 ? uint64_t{row[lane]} << 32 | (row - lanes)[lane]
+                                          : row[lane] >> (is_high_half ? 16 : 0);
+    texts[lane] = type->Format(&bits);
+    const uint64_t high = bits >> 16;
+    if (type->size == 2 && result.is_array()) texts[lane] += "|" + type->Format(&high);
+  }
+  if (std::ranges::count(texts, texts[0]) == lanes) texts.resize(1);
+  return " (" + absl::StrJoin(texts, ",") + ")";
+}
+
 }  // namespace
 
 absl::Status TraceFile::Open(Options& options) {
@@ -77,14 +105,16 @@ absl::Status TraceFile::Publish() {
 }
 
 Trace::Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch,
-             std::string kernel)
+             const Wording& wording)
     : options_(options),
       filter_(std::move(filter)),
       dispatch_(dispatch),
-      kernel_(std::move(kernel)),
+      wording_(wording),
       is_timeline_(IsTimeline(options.trace_path)),
       launch_start_(Microseconds()) {
-  if (!is_timeline_) pending_ = "# kernel " + Quoted(kernel_) + "\n";
+  if (!is_timeline_) pending_ = "# kernel " + Quoted(wording.kernel) + "\n";
+  const std::string name = llvm::demangle(wording.kernel);
+  if (!is_timeline_ && name != wording.kernel) pending_ += "# that is " + Quoted(name) + "\n";
 }
 
 bool Trace::Wants(const jit::Facts& facts) const {
@@ -97,10 +127,19 @@ void Trace::BeginTurn(const Step& step) {
                 filter_.wave.value_or(step.index) == step.index;
   turn_start_ = Microseconds();
   turn_fuel_ = step.wave->fuel;
+  last_source_.clear();
+}
+
+void Trace::AddSource(uint64_t pc) {
+  const auto [entry, is_new] = sources_.try_emplace(pc);
+  std::string& source = entry->second;
+  if (is_new) std::ranges::replace(source = wording_.source(pc), '\n', ' ');
+  if (!source.empty() && source != last_source_) pending_ += "# " + (last_source_ = source) + "\n";
 }
 
 void Trace::Add(const Step& step) {
   if (!wants_wave_) return;
+  AddSource(step.instruction->pc);
   const unsigned lanes = dispatch_.state.wave_size;
   absl::StrAppendFormat(&pending_, "%s %d %06x %0*x %s", absl::StrJoin(step.group->id, ","),
                         step.index, step.instruction->pc - dispatch_.entry, lanes / 4, step.exec,
@@ -111,6 +150,8 @@ void Trace::Add(const Step& step) {
     absl::StrAppendFormat(&pending_, "%s %s=%x", std::exchange(gap, ""),
                           number == kSccRegister ? "scc" : "s" + std::to_string(number),
                           step.wave->sgprs[number]);
+    if (step.facts().vector_writes.empty() && number < kSccRegister)
+      pending_ += FloatsIn(step.facts(), number, &step.wave->sgprs[number], 1);
   }
   for (const unsigned number : step.facts().vector_writes) {
     const uint32_t* row = step.wave->vgprs() + size_t{number} * lanes;
@@ -120,6 +161,7 @@ void Trace::Add(const Step& step) {
     for (unsigned lane = 0; lane < (is_uniform ? 1 : lanes); ++lane) {
       absl::StrAppendFormat(&pending_, "%s%x", lane == 0 ? "" : ",", row[lane]);
     }
+    pending_ += FloatsIn(step.facts(), number, row, lanes);
   }
   pending_ += '\n';
   if (pending_.size() > kFlushBytes) Flush();
@@ -165,7 +207,7 @@ void Trace::Flush() {
 
 absl::Status Trace::Finish() {
   if (is_timeline_) {
-    AddSlice(kernel_, 0, launch_start_,
+    AddSlice(wording_.kernel, 0, launch_start_,
              absl::StrFormat(R"("grid":[%s],"block":[%s])", absl::StrJoin(dispatch_.grid, ","),
                              absl::StrJoin(dispatch_.block, ",")));
   }

@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "lib/support/whole_file.h"
+#include "runtime/check/findings.h"
 #include "runtime/check/options.h"
 #include "runtime/check/step.h"
 
@@ -27,7 +28,8 @@ class TraceFile {
 // whole after each write.
 class Trace {
  public:
-  Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch, std::string kernel);
+  Trace(const Options& options, TraceFilter filter, const Dispatch& dispatch,
+        const Wording& wording);
 
   bool Wants(const jit::Facts& facts) const;
   void BeginTurn(const Step& step);
@@ -38,12 +40,15 @@ class Trace {
 
  private:
   void AddSlice(const std::string& name, uint64_t track, double start, const std::string& details);
+  void AddSource(uint64_t pc);
   void Flush();
 
   const Options& options_;
   const TraceFilter filter_;
   const Dispatch& dispatch_;
-  std::string kernel_;
+  const Wording& wording_;
+  absl::flat_hash_map<uint64_t, std::string> sources_;  // By PC.
+  std::string last_source_;
   const bool is_timeline_;
   const double launch_start_;
   double turn_start_ = 0;

@@ -69,7 +69,8 @@ absl::StatusOr<LaunchResult> Launcher::LaunchFirst(const capture::Subject& subje
   if (const absl::Status status = recorder.Save(result, *path); status.ok()) {
     ledger_.AddText("captured", subject.name);
   } else {
-    Warn(absl::StrCat("cannot capture kernel ", subject.name, ": ", status.message()));
+    Warn(absl::StrCat("cannot capture kernel ", llvm::demangle(subject.name), ": ",
+                      status.message()));
     ledger_.AddText("not_captured", subject.name);
   }
   return result;
@@ -100,6 +101,8 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
       .kernel = place.kernel,
       .place = [&](uint64_t address) { return memory_.Describe(address); },
       .source = [&](uint64_t pc) { return is_named ? place.code->SourceOf(pc - place.base) : ""; },
+      .folder =
+          [&](uint64_t pc) { return is_named ? place.code->SourceFolderOf(pc - place.base) : ""; },
       .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr"),
       .heap = &heap_};
   check::Report report;

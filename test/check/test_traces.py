@@ -1,8 +1,10 @@
 """`--trace` and `--profile`."""
 
 import json
+from html.parser import HTMLParser
 from pathlib import Path
 
+import numpy as np
 from cli.command import HERE, run
 
 from .support import line_of, run_bug
@@ -45,3 +47,84 @@ def test_a_profile():
     assert (store["active_lanes"], store["bank_conflicts"]) == (4 * 16, 4 * 15)
     run_bug("strided", "--profile", "p.txt")
     assert line_of("conflicts") in Path("p.txt").read_text().split("extra cycles")[1]
+
+
+TRANSPOSE = """
+kernel void transpose(global const float* in, global float* out) {  // </td><script>&amp;
+  int x = get_global_id(0), y = get_global_id(1);
+  float value = in[y * 32 + x] + 0.25f;
+  out[x * 32 + y] = value;
+}
+"""
+
+
+def transpose(*flags, name="t.cl"):
+    Path(name).write_text(TRANSPOSE)
+    np.save("in.npy", np.arange(1024, dtype="f4"))
+    run(name, None, "in:in.npy", "out:f32:1024:out", groups="1,32", block="32,1", flags=flags)
+
+
+def test_a_trace_has_source_lines_and_floats():
+    transpose("--trace", "t.txt", "--trace-filter", "op=v_add_f32 group=0,1")
+    source, line = Path("t.txt").read_text().splitlines()[-2:]
+    assert source == "# t.cl:4"
+    assert line.endswith(f" ({','.join(str(i + 0.25) for i in range(32, 64))})")
+
+
+def test_traffic_by_instruction_and_by_line():
+    transpose("--profile", "p.json")
+    rows = json.loads(Path("p.json").read_text())["profile"]
+    fields = "bytes_read", "bytes_written", "cache_lines", "fewest_cache_lines"
+    traffic = [[row[field] for field in fields] for row in rows if row["unit"] == "vector memory"]
+    # A row of 32 floats fills two lines, and a column reaches 32.
+    assert traffic == [[4096, 0, 64, 64], [0, 4096, 1024, 64]]
+    transpose("--profile", "p.txt")
+    lines = Path("p.txt").read_text().split("by source line")[1].split("\n\n")[0].splitlines()[1:]
+    (store,) = (line.split() for line in lines if line.endswith("t.cl:5"))
+    assert int(store[0]) == sum(row["count"] for row in rows if row["source"] == "t.cl:5")
+    assert store[3:5] == ["4096", "6%"]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.ids, self.links, self.text = set(), set(), set(), ""
+        self.feed(Path(path).read_text())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.ids |= {f"#{value}" for key, value in attrs if key == "id"}
+        self.links |= {value for key, value in attrs if key in ("href", "src")}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_a_page_stands_alone_and_keeps_text_as_text():
+    transpose("--profile", "p.html", name="<img src=x>.cl")
+    page = Page("p.html")
+    assert not page.tags & {"script", "img"} and page.links <= page.ids and page.links
+    assert all(
+        line in page.text
+        for line in [*TRANSPOSE.splitlines(), "<img src=x>.cl", "global_store_b32"]
+    )
+
+
+def test_a_page_shows_no_file_but_source():
+    Path("secret").write_text("hidden\n" * 9)
+    Path("link.cl").symlink_to("secret")
+    for name in ("secret", "link.cl"):
+        Path("k.cl").write_text(f'#line 1 "{name}"\n{TRANSPOSE}')
+        run("k.cl", None, "out:f32:1:a", "out:f32:1:b", flags=["--profile", "p.html"])
+        assert name in Page("p.html").text and "hidden" not in Page("p.html").text
+
+
+def test_names_are_demangled():
+    Path("k.hip").write_text(
+        "template <int N> __global__ void fill(int* p) { *p = threadIdx.x; }\ntemplate __global__ void fill<3>(int*);"
+    )
+    name = "fill<3>(int*)"
+    flags = ["--check", "race", "--profile", "p.html", "--trace", "t.txt"]
+    assert name in run("k.hip", None, "out:i32:1:a", block=64, flags=flags, status=3).stderr
+    assert name in Page("p.html").text and name in Path("t.txt").read_text()
+    assert name in run("k.hip", None, "out:i32:0:a", status=1).stderr

@@ -95,7 +95,11 @@ def test_a_fault_replays_word_for_word(tmp_path, program, part, kernel, flags):
     original = capture(tmp_path, program(), part, flags=flags, status=1, before="ulimit -c 0")
     message = wavejit("run", only(tmp_path), status=1).stderr
     # Under exec it is ROCm that prints an assertion's message, on a line of its own.
-    parts = re.split(r"(?<=insisti): |\n(?=  at PC)", message) if part == "assert" else [message]
+    parts = (
+        re.split(r"(?<=insist\(int\)): (?=/)|\n(?=  at PC)", message)
+        if part == "assert"
+        else [message]
+    )
     assert "in kernel" in message and all(each in original.stderr for each in parts)
 
 
@@ -138,7 +142,7 @@ def test_a_capture_that_fails_leaves_nothing(tmp_path):
 
     script = f"rm -r {shlex.quote(str(folder))} && {shlex.quote(str(hard()))}"
     done = capture(folder, "sh", "-c", script, flags=flags, status=2)
-    assert "cannot capture kernel _Z6follow" in done.stderr
+    assert "cannot capture kernel follow(" in done.stderr
 
 
 def test_bad_usage(tmp_path):

@@ -57,10 +57,10 @@ def test_exit_while_a_kernel_still_needs_compiling(tmp_path):
 @pytest.mark.parametrize(
     ("part", "ours", "theirs"),
     [
-        ("wild", "memory fault in kernel _Z3addPiii", "Memory access fault.*0x12345000"),
-        ("assert", "trap in kernel _Z6insisti", "ssertion `value == 1' failed"),
+        ("wild", "memory fault in kernel add(int*, int, int)", "Memory access fault.*0x12345000"),
+        ("assert", "trap in kernel insist(int)", "ssertion `value == 1' failed"),
         ("undecodable", "undecodable instruction in kernel", "ILLEGAL_INSTRUCTION"),
-        ("endless", "instruction limit in kernel _Z8wait_forPi", "HSA_STATUS_ERROR"),
+        ("endless", "instruction limit in kernel wait_for(int*)", "HSA_STATUS_ERROR"),
     ],
 )
 def test_errors_reach_the_program(part, ours, theirs):
@@ -112,7 +112,7 @@ def test_findings_traces_and_profiles(tmp_path):
     assert re.search(r"features\.hip:\d+", done.stderr)
     events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
     assert "_Z4racyPi" in {event["name"] for event in events}
-    assert "kernel _Z4racyPi" in (tmp_path / "p.txt").read_text()
+    assert "kernel racy(int*)" in (tmp_path / "p.txt").read_text()
 
 
 @pytest.mark.parametrize(("target", "answer"), [("gfx1100", 0), ("gfx1151", 1)])

@@ -18,14 +18,14 @@ def run(steps, status=1, **options):
 @pytest.mark.parametrize("flags", ["--tier 1", "--tier 2", "--check race,wait,uninit"])
 def test_a_kernel_faults(flags):
     errors = run("register launch protect launch", flags=flags.split()).stderr
-    assert "memory fault in kernel _Z4markPi: access to memory that the host has prot" in errors
+    assert "memory fault in kernel mark(int*): access to memory that the host has prot" in errors
     assert "global_store_b32" in errors and "workgroup (4, 0, 0), wave 0" in errors
     assert "Memory access fault" in errors
 
 
 def test_a_capture_fails_and_the_kernel_faults(tmp_path):
     errors = run("register protect launch", flags=["--capture", tmp_path]).stderr
-    assert "cannot capture kernel _Z4markPi" in errors and "memory fault in kernel" in errors
+    assert "cannot capture kernel mark(" in errors and "memory fault in kernel" in errors
 
 
 @pytest.mark.parametrize("install", ["signal", "sigaction"])

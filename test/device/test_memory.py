@@ -39,4 +39,4 @@ def test_two_processes_share_and_leave_no_file(part, tmp_path):
 )
 def test_memory_that_is_not_mapped_faults(part, cause):
     report = run("memory", part, status=1).stderr
-    assert "memory fault in kernel _Z3addPiii" in report and cause in report
+    assert "memory fault in kernel add(int*, int, int)" in report and cause in report

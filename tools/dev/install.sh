@@ -3,7 +3,7 @@
 
 debian_packages=(
   ca-certificates catch2 ccache clang-22 clang-format-22 clang-tidy-22 cmake g++ git libabsl-dev
-  libamdhip64-dev libclc-22 libcli11-dev libdrm-dev libhsa-runtime-dev libopenblas-dev
+  libamdhip64-dev libclc-22 libcli11-dev libdrm-dev libedit-dev libhsa-runtime-dev libopenblas-dev
   librocprim-dev libspdlog-dev libxxhash-dev libzstd-dev lld-22 llvm-22-dev ninja-build pkg-config pocl-opencl-icd python3-venv rocminfo
   clang-tools-22 libclang-rt-22-dev shellcheck time zlib1g-dev
 )

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
-#include "tools/wavejit/element_type.h"
 #include "tools/wavejit/errors.h"
 #include "tools/wavejit/options.h"
+#include "tools/wavejit/scalar_text.h"
 
 namespace wavejit::cli {
 namespace {
@@ -40,7 +40,7 @@ absl::StatusOr<FlatOutput> FlatOutput::Parse(const char* form, const std::string
     return BadInput("'", parts[0], "' is not one of the types ", ElementTypeNames());
   }
   WAVEJIT_ASSIGN_OR_RETURN(const uint64_t count, ParseNumber(parts[1], 0, SIZE_MAX / type->size));
-  return FlatOutput{count * type->size, ArrayFormat::Flat(type->numpy, count), parts[2]};
+  return FlatOutput{count * type->size, ArrayFormat::Flat(type->numpy, count), parts[2], type};
 }
 
 OutputFiles::Content ArrayContent(const std::string& path, const ArrayFormat& format,
@@ -73,8 +73,8 @@ absl::Status Argument::LoadForm(const Device& device, const std::string& form,
     if (bytes.size() > kMaxValueBytes) return BadInput("it is too large to pass by value");
     value_.assign(bytes.begin(), bytes.end());
   } else if (const ElementType* type = FindElementType(form)) {
-    value_type_ = type;
-    WAVEJIT_ASSIGN_OR_RETURN(value_, type->Encode(rest));
+    stated_type_ = type;
+    WAVEJIT_ASSIGN_OR_RETURN(value_, ParseScalar(*type, rest));
   } else {
     return BadInput("'", form, "' is not a form of --arg. The forms are:\n", ArgumentForms());
   }
@@ -85,6 +85,7 @@ absl::Status Argument::LoadOut(const Device& device, const std::string& rest) {
   WAVEJIT_ASSIGN_OR_RETURN(const FlatOutput output, FlatOutput::Parse("out", rest));
   array_ = {Buffer(device, output.bytes), output.format};
   starts_zeroed_ = true;
+  stated_type_ = output.type;
   output_path_ = output.path;
   return absl::OkStatus();
 }
@@ -102,8 +103,8 @@ std::string Argument::TypeFor(const wavejit_parameter_info& parameter) const {
   if (array_ && parameter.kind == WAVEJIT_PARAMETER_BUFFER) return NumpyName(array_->format.dtype);
   // The launch refuses a wrong kind or size.
   const bool is_number = parameter.kind == WAVEJIT_PARAMETER_VALUE && parameter.lanes == 1;
-  return value_type_ != nullptr && is_number && value_type_->size == parameter.size
-             ? value_type_->numpy_name()
+  return !array_ && stated_type_ != nullptr && is_number && stated_type_->size == parameter.size
+             ? stated_type_->numpy_name()
              : "";
 }
 
@@ -116,6 +117,20 @@ wavejit_argument Argument::ForLaunch() const {
 std::optional<OutputFiles::Content> Argument::Output() const {
   if (!array_ || !output_path_) return std::nullopt;
   return ArrayContent(*output_path_, array_->format, array_->buffer.memory());
+}
+
+Argument Argument::CopyTo(const Device& device) const {
+  Argument copy;
+  copy.value_ = value_;
+  copy.stated_type_ = stated_type_;
+  copy.local_bytes_ = local_bytes_;
+  copy.starts_zeroed_ = starts_zeroed_;
+  copy.output_path_ = output_path_;
+  if (!array_) return copy;
+  const auto bytes = Elements(array_->buffer.memory());
+  copy.array_ = {Buffer(device, bytes.size()), array_->format};
+  std::ranges::copy(bytes, Elements(copy.array_->buffer.memory()).begin());
+  return copy;
 }
 
 void Argument::Remember() {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "tools/wavejit/element_type.h"
+#include "lib/support/element_type.h"
 #include "tools/wavejit/input_array.h"
 #include "tools/wavejit/output_files.h"
 #include "wavejit/wavejit.hpp"
@@ -21,6 +21,7 @@ struct FlatOutput {
   uint64_t bytes;
   ArrayFormat format;
   std::string path;
+  const ElementType* type;
 };
 
 OutputFiles::Content ArrayContent(const std::string& path, const ArrayFormat& format,
@@ -38,6 +39,12 @@ class Argument {
   // Where its buffer is to be saved, if anywhere, and a view of it.
   std::optional<OutputFiles::Content> Output() const;
 
+  // Null unless it is a buffer.
+  const DeviceArray* array() const { return array_ ? &*array_ : nullptr; }
+  // That of a scalar or of an `out` buffer; otherwise null.
+  const ElementType* stated_type() const { return stated_type_; }
+  Argument CopyTo(const Device& device) const;
+
   // Keeps what Restore needs to undo a run.
   void Remember();
   void Restore();
@@ -48,7 +55,7 @@ class Argument {
   absl::Status LoadForm(const Device& device, const std::string& form, const std::string& rest);
 
   std::string value_;
-  const ElementType* value_type_ = nullptr;
+  const ElementType* stated_type_ = nullptr;
   std::optional<uint32_t> local_bytes_;
   std::optional<DeviceArray> array_;
   bool starts_zeroed_ = false;

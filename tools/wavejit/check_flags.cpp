@@ -25,17 +25,18 @@ std::vector<Option> CheckFlags::After(std::vector<Option> own) {
     options_.trace_filter += text + " ";
     return absl::OkStatus();
   };
-  own.insert(own.end(),
-             {{"--check", "race,wait,uninit,memory", "Look for these kinds of bug", store_checks,
-               Occurs::kAnyNumber},
-              {"--suppress", "FILE", "Leave out the findings that this file lists",
-               StoreText(options_.suppress_path)},
-              {"--trace", "PATH", "Write each instruction, or for a .json a timeline for Perfetto",
-               StoreText(options_.trace_path)},
-              {"--trace-filter", "KEY=VALUE", "Only kernel=TEXT, op=TEXT, group=X,Y,Z or wave=N",
-               store_filter, Occurs::kAnyNumber},
-              {"--profile", "PATH", "Write a profile as text, or as JSON for a .json",
-               StoreText(profile_path_)}});
+  own.insert(
+      own.end(),
+      {{"--check", "race,wait,uninit,memory", "Look for these kinds of bug", store_checks,
+        Occurs::kAnyNumber},
+       {"--suppress", "FILE", "Leave out the findings that this file lists",
+        StoreText(options_.suppress_path)},
+       {"--trace", "PATH", "Write each instruction, or for a .json a timeline for Perfetto",
+        StoreText(options_.trace_path)},
+       {"--trace-filter", "KEY=VALUE", "Only kernel=TEXT, op=TEXT, group=X,Y,Z or wave=N",
+        store_filter, Occurs::kAnyNumber},
+       {"--profile", "PATH", "Write a profile: a page for .html, JSON for .json, or else text",
+        StoreText(profile_path_)}});
   return own;
 }
 
@@ -67,6 +68,8 @@ void CheckFlags::WriteFindings(llvm::json::OStream& json) const {
 
 void CheckFlags::AddProfile(std::vector<OutputFiles::Content>& contents) const {
   if (!checker_ || !options_.profiles) return;
+  if (profile_path_.ends_with(".html"))
+    return contents.push_back({profile_path_, checker_->page()});
   const CheckerReport report = checker_->report();
   contents.push_back(
       {profile_path_, profile_path_.ends_with(".json") ? report->json : report->profile});

@@ -38,6 +38,8 @@ class Command {
 };
 
 std::unique_ptr<Command> NewRunCommand();
+std::unique_ptr<Command> NewDebugCommand();
+std::unique_ptr<Command> NewCompareCommand();
 std::unique_ptr<Command> NewExecCommand();
 std::unique_ptr<Command> NewInfoCommand();
 std::unique_ptr<Command> NewDisasmCommand();

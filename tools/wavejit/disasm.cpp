@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "llvm/Demangle/Demangle.h"
 #include "tools/wavejit/code_flags.h"
 #include "tools/wavejit/command.h"
 
@@ -36,7 +37,11 @@ std::string Line(const wavejit_instruction& instruction) {
 void PrintListing(const Listing& listing) {
   std::cout << "// " << listing->target << '\n';
   for (const wavejit_instruction* instruction : listing.instructions()) {
-    if (instruction->offset == 0) std::cout << '\n' << instruction->function << ":\n";
+    if (instruction->offset == 0) {
+      const std::string name = llvm::demangle(instruction->function);
+      if (name != instruction->function) std::cout << "\n// " << name;
+      std::cout << '\n' << instruction->function << ":\n";
+    }
     std::cout << "  " << Line(*instruction) << '\n';
   }
 }

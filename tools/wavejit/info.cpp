@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "llvm/Demangle/Demangle.h"
 #include "tools/wavejit/code_flags.h"
 #include "tools/wavejit/command.h"
 #include "tools/wavejit/fidelity.h"
@@ -45,6 +46,8 @@ bool PrintInstructions(const Code& code, const wavejit_kernel_info& kernel) {
 // Likewise.
 bool PrintKernel(const Code& code, const wavejit_kernel_info& kernel) {
   std::cout << "\nkernel " << kernel.name << '\n';
+  if (const std::string name = llvm::demangle(kernel.name); name != kernel.name)
+    PrintRow("in C++", name);
   PrintRow("wave size", kernel.wave_size);
   PrintRow("workgroup", kernel.required_block[0] == 0
                             ? absl::StrCat("at most ", kernel.max_block_size, " work-items")

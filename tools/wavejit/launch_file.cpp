@@ -105,6 +105,8 @@ std::string DescribeLaunch(const wavejit_replay_info& launch) {
   const auto add = [&](const char* label, const absl::AlphaNum& value) {
     absl::StrAppendFormat(&text, "  %-14s%s\n", label, value.Piece());
   };
+  if (const std::string name = llvm::demangle(launch.kernel); name != launch.kernel)
+    add("in C++", name);
   add("wave size", launch.wave_size);
   add("groups", absl::StrJoin(launch.groups, ","));
   add("block", absl::StrJoin(launch.block, ","));

@@ -74,10 +74,11 @@ int Main(int argc, char** argv) {
   app.get_formatter()->column_width(kHelpColumn);
   app.set_version_flag("--version", Version, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::array commands = {NewRunCommand(),      NewExecCommand(),    NewInfoCommand(),
-                               NewDisasmCommand(),   NewExtractCommand(), NewIsaCommand(),
-                               NewDoctorCommand(),   NewCacheCommand(),   NewBenchCommand(),
-                               NewLockstepCommand(), NewCompileCommand()};
+  const std::array commands = {NewRunCommand(),     NewExecCommand(),  NewDebugCommand(),
+                               NewCompareCommand(), NewInfoCommand(),  NewDisasmCommand(),
+                               NewExtractCommand(), NewIsaCommand(),   NewDoctorCommand(),
+                               NewCacheCommand(),   NewBenchCommand(), NewLockstepCommand(),
+                               NewCompileCommand()};
   std::map<const CLI::App*, Command*> by_parser;
   for (const auto& command : commands)
     by_parser[AddCommand(app, *command, {argv, argv + argc})] = command.get();

@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "tools/wavejit/element_type.h"
+#include "lib/support/element_type.h"
 #include "tools/wavejit/errors.h"
 
 namespace wavejit::cli {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
+#include "llvm/Demangle/Demangle.h"
 
 namespace wavejit::cli {
 namespace {
@@ -43,7 +44,7 @@ std::string Report::Json(const CheckFlags& checks) const {
 std::string Report::Summary() const {
   const double best = std::ranges::min(run_seconds);
   return absl::StrFormat("%s: %d wave instructions in %.3f ms%s; %d patterns compiled in %.0f ms%s",
-                         kernel, wave_instructions, best * 1e3,
+                         llvm::demangle(kernel), wave_instructions, best * 1e3,
                          run_seconds.size() > 1 ? " at best" : "", statistics->patterns,
                          statistics->compile_seconds * 1e3,
                          matches_capture == true ? "; the same results as were captured" : "");

@@ -1,12 +1,10 @@
-#include "tools/wavejit/element_type.h"
+#include "tools/wavejit/scalar_text.h"
 
 #include <algorithm>
-#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_join.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/Support/Error.h"
 #include "tools/wavejit/options.h"
@@ -15,21 +13,6 @@ namespace wavejit::cli {
 namespace {
 
 using enum ElementType::Kind;
-
-constexpr auto kTypes = std::to_array<ElementType>({
-    {"i8", kSigned, 1, "|i1"},
-    {"i16", kSigned, 2, "<i2"},
-    {"i32", kSigned, 4, "<i4"},
-    {"i64", kSigned, 8, "<i8"},
-    {"u8", kUnsigned, 1, "|u1"},
-    {"u16", kUnsigned, 2, "<u2"},
-    {"u32", kUnsigned, 4, "<u4"},
-    {"u64", kUnsigned, 8, "<u8"},
-    {"f16", kFloat, 2, "<f2"},
-    {"bf16", kBrainFloat, 2, "<u2"},
-    {"f32", kFloat, 4, "<f4"},
-    {"f64", kFloat, 8, "<f8"},
-});
 
 absl::StatusOr<uint64_t> IntegerBits(const ElementType& type, const std::string& text) {
   const unsigned width = 8 * type.size;
@@ -71,41 +54,10 @@ absl::StatusOr<uint64_t> FloatBits(const ElementType& type, const std::string& t
 
 }  // namespace
 
-absl::StatusOr<std::string> ElementType::Encode(const std::string& text) const {
-  WAVEJIT_ASSIGN_OR_RETURN(const uint64_t bits, kind == kSigned || kind == kUnsigned
-                                                    ? IntegerBits(*this, text)
-                                                    : FloatBits(*this, text));
-  return std::string(reinterpret_cast<const char*>(&bits), size);
-}
-
-const ElementType* FindElementType(const std::string& name) {
-  const auto* found = std::ranges::find(kTypes, name, &ElementType::name);
-  return found == kTypes.end() ? nullptr : found;
-}
-
-std::string NumpyName(llvm::StringRef description) {
-  description = description.trim("'<>|=");
-  unsigned bytes = 0;
-  if (description.empty() || description.drop_front().getAsInteger(10, bytes)) return "";
-  if (description[0] == 'b') return "bool";
-  for (const llvm::StringRef kind : {"int", "uint", "float", "complex"}) {
-    if (kind[0] == description[0]) return kind.str() + std::to_string(8 * bytes);
-  }
-  return "";
-}
-
-std::string ElementType::numpy_name() const {
-  return kind == kBrainFloat ? "bfloat16" : NumpyName(numpy);
-}
-
-const ElementType* FindNumpyType(const std::string& numpy_name) {
-  const auto* found = std::ranges::find(kTypes, numpy_name, &ElementType::numpy_name);
-  return found == kTypes.end() ? nullptr : found;
-}
-
-std::string ElementTypeNames() {
-  return absl::StrJoin(kTypes, " ",
-                       [](std::string* out, const ElementType& type) { *out += type.name; });
+absl::StatusOr<std::string> ParseScalar(const ElementType& type, const std::string& text) {
+  WAVEJIT_ASSIGN_OR_RETURN(const uint64_t bits,
+                           type.is_float() ? FloatBits(type, text) : IntegerBits(type, text));
+  return std::string(reinterpret_cast<const char*>(&bits), type.size);
 }
 
 }  // namespace wavejit::cli
