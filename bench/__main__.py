@@ -40,6 +40,9 @@ def _parse_arguments() -> argparse.Namespace:
         parser.add_argument(option, action="append", choices=choices, metavar="NAME", help=text)
     parser.add_argument("--quick", action="store_true", help="an eighth of the work, one round")
     parser.add_argument("--json", type=Path, metavar="PATH", help="also write the results here")
+    parser.add_argument(
+        "--baseline", type=Path, metavar="PATH", help="another build's command, to time its checks"
+    )
     parser.add_argument("--tinygrad", metavar="PATH", help="a tinygrad checkout, for its test_tiny")
     arguments = parser.parse_args()
     if not WAVEJIT.exists():
@@ -85,6 +88,7 @@ def main() -> None:
         rounds=1 if arguments.quick else 3,
         peers=list(dict.fromkeys(arguments.peer or peers.DEFAULT)),
         tinygrad=arguments.tinygrad,
+        baseline=arguments.baseline,
     )
     tables: list[Table] = []
     measured: list[Figure] = []

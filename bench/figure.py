@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from bench.harness.targets import Target
@@ -16,6 +17,7 @@ class Settings:
     rounds: int
     peers: list[str]
     tinygrad: str | None = None
+    baseline: Path | None = None  # Another build of the command.
 
     @property
     def gemm_size(self) -> int:

@@ -12,7 +12,6 @@ from bench.harness.paths import DOWNLOADS, WAVEJIT
 
 DATA = Path(os.environ.get("WAVEJIT_CLIENTS_DIR", DOWNLOADS / "clients")).resolve()
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
-_PRODUCT = WAVEJIT.resolve().parents[1]
 _HOST_LIBRARIES = "/opt/host"
 
 
@@ -41,27 +40,32 @@ def outside(path: str, root: Root = ROCM6) -> Path:
 
 
 @functools.cache
-def _libraries_that_the_root_lacks(root: Root) -> dict[str, str]:
-    listing = subprocess.check_output(["ldd", WAVEJIT], text=True)
+def _libraries_that_the_root_lacks(root: Root, wavejit: Path) -> dict[str, str]:
+    listing = subprocess.check_output(["ldd", wavejit], text=True)
+    folders = (outside(LIBRARIES, root), wavejit.parents[1] / "lib")
     return {
         name: path
         for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing)
-        if not (outside(LIBRARIES, root) / name).exists() and not (_PRODUCT / "lib" / name).exists()
+        if not any((folder / name).exists() for folder in folders)
     }
 
 
 def in_root(
-    command: Sequence[object], variables: Mapping[str, object] | None = None, root: Root = ROCM6
+    command: Sequence[object],
+    variables: Mapping[str, object] | None = None,
+    root: Root = ROCM6,
+    wavejit: Path = WAVEJIT,
 ) -> list[str]:
     """Wraps a command. It sees DATA and wavejit at their host paths, and a /tmp of its own.
 
     Every process that it starts ends with it, so a hung client leaves nothing behind.
     """
+    product = wavejit.resolve().parents[1]
     words: list[object] = ["bwrap", "--bind", root.folder, "/", "--dev", "/dev", "--proc", "/proc"]
     words += ["--ro-bind", "/sys", "/sys", "--tmpfs", _HOST_LIBRARIES]
     words += ["--perms", "1777", "--tmpfs", "/tmp"]  # apt uses it as another user.
-    words += ["--ro-bind", _PRODUCT, _PRODUCT, "--bind", DATA, DATA, "--chdir", DATA]
-    for name, path in _libraries_that_the_root_lacks(root).items():
+    words += ["--ro-bind", product, product, "--bind", DATA, DATA, "--chdir", DATA]
+    for name, path in _libraries_that_the_root_lacks(root, wavejit.resolve()).items():
         words += ["--ro-bind", path, f"{_HOST_LIBRARIES}/{name}"]
     words += ["--unshare-pid", "--die-with-parent", "--clearenv"]
     # The host's other variables, such as ROCM_PATH, name files that the root lacks.
@@ -69,7 +73,7 @@ def in_root(
         **{name: value for name, value in os.environ.items() if name.startswith("WAVEJIT_")},
         "PATH": "/usr/bin",
         "HOME": "/tmp",
-        "LD_LIBRARY_PATH": f"{_PRODUCT}/lib:{_HOST_LIBRARIES}",
+        "LD_LIBRARY_PATH": f"{product}/lib:{_HOST_LIBRARIES}",
         "WAVEJIT_CACHE_DIR": DATA / "code-cache",
         **(variables or {}),
     }
@@ -84,7 +88,8 @@ def on_fake_gpu(
     options: Sequence[object] = (),
     variables: Mapping[str, object] | None = None,
     root: Root = ROCM6,
+    wavejit: Path = WAVEJIT,
 ) -> list[str]:
     """Wraps a command of the root in `wavejit exec`, which takes `options`."""
-    exec_words = [WAVEJIT.resolve(), "exec", "--target", target, *options, "--"]
-    return in_root([*exec_words, *command], variables, root)
+    exec_words = [wavejit.resolve(), "exec", "--target", target, *options, "--"]
+    return in_root([*exec_words, *command], variables, root, wavejit)

@@ -27,6 +27,7 @@ class Engine:
     threads: int | None = 1
     host: str = "native"
     checks: str = ""
+    command: Path = WAVEJIT
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,15 @@ def _stage(argument: Argument, stem: Path) -> str:
     return f"{_type_name(argument.dtype)}:{argument.item()!r}"
 
 
+def _words(launch: Launch, code_object: Path, folder: Path) -> list[str]:
+    words = [str(code_object), "--kernel", launch.kernel]
+    words += ["--groups", ",".join(map(str, launch.groups))]
+    words += ["--block", ",".join(map(str, launch.block))]
+    for index, argument in enumerate(launch.arguments):
+        words += ["--arg", _stage(argument, folder / str(index))]
+    return words
+
+
 def run(
     launch: Launch,
     code_object: Path,
@@ -72,17 +82,13 @@ def run(
         variables["WAVEJIT_HOST"] = engine.host
     with tempfile.TemporaryDirectory(prefix="wavejit-") as name:
         folder = Path(name)
-        command = [*wrapper, str(WAVEJIT), "run", str(code_object), "--kernel", launch.kernel]
-        command += ["--groups", ",".join(map(str, launch.groups))]
-        command += ["--block", ",".join(map(str, launch.block))]
+        command = [*wrapper, str(engine.command), "run", *_words(launch, code_object, folder)]
         command += ["--tier", engine.tier, "--repeat", str(repeat)]
         command += ["--json", str(folder / "report.json")]
         if engine.checks:
             command += ["--check", engine.checks]
         if engine.threads is not None:
             command += ["--threads", str(engine.threads)]
-        for index, argument in enumerate(launch.arguments):
-            command += ["--arg", _stage(argument, folder / str(index))]
 
         start = time.perf_counter()
         done = subprocess.run(
@@ -112,3 +118,24 @@ def run_cold(launch: Launch, code_object: Path, engine: Engine) -> tuple[Result,
             wrapper=["time", "--format=%M", f"--output={peak}"],
         )
         return result, int(peak.read_text()) / 1024
+
+
+def seconds_to_last_group(launch: Launch, code_object: Path) -> float:
+    """How long the debugger takes to a breakpoint there, when it runs again from the start."""
+    last = ",".join(str(count - 1) for count in launch.groups)
+    with tempfile.TemporaryDirectory(prefix="wavejit-") as name:
+        command = [str(WAVEJIT), "debug", *_words(launch, code_object, Path(name))]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as debugger:
+            assert debugger.stdin is not None and debugger.stdout is not None
+            debugger.stdin.write(f"break {launch.kernel} group {last}\n")
+            times = []
+            for _ in range(3):
+                start = time.perf_counter()
+                debugger.stdin.write("run\n")
+                ends = ("Breakpoint 1:", "The kernel ended", "error")
+                answer = next(line for line in debugger.stdout if line.startswith(ends))
+                times.append(time.perf_counter() - start)
+                if not answer.startswith(ends[0]):
+                    raise RuntimeError(f"{answer}from {shlex.join(command)}")
+    return min(times[1:])

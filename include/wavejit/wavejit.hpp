@@ -309,7 +309,8 @@ class Checker : public detail::Handle<wavejit_checker, wavejit_checker_destroy> 
   }
   std::string page() const {
     return detail::Handle<const wavejit_page, wavejit_page_destroy>(
-        detail::Get<const wavejit_page*>(wavejit_checker_get_page, get()))->html;
+               detail::Get<const wavejit_page*>(wavejit_checker_get_page, get()))
+        ->html;
   }
 
  private:

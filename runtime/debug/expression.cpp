@@ -214,7 +214,7 @@ class Parser {
     if (type.kind == Type::kArray && component < type.count)
       return value.Part(type.element, component * type.element->size);
     for (const Type::Member& member : type.members) {
-      const Value part = value.Part(member.type, member.offset);
+      Value part = value.Part(member.type, member.offset);
       if (member.name == name) return part;
       if (std::optional<Value> inner = member.name.empty() ? MemberOf(part, name) : std::nullopt)
         return inner;

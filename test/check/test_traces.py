@@ -121,7 +121,8 @@ def test_a_page_shows_no_file_but_source():
 
 def test_names_are_demangled():
     Path("k.hip").write_text(
-        "template <int N> __global__ void fill(int* p) { *p = threadIdx.x; }\ntemplate __global__ void fill<3>(int*);"
+        "template <int N> __global__ void fill(int* p) { *p = threadIdx.x; }\n"
+        "template __global__ void fill<3>(int*);"
     )
     name = "fill<3>(int*)"
     flags = ["--check", "race", "--profile", "p.html", "--trace", "t.txt"]

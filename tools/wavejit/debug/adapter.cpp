@@ -141,7 +141,7 @@ class Adapter {
   absl::StatusOr<Reference> Follow(int64_t number) {
     if (number < 1 || number > std::ssize(references_))
       return BadInput("that frame or variable is gone");
-    const Reference reference = references_[number - 1];
+    Reference reference = references_[number - 1];
     if (reference.wave.empty()) return reference;
     WAVEJIT_RETURN_IF_ERROR(Ask(reference.wave).status());
     WAVEJIT_RETURN_IF_ERROR(Ask(absl::StrCat("frame ", reference.frame)).status());

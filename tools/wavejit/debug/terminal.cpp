@@ -25,7 +25,7 @@ std::optional<std::string> EditLine(const std::string& usual) {
   pressed_control_c = false;
   const std::unique_ptr<char, decltype(&std::free)> line(readline("(wavejit) "), std::free);
   if (line == nullptr) {
-    std::cout << std::endl;
+    std::cout << "\n" << std::flush;
     return pressed_control_c ? std::optional("") : std::nullopt;
   }
   if (*line == '\0') return usual;
@@ -42,7 +42,7 @@ void ServeTerminal(Console& console) {
     struct sigaction action = {};
     action.sa_handler = [](int /*signal*/) { pressed_control_c = true; };
     sigaction(SIGINT, &action, nullptr);
-    std::cout << "'help' lists the commands." << std::endl;
+    std::cout << "'help' lists the commands.\n" << std::flush;
   }
   std::string last;
   while (const std::optional<std::string> line = is_terminal ? EditLine(last) : ReadLine()) {
