@@ -47,9 +47,25 @@ struct Tiers {
   jit::Regions regions;
   jit::Regions observed_regions;
   absl::node_hash_map<std::pair<uint64_t, uint32_t>, jit::Facts> facts;
+  absl::node_hash_map<std::pair<uint64_t, uint32_t>, Translator::GlobalReads> global_reads;
   uint64_t heat = 0;  // Since the last region was started.
   uint64_t decoded_before = 0;
 };
+
+Translator::GlobalReads FindGlobalReads(jit::Predecoder& predecoder, uint64_t pc, uint32_t mode) {
+  const auto read = [&](uint64_t offset) { return predecoder.CodeAt(pc + offset); };
+  const jit::FlowGraph graph = jit::ExploreFlow(predecoder.set().decoder(), predecoder.registers(),
+                                                read, mode, jit::kMaxRegionInstructions);
+  if (!graph.IsClosed()) return std::nullopt;
+  std::vector<Translator::GlobalRead> reads;
+  for (const jit::FlowGraph::Node& node : graph.nodes) {
+    for (const jit::RegionInstruction& each : node.instructions) {
+      if (each.effects->reads_global)
+        reads.push_back({pc + each.placement.pc, each.placement.mode, each.effects->polls});
+    }
+  }
+  return reads;
+}
 
 }  // namespace
 
@@ -144,6 +160,15 @@ absl::StatusOr<const jit::Facts*> Translator::FactsAt(uint64_t pc, uint32_t mode
     if (is_new)
       entry->second =
           jit::FindFacts(tiers.predecoder.set().decoder(), tiers.predecoder.CodeAt(pc), pc, mode);
+    return &entry->second;
+  });
+}
+
+absl::StatusOr<const Translator::GlobalReads*> Translator::GlobalReadsFrom(uint64_t pc,
+                                                                           uint32_t mode) {
+  return state_->Locked([&](Tiers& tiers) -> absl::StatusOr<const GlobalReads*> {
+    const auto [entry, is_new] = tiers.global_reads.try_emplace({pc, mode});
+    if (is_new) entry->second = FindGlobalReads(tiers.predecoder, pc, mode);
     return &entry->second;
   });
 }

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "jit/engine/block.h"
@@ -30,6 +32,14 @@ class Translator {
     std::optional<jit::KernelStart> start;  // Unless its region cannot start the waves.
   };
 
+  // An instruction that reads global memory.
+  struct GlobalRead {
+    uint64_t pc;
+    uint32_t mode;
+    bool polls;  // It expects other waves' writes.
+  };
+  using GlobalReads = std::optional<std::vector<GlobalRead>>;
+
   Translator(const Target& target, const DeclaredRegisters& registers, const AddressSpace& memory);
   ~Translator();
 
@@ -45,6 +55,8 @@ class Translator {
   absl::StatusOr<const jit::Block*> LinkedBlockAt(uint64_t pc, uint32_t mode);
   // They live as long as the translator too.
   absl::StatusOr<const jit::Facts*> FactsAt(uint64_t pc, uint32_t mode);
+  // All that a wave can reach from here, or nothing if constants do not say where it goes.
+  absl::StatusOr<const GlobalReads*> GlobalReadsFrom(uint64_t pc, uint32_t mode);
   // Reports instructions that tier 1 ran under Tier::kAuto, the last of them from this PC.
   absl::Status Heat(uint64_t pc, uint32_t mode, uint64_t instructions, const Purpose& purpose);
   // Takes a MemoryPort's flags.

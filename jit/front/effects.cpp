@@ -117,8 +117,10 @@ void ReadOffNodes(const ir::Function& function, Effects& effects) {
     effects.stores |= writes;
     effects.swaps |=
         node.op == Op::kAtomic && node[ir::AccessOperand::kData] != node.operands.back();
-    effects.changes_global |=
-        node.op == Op::kPoll || (writes && ir::Transfer::Of(node).space <= Space::kFlat);
+    const bool is_global = ir::HasTransfer(node.op) && ir::Transfer::Of(node).space <= Space::kFlat;
+    effects.polls |= node.op == Op::kPoll;
+    effects.changes_global |= effects.polls || (writes && is_global);
+    effects.reads_global |= is_global && node.op != Op::kStore;
   }
 }
 

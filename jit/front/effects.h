@@ -53,6 +53,8 @@ struct Effects {
   bool stores = false;
   bool swaps = false;           // An atomic with two operands.
   bool changes_global = false;  // It writes global memory, or expects another wave to.
+  bool reads_global = false;    // With a load or an atomic.
+  bool polls = false;
   bool has_effect = false;
   bool unsupported = false;
   bool faults = false;   // Always, as a trap does.

@@ -41,6 +41,15 @@ llvm::SmallVector<unsigned, 2> FlowGraph::Node::Successors() const {
   return successors;
 }
 
+bool FlowGraph::IsClosed() const {
+  return !nodes.empty() && llvm::all_of(nodes, [](const Node& node) {
+    for (const auto& [exit, edge] : llvm::zip(node.last().exits, node.exits)) {
+      if (exit.why < Stop::kEnd && !edge) return false;
+    }
+    return node.next || !node.last().FallsThrough();
+  });
+}
+
 void FlowGraph::Analyze(bool starts_full, bool observed) {
   FindLiveness(*this, observed);
   FindFullExec(*this, starts_full);

@@ -33,6 +33,8 @@ struct FlowGraph {
     Live live_out;
   };
 
+  // Whether a wave leaves it only by ending or by a fault.
+  bool IsClosed() const;
   // Fills in `has_all_lanes` and the liveness. With `observed`, every register is live when a wave
   // ends.
   void Analyze(bool starts_full, bool observed);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "lib/machine/services.h"
 
@@ -30,16 +31,28 @@ void Write(void* to, T value) {
 
 inline bool IsZero(Eight x) { return _mm256_testz_si256(__m256i(x), __m256i(x)) != 0; }
 
-inline uint32_t Highest(Eight x) {
-  uint32_t highest = 0;
-  for (unsigned i = 0; i < 8; ++i) highest = std::max<uint32_t>(highest, x[i]);
-  return highest;
-}
+inline unsigned LanesWhere(Eight holds) { return _mm256_movemask_ps(__m256(holds)); }
+
+inline uint32_t Highest(Eight x) { return __builtin_reduce_max(x); }
 
 // Takes `on` where the low eight bits of `lanes` are set.
 inline Eight Blend(uint64_t lanes, Eight on, Eight off) {
   const Eight signs = static_cast<uint32_t>(lanes) << (31 - kLaneNumbers);
   return Eight(_mm256_blendv_ps(__m256(off), __m256(on), __m256(signs)));
+}
+
+// The least and the most of `row + offset` in some lanes.
+inline std::pair<uint32_t, uint32_t> Extremes(const Transfer::Row& row, uint64_t lanes,
+                                              uint32_t offset) {
+  const Eight first = Eight{} + row[std::countr_zero(lanes)] + offset;
+  Eight least = first;
+  Eight most = first;
+  for (unsigned i = 0; lanes != 0; i += 8, lanes >>= 8) {
+    const Eight each = Blend(lanes, Read<Eight>(&row[i]) + offset, first);
+    least = each < least ? each : least;
+    most = each > most ? each : most;
+  }
+  return {~Highest(~least), Highest(most)};
 }
 
 template <unsigned kLanes>

@@ -37,7 +37,14 @@ Instruction* CodeMap::Find(uint64_t pc, uint32_t mode) {
     status_.Update(absl::InvalidArgumentError("a checked kernel has at most 2^21 instructions"));
   }
   if (!status_.ok()) return nullptr;
-  return found = &instructions_.emplace_back(*facts, instructions_.size(), pc, mode);
+  found = &instructions_.emplace_back(*facts, instructions_.size(), pc, mode);
+  if (UsesMemory(**facts)) {
+    ForEachRegister((*facts)->scalar_writes, (*facts)->vector_writes, [&](unsigned place) {
+      // The scalar ones after EXEC are the emulator's own.
+      if (place < kExecRegister || place >= kScalarRegisters) Add(found->loaded, place);
+    });
+  }
+  return found;
 }
 
 Instruction* CodeMap::After(const Instruction& instruction) {
@@ -136,6 +143,19 @@ bool CodeMap::RereadsInLoop(const Instruction& load) {
     });
   }
   return false;
+}
+
+bool CodeMap::MayAcquire(uint64_t pc, uint32_t mode) {
+  const auto reads = translator_.GlobalReadsFrom(pc, mode);
+  status_.Update(reads.status());
+  if (!reads.ok() || !**reads) return true;
+  return std::ranges::any_of(***reads, [&](const Translator::GlobalRead& read) {
+    Instruction* found = read.polls ? nullptr : Find(read.pc, read.mode);
+    if (found == nullptr) return true;
+    const jit::Facts& facts = *found->facts;
+    return facts.stores ? !facts.vector_writes.empty()
+                        : facts.unit != pcode::Unit::kSmem && Spins(*found);
+  });
 }
 
 bool CodeMap::FindSpin(const Instruction& load) {

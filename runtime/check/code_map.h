@@ -38,6 +38,8 @@ class CodeMap {
     if (!load.spins) load.spins = FindSpin(load);
     return *load.spins;
   }
+  // Whether a wave that starts here might acquire from global memory.
+  bool MayAcquire(uint64_t pc, uint32_t mode);
 
   std::deque<Instruction>& instructions() { return instructions_; }
   const absl::Status& status() const { return status_; }

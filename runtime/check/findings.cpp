@@ -19,6 +19,7 @@ Finding& Findings::Note(const char* check, const char* cause, std::initializer_l
 }
 
 Occurrence Findings::Describe(const Party& party) const {
+  const std::scoped_lock lock(*wording_mutex_);
   return {party.role,
           OffsetOf(party.pc),
           translator_.Describe(party.pc),
@@ -29,6 +30,7 @@ Occurrence Findings::Describe(const Party& party) const {
 }
 
 std::string Findings::Locate(bool is_lds, uint64_t address) const {
+  const std::scoped_lock lock(*wording_mutex_);
   return is_lds ? absl::StrCat("at offset ", address, " of LDS") : wording_.place(address);
 }
 

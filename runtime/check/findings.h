@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <initializer_list>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +26,7 @@ struct Wording {
   const Heap* heap = nullptr;
 };
 
-// Collects one launch's findings. Only the first at each place is put into words.
+// Collects findings of one launch. Only the first at each place is put into words.
 class Findings {
  public:
   struct Party {
@@ -38,6 +40,13 @@ class Findings {
   // `listener` may be null.
   Findings(const Wording& wording, const Translator& translator, uint64_t entry, Listener* listener)
       : wording_(wording), translator_(translator), entry_(entry), listener_(listener) {}
+
+  // An empty one for the same launch, which another thread may use.
+  Findings Fork() const {
+    Findings fork(wording_, translator_, entry_, listener_);
+    fork.wording_mutex_ = wording_mutex_;
+    return fork;
+  }
 
   // Gives the finding that this one is counted in, until the next call.
   Finding& Note(const char* check, const char* cause, std::initializer_list<Party> parties,
@@ -53,6 +62,7 @@ class Findings {
   const Translator& translator_;
   const uint64_t entry_;
   Listener* const listener_;
+  std::shared_ptr<std::mutex> wording_mutex_ = std::make_shared<std::mutex>();
   std::vector<Finding> findings_;
   absl::flat_hash_map<std::tuple<const void*, uint64_t, uint64_t>, size_t> by_parties_;
 };

@@ -19,6 +19,9 @@ namespace {
 
 using pcode::Unit;
 
+// Each may come to shadow all that the kernel writes, and each pair is compared.
+constexpr unsigned kMaxRaceThreads = 8;
+
 constexpr Transfer kNoAddresses = {};
 constexpr Listener::Interest kNoInterest;
 
@@ -28,20 +31,29 @@ const char* UnitName(Unit unit) {
   return kNames[static_cast<size_t>(unit)];
 }
 
+// The id of its later workgroup, with the axis that counts most first.
+std::vector<int64_t> OrderOf(const Finding& finding) {
+  std::vector<int64_t> latest;
+  for (const Occurrence& each : finding.accesses)
+    latest = std::max(latest, {each.workgroup.rbegin(), each.workgroup.rend()});
+  return latest;
+}
+
 class Inspector : public Observer, public Tap {
  public:
   Inspector(const Program& program, const Dispatch& dispatch, const Options& options,
-            const Wording& wording, Findings& findings, Listener* listener)
-      : code_(program.translator(dispatch.state.Declared())),
+            const Wording& wording, Findings findings, Listener* listener)
+      : program_(program),
+        code_(program.translator(dispatch.state.Declared())),
         dispatch_(dispatch),
         options_(options),
         wording_(wording),
-        findings_(findings),
+        findings_(std::move(findings)),
         listener_(listener),
         interest_(listener != nullptr ? listener->interest : kNoInterest) {
-    if ((options.checks & kRace) != 0) races_.emplace(findings, code_, dispatch.state.wave_size);
+    if ((options.checks & kRace) != 0) races_.emplace(findings_, code_, dispatch.state.wave_size);
     if ((options.checks & kUninit) != 0) {
-      twins_.emplace(findings, dispatch, program.target(), wording.allows_copies);
+      twins_.emplace(findings_, dispatch, program.target(), wording.allows_copies);
     }
     const TraceFilter filter = TraceFilter::Parse(options.trace_filter).value_or(TraceFilter());
     if (!options.trace_path.empty() && wording.kernel.find(filter.kernel) != std::string::npos) {
@@ -78,7 +90,43 @@ class Inspector : public Observer, public Tap {
     spare_ = std::move(residents_.extract(group.number).mapped());
   }
 
+  std::vector<Observer*> Recruit(unsigned most) override {
+    if (races_) most = std::min(most, kMaxRaceThreads - 1);
+    if (listener_ != nullptr || watches_each_ ||
+        (races_ && code_.MayAcquire(dispatch_.entry, dispatch_.state.mode))) {
+      if (races_) races_->KeepValues(false);
+      return {};
+    }
+    std::vector<Observer*> recruits;
+    while (recruits.size() < most) {
+      helpers_.push_back(std::make_unique<Inspector>(program_, dispatch_, options_, wording_,
+                                                     findings_.Fork(), nullptr));
+      recruits.push_back(helpers_.back().get());
+    }
+    return recruits;
+  }
+
   absl::Status Finish(Report& report) {
+    std::vector<Inspector*> all = {this};
+    for (const std::unique_ptr<Inspector>& helper : helpers_) {
+      for (Inspector* earlier : all) {
+        if (races_) earlier->races_->CompareWith(*helper->races_);
+      }
+      all.push_back(helper.get());
+    }
+    absl::Status status;
+    // The first workgroups are named, whichever thread had them.
+    std::multimap<std::vector<int64_t>, Finding*> found;
+    for (Inspector* each : all) {
+      status.Update(each->FinishThread(report));
+      for (Finding& finding : each->findings_.all()) found.emplace(OrderOf(finding), &finding);
+    }
+    for (const auto& [order, finding] : found) report.Add(std::move(*finding));
+    return status;
+  }
+
+ private:
+  absl::Status FinishThread(Report& report) {
     if (races_) races_->Finish();
     for (Instruction& instruction : code_.instructions()) {
       ProfileRow& row = instruction.counts;
@@ -96,7 +144,6 @@ class Inspector : public Observer, public Tap {
     return status;
   }
 
- private:
   struct Resident {
     std::optional<Waits> waits;
     Races::Resident races;
@@ -217,20 +264,11 @@ class Inspector : public Observer, public Tap {
     row.active_lanes += std::popcount(step_.exec);
   }
 
-  static uint64_t LanesPastLds(const Wave& wave, const LaneMove& move, uint64_t lanes) {
-    uint64_t past = 0;
-    for (unsigned lane = 0; lane < kMaxLanes && lanes >> lane != 0; ++lane) {
-      const uint64_t end = move.AddressOf(lane, Space::kLds) + move.bytes;
-      past |= uint64_t{end > wave.lds_allocation} << lane;
-    }
-    return past;
-  }
-
   template <typename Visit>
   void ForEachTouch(const Wave& wave, const LaneMove& move, Visit visit) {
     for (const Space space : {Space::kGlobal, Space::kLds}) {
       uint64_t lanes = move.LanesIn(space);
-      if (space == Space::kLds) lanes &= ~LanesPastLds(wave, move, lanes);
+      if (space == Space::kLds && lanes != 0) lanes &= move.LanesBelow(wave.lds_allocation);
       if (lanes == 0) continue;
       touch_ = {space == Space::kLds, move.access, move.bytes, lanes, move.transfer, move.offset};
       visit();
@@ -301,11 +339,12 @@ class Inspector : public Observer, public Tap {
     return ticks;
   }
 
+  const Program& program_;
   CodeMap code_;
   const Dispatch& dispatch_;
   const Options& options_;
   const Wording& wording_;
-  Findings& findings_;
+  Findings findings_;
   Listener* const listener_;
   const Listener::Interest& interest_;
   bool watches_each_ = false;  // Instruction, rather than each stretch.
@@ -315,6 +354,7 @@ class Inspector : public Observer, public Tap {
   std::optional<Races> races_;
   std::optional<Twins> twins_;
   std::optional<Trace> trace_;
+  std::vector<std::unique_ptr<Inspector>> helpers_;  // Those of the other threads.
 
   Step step_;
   uint64_t group_number_ = UINT64_MAX;
@@ -338,10 +378,11 @@ absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
   if ((options.checks & kMemory) != 0) launch.bounds = &strays;
   std::optional<Inspector> inspector;
   if (options.WatchesInstructions() || listener != nullptr)
-    launch.observer = &inspector.emplace(program, dispatch, options, wording, findings, listener);
+    launch.observer =
+        &inspector.emplace(program, dispatch, options, wording, findings.Fork(), listener);
   WAVEJIT_ASSIGN_OR_RETURN(LaunchResult result, executor.Launch(program, dispatch, launch));
-  if (inspector) WAVEJIT_RETURN_IF_ERROR(inspector->Finish(report));
   for (Finding& finding : findings.all()) report.Add(std::move(finding));
+  if (inspector) WAVEJIT_RETURN_IF_ERROR(inspector->Finish(report));
   return result;
 }
 

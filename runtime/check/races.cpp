@@ -10,6 +10,7 @@ namespace wavejit::check {
 namespace {
 
 using lane_moves::Eight;
+using lane_moves::LanesWhere;
 
 constexpr size_t kMaxPendingReads = 2048;
 
@@ -17,6 +18,10 @@ constexpr const char* kRaceCheck = "race";
 
 Access AccessOf(const Cell& cell, bool writes) {
   return !writes ? Access::kLoad : cell.details.is_atomic != 0 ? Access::kAtomic : Access::kStore;
+}
+
+uint64_t LanesOf(const Cell& read) {
+  return read.details.is_shared != 0 ? UINT64_MAX : uint64_t{1} << read.details.lane;
 }
 
 // The lanes of a store that would leave memory as it is.
@@ -38,8 +43,6 @@ uint64_t FindUnchanging(const Wave& wave, const Touch& store) {
   });
   return same;
 }
-
-unsigned LanesWhere(Eight holds) { return _mm256_movemask_ps(__m256(holds)); }
 
 // The active lanes whose address is that of the lane before them, and those that carry on from it.
 struct Neighbours {
@@ -99,9 +102,11 @@ class Races::Pass {
         member_(member),
         touch_(touch),
         acquires_(acquires),
-        wave_(resident.first_wave + step.index),
         segment_(member_.segment),
+        wave_(races.segments_[segment_].wave),
         first_segment_(touch.is_lds ? resident.first_segment : 1),
+        first_unordered_(touch.is_lds && resident.arrivals <= member.waits ? resident.phase_start
+                                                                           : first_segment_),
         finished_(touch.is_lds || races.any_released_ || races.resident_groups_ > 1
                       ? 0
                       : resident.first_segment - 1) {}
@@ -118,11 +123,16 @@ class Races::Pass {
     Cell now = {segment_, {is_atomic, is_shared, step_.instruction->number, 0}};
     if (is_atomic || !std::has_single_bit(touch_.bytes)) neighbours.carry_on = 0;
     uint64_t lanes = touch_.lanes & ~neighbours.repeat;
-    if (!kWrites && !is_atomic && !touch_.is_lds && touch_.bytes <= 4 &&
-        std::popcount(lanes & ~neighbours.carry_on) > 4) {
-      lanes = ReadQuietCells(lanes, now);
-      neighbours.carry_on = 0;
+    if (std::popcount(lanes & ~neighbours.carry_on) > 4) {
+      if (!kWrites && !is_atomic && !touch_.is_lds && touch_.bytes <= 4) {
+        lanes = ReadQuietCells(lanes, now);
+      } else if (kWrites && touch_.is_lds && !acquires_ && !step_.facts().swaps) {
+        lanes = WriteQuietLds(lanes, now);
+      }
+      neighbours.carry_on &= lanes & lanes << 1;
     }
+    const bool keeps_values =
+        races_.keeps_values_ && !touch_.is_lds && touch_.access == Access::kStore;
     while (lanes != 0) {
       const unsigned lane = now.details.lane = std::countr_zero(lanes);
       const unsigned count = 1 + std::countr_one(neighbours.carry_on >> lane >> 1);
@@ -134,6 +144,8 @@ class Races::Pass {
         if (const unsigned shift = std::countr_zero(at | bytes); shift < page.shift)
           races_.shadow_.Refine(page, shift);
         Span<kWrites>(page, at >> page.shift, bytes >> page.shift, done, now);
+        if (kWrites && keeps_values)
+          KeepValues(races_.shadow_.Values(page) + at, lane, done, bytes);
         done += bytes;
       }
       lanes &= UINT64_MAX << (lane + count - 1) << 1;
@@ -144,6 +156,23 @@ class Races::Pass {
   Page& PageOf(uint64_t address) {
     return touch_.is_lds ? resident_.lds[address / kPageBytes]
                          : races_.shadow_.PageAt(address / kPageBytes);
+  }
+
+  // Copies what the lanes from `lane` on store, but for its first `skipped` bytes.
+  void KeepValues(uint8_t* to, unsigned lane, unsigned skipped, unsigned bytes) const {
+    const auto& rows = touch_.transfer->data;
+    const auto from = [&](unsigned byte) {
+      const unsigned within = byte % touch_.bytes;
+      return reinterpret_cast<const uint8_t*>(&rows[within / 4][lane + byte / touch_.bytes]) +
+             within % 4;
+    };
+    if (touch_.bytes == 4) {
+      std::memcpy(to, from(skipped), bytes);
+    } else if ((touch_.bytes | skipped | bytes) % 4 == 0) {
+      for (unsigned i = 0; i < bytes; i += 4) std::memcpy(to + i, from(skipped + i), 4);
+    } else {
+      for (unsigned i = 0; i < bytes; ++i) to[i] = *from(skipped + i);
+    }
   }
 
   // Deals with the lanes of a gather that each fill a cell with no past to weigh, and gives the
@@ -169,6 +198,34 @@ class Races::Pass {
       } else if (!is_quiet || read - 1 >= finished) {
         left |= uint64_t{1} << lane;
       }
+    }
+    return left;
+  }
+
+  // The same for a scatter of whole cells.
+  uint64_t WriteQuietLds(uint64_t lanes, Cell now) {
+    const Touch touch = touch_;
+    const uint32_t first = first_unordered_;
+    Page* const pages = resident_.lds.data();
+    uint64_t left = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const unsigned lane = now.details.lane = std::countr_zero(lanes);
+      const uint32_t address = touch.transfer->low[lane] + touch.offset;
+      Page& page = pages[address / kPageBytes];
+      const unsigned start = address % kPageBytes >> page.shift;
+      const unsigned end = start + (touch.bytes >> page.shift);
+      bool is_quiet = ((address | touch.bytes) & ((1U << page.shift) - 1)) == 0 &&
+                      end <= page.cells() && !page.writes.IsUntouched();
+      for (unsigned at = start; is_quiet && at < end; ++at) {
+        const Cell write = page.writes.Get(at);
+        is_quiet = std::max(page.reads.segments[at], page.other_reads.segments[at]) < first &&
+                   (write.segment < first || write.segment == now.segment ||
+                    (write.details.is_atomic & now.details.is_atomic) != 0);
+        if (!is_quiet) break;
+        page.writes.segments[at] = now.segment;
+        page.writes.details[at] = std::bit_cast<uint32_t>(now.details);
+      }
+      left |= uint64_t{!is_quiet} << lane;
     }
     return left;
   }
@@ -224,7 +281,7 @@ class Races::Pass {
   bool Outlasts(uint32_t read) const { return read - 1 < finished_; }
 
   [[gnu::always_inline]] bool Follows(uint32_t segment) {
-    if (segment < first_segment_ || segment == segment_ || segment == known_ordered_) return true;
+    if (segment < first_unordered_ || segment == segment_ || segment == known_ordered_) return true;
     if (segment < resident_.first_segment && segment > member_.acquired) return false;
     return FollowsSlowly(segment);
   }
@@ -296,30 +353,18 @@ class Races::Pass {
     races_.shadow_.Set(page, page.writes, at, now);
   }
 
-  Findings::Party PartyOf(const Cell& cell, bool writes) const {
-    const uint32_t wave = races_.segments_[cell.segment].wave;
-    const GroupRecord& group = races_.groups_[races_.waves_[wave].group];
-    return {RoleOf(AccessOf(cell, writes)), races_.instructions_[cell.details.instruction].pc,
-            group.id, wave - group.first_wave, unsigned{cell.details.lane}};
-  }
-
   [[gnu::noinline]] void Conflict(Cell earlier, bool wrote, Cell now, bool writes) {
     const Cell& read = writes ? earlier : now;
     const Cell& write = writes ? now : earlier;
     const Instruction& load = races_.instructions_[read.details.instruction];
     if (wrote != writes && load.starts_swap_loop && write.details.is_atomic != 0) return;
-    const auto note = [&findings = races_.findings_, first = PartyOf(earlier, wrote),
-                       second = PartyOf(now, writes), is_lds = touch_.is_lds,
+    const auto note = [&races = races_, first = races_.PartyOf(earlier, wrote),
+                       second = races_.PartyOf(now, writes), is_lds = touch_.is_lds,
                        address = touch_.AddressOf(now.details.lane)] {
-      findings.Note(kRaceCheck,
-                    "two waves reach the same bytes, and no barrier or atomic orders them",
-                    {first, second}, [&] { return findings.Locate(is_lds, address); });
+      races.Note(first, second, is_lds, address);
     };
-    const uint32_t reader = races_.segments_[read.segment].wave;
-    const uint64_t lanes =
-        read.details.is_shared != 0 ? UINT64_MAX : uint64_t{1} << read.details.lane;
-    if (wrote == writes || touch_.is_lds || races_.uses_.IsUsed(reader, load, lanes)) return note();
-    races_.uses_.WhenUsed(reader, load, lanes, note);
+    if (wrote == writes || touch_.is_lds || races_.IsUsed(read)) return note();
+    races_.uses_.WhenUsed(races_.segments_[read.segment].wave, load, LanesOf(read), note);
   }
 
   Races& races_;
@@ -328,15 +373,49 @@ class Races::Pass {
   Resident::Member& member_;
   const Touch& touch_;
   const bool acquires_;
-  const uint32_t wave_;
   const uint32_t segment_;
-  const uint32_t first_segment_;  // That can have reached this memory.
+  const uint32_t wave_;
+  const uint32_t first_segment_;    // That can have reached this memory.
+  const uint32_t first_unordered_;  // It surely follows those before this.
   const uint32_t finished_;
   uint32_t known_ordered_ = 0;
   uint32_t known_unordered_ = 0;
   uint64_t repeats_ = 0;  // The lanes with the address of the one before.
   std::optional<uint64_t> changing_;
 };
+
+Races::Races(Findings& findings, CodeMap& code, unsigned wave_size)
+    : findings_(findings),
+      instructions_(code.instructions()),
+      uses_(code),
+      wave_size_(wave_size),
+      shadow_([this](uint64_t number) { log_.Flush({number, number}); }),
+      log_(shadow_, wave_size, std::bind_front(&Races::Replay, this)) {}
+
+// Nothing has written these bytes, so the read is only recorded.
+void Races::Replay(Instruction& load, uint32_t segment, const Touch& touch) {
+  Resident none = {.first_segment = 1};
+  Resident::Member member = {.segment = segment, .waits = segments_[segment].waits};
+  Pass(*this, {.instruction = &load}, none, member, touch, false).Run<false>();
+}
+
+Findings::Party Races::PartyOf(const Cell& cell, bool writes) const {
+  const uint32_t wave = segments_[cell.segment].wave;
+  const GroupRecord& group = groups_[waves_[wave].group];
+  return {RoleOf(AccessOf(cell, writes)), instructions_[cell.details.instruction].pc, group.id,
+          wave - group.first_wave, unsigned{cell.details.lane}};
+}
+
+bool Races::IsUsed(const Cell& read) {
+  return uses_.IsUsed(segments_[read.segment].wave, instructions_[read.details.instruction],
+                      LanesOf(read));
+}
+
+void Races::Note(const Findings::Party& first, const Findings::Party& second, bool is_lds,
+                 uint64_t address) {
+  findings_.Note(kRaceCheck, "two waves reach the same bytes, and no barrier or atomic orders them",
+                 {first, second}, [&] { return findings_.Locate(is_lds, address); });
+}
 
 void Races::Release(uint32_t segment) {
   any_released_ = true;
@@ -372,14 +451,16 @@ uint32_t Races::AcquiredBy(Request wait, const Resident& resident) const {
 
 void Races::BeginGroup(const Group& group, uint32_t lds_bytes, Resident& resident) {
   resident.first_wave = waves_.size();
-  resident.first_segment = segments_.size();
-  resident.acquired = resident.lds_written = 0;
+  resident.first_segment = resident.phase_start = segments_.size();
+  resident.acquired = resident.passed = resident.arrivals = 0;
+  resident.lds_written = resident.lds_pending = {};
   resident.pending_reads.clear();
   resident.completions = {};
   ++resident_groups_;
   resident.members.assign(group.members.size(), {});
   resident.lds.resize(lds_bytes / kPageBytes + 1);
   waves_.resize(waves_.size() + group.members.size(), {static_cast<uint32_t>(groups_.size())});
+  for (size_t i = 0; i < group.members.size(); ++i) uses_.BeginWave();
   groups_.push_back({group.id, resident.first_wave});
 }
 
@@ -392,6 +473,11 @@ void Races::BeginTurn(const Step& step, Resident& resident) {
   if (std::exchange(member.waits, waits) == waits) return;
   member.segment = 0;
   member.acquired = std::max(member.acquired, resident.acquired);
+  if (waits <= resident.passed) return;
+  resident.passed = std::ranges::min(step.group->members, {}, &Group::Member::waits).waits;
+  if (resident.passed <= resident.arrivals) return;
+  resident.lds_written = resident.lds_pending = {};
+  resident.pending_reads.clear();
 }
 
 void Races::EndTurn(const Step& step, Resident& resident, Stop stop) {
@@ -401,17 +487,34 @@ void Races::EndTurn(const Step& step, Resident& resident, Stop stop) {
 }
 
 void Races::RecordPendingReads(const Step& step, Resident& resident) {
-  uint32_t passed = UINT32_MAX;
-  for (const Group::Member& member : step.group->members) passed = std::min(passed, member.waits);
   Transfer rows;
   for (Resident::PendingRead& read : resident.pending_reads) {
-    if (read.arrivals < passed) continue;
+    if (read.arrivals < resident.passed) continue;
     rows.low = read.addresses;
     const Step then = {step.group, read.index, nullptr, read.instruction};
     const Touch touch = {true, Access::kLoad, read.bytes, read.lanes, &rows, read.offset};
     Pass(*this, then, resident, read.member, touch, false).Run<false>();
   }
   resident.pending_reads.clear();
+  resident.lds_pending = {};
+}
+
+bool Races::Postpone(const Step& step, Resident& resident, const Touch& touch, bool is_plain) {
+  const auto [first, last] = lane_moves::Extremes(touch.transfer->low, touch.lanes, touch.offset);
+  const Interval bytes = {first, last + touch.bytes - 1};
+  const bool can_wait =
+      is_plain && touch.access == Access::kLoad && !resident.lds_written.Meets(bytes);
+  if (can_wait ? resident.pending_reads.size() >= kMaxPendingReads
+               : resident.lds_pending.Meets(bytes)) {
+    RecordPendingReads(step, resident);
+  }
+  if (touch.access != Access::kLoad) resident.lds_written = resident.lds_written.With(bytes);
+  if (!can_wait) return false;
+  resident.lds_pending = resident.lds_pending.With(bytes);
+  resident.pending_reads.emplace_back(
+      resident.members[step.index], step.wave->sgprs[kBarrierArrivalsRegister], step.index,
+      step.instruction, touch.bytes, touch.lanes, touch.offset, touch.transfer->low);
+  return true;
 }
 
 void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool acquires) {
@@ -425,20 +528,17 @@ void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool
       (is_plain && waves_[wave].released == member.segment)) {
     member.segment = segments_.size();
     segments_.push_back({wave, arrivals, member.waits});
+    if (arrivals > resident.arrivals) {
+      resident.arrivals = arrivals;
+      resident.phase_start = member.segment;
+    }
   }
   if (touch.is_lds) {
-    const bool can_wait =
-        is_plain && touch.access == Access::kLoad && resident.lds_written <= member.waits;
-    if (resident.pending_reads.size() >= (can_wait ? kMaxPendingReads : 1))
-      RecordPendingReads(step, resident);
-    if (touch.access != Access::kLoad)
-      resident.lds_written = std::max(resident.lds_written, arrivals + 1);
-    if (can_wait) {
-      resident.pending_reads.emplace_back(member, arrivals, step.index, step.instruction,
-                                          touch.bytes, touch.lanes, touch.offset,
-                                          touch.transfer->low);
-      return;
-    }
+    if (Postpone(step, resident, touch, is_plain)) return;
+  } else if (acquires) {
+    has_acquired_ = true;
+  } else if (touch.access == Access::kLoad && log_.Add(*step.instruction, member.segment, touch)) {
+    return;
   }
   Pass pass(*this, step, resident, member, touch, acquires);
   touch.access == Access::kLoad ? pass.Run<false>() : pass.Run<true>();

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "runtime/check/findings.h"
+#include "runtime/check/read_log.h"
 #include "runtime/check/shadow.h"
 #include "runtime/check/uses.h"
 
 namespace wavejit::check {
 
-// Finds conflicting accesses of two waves that nothing orders. docs/checking.md gives the rules.
+// Finds conflicting accesses of two waves of one thread that nothing orders. docs/checking.md gives
+// the rules.
 class Races {
  public:
   // What is kept while a workgroup is resident.
@@ -22,7 +24,7 @@ class Races {
       uint32_t signals = 0;  // To counting barriers.
     };
 
-    // A read of LDS that follows every write so far. It matters only if one comes before a barrier.
+    // A read of LDS that meets no write so far. It matters only if one comes before a barrier.
     struct PendingRead {
       Member member;
       uint32_t arrivals;
@@ -38,18 +40,18 @@ class Races {
     uint32_t first_segment = 0;
     uint32_t acquired = 0;  // By any member that has reached a barrier since.
     std::vector<Member> members;
-    uint32_t lds_written = 0;  // The most arrivals at any write to LDS, plus one.
+    uint32_t passed = 0;       // Barriers that every member has begun to wait for.
+    uint32_t arrivals = 0;     // The most of any segment.
+    uint32_t phase_start = 0;  // The first segment with that many.
+    Interval lds_written;      // By the writes that some member may not yet follow.
+    Interval lds_pending;
     std::vector<PendingRead> pending_reads;
     // For each named barrier, the last segment at each of its completions.
     std::array<std::vector<uint32_t>, kMaxNamedBarriers> completions;
     std::vector<Page> lds;  // Earlier workgroups leave their accesses in it.
   };
 
-  Races(Findings& findings, CodeMap& code, unsigned wave_size)
-      : findings_(findings),
-        instructions_(code.instructions()),
-        uses_(code),
-        wave_size_(wave_size) {}
+  Races(Findings& findings, CodeMap& code, unsigned wave_size);
 
   void BeginGroup(const Group& group, uint32_t lds_bytes, Resident& resident);
   void EndGroup() { --resident_groups_; }
@@ -61,6 +63,10 @@ class Races {
   void NoteStore(const Step& step, uint64_t lanes) {
     uses_.NoteStore(wave_, *step.instruction, lanes);
   }
+  // On until it is known that the launch has only one thread.
+  void KeepValues(bool keeps) { keeps_values_ = keeps; }
+  // After the launch, with each other thread's. The kernel must not acquire from global memory.
+  void CompareWith(Races& other);
   // Withdraws the findings that the rest of the launch has explained.
   void Finish();
 
@@ -82,6 +88,15 @@ class Races {
   };
 
   class Pass;
+  struct Side;
+  void Replay(Instruction& load, uint32_t segment, const Touch& touch);
+  Findings::Party PartyOf(const Cell& cell, bool writes) const;
+  bool IsUsed(const Cell& read);
+  void Note(const Findings::Party& first, const Findings::Party& second, bool is_lds,
+            uint64_t address);
+  void ComparePages(const Side& one, const Side& other, uint64_t start);
+  // Gives whether a read of LDS can wait, and otherwise records those that it meets.
+  bool Postpone(const Step& step, Resident& resident, const Touch& touch, bool is_plain);
   void RecordPendingReads(const Step& step, Resident& resident);
   void Release(uint32_t segment);
   // A signal to a counting barrier is a release, and the end of a wait for one an acquire.
@@ -95,10 +110,13 @@ class Races {
   uint32_t wave_ = 0;  // Whose turn it is.
   size_t resident_groups_ = 0;
   bool any_released_ = false;
+  bool has_acquired_ = false;  // From global memory.
+  bool keeps_values_ = true;
   std::vector<Segment> segments_{1};
   std::vector<WaveRecord> waves_;
   std::vector<GroupRecord> groups_;
   Shadow shadow_;
+  ReadLog log_;
 };
 
 }  // namespace wavejit::check

@@ -1,17 +1,31 @@
 // The last accesses to each byte of memory, for the race check.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <span>
-#include <vector>
+#include <functional>
 
+#include "absl/container/btree_set.h"
 #include "absl/container/node_hash_map.h"
+#include "runtime/check/arena.h"
 
 namespace wavejit::check {
 
 inline constexpr unsigned kPageBytes = 4096;
+
+// Of pages or bytes, with both ends. It starts empty.
+struct Interval {
+  bool Holds(Interval other) const { return first <= other.first && other.last <= last; }
+  bool Meets(Interval other) const { return first <= other.last && other.first <= last; }
+  Interval With(Interval other) const {
+    return {std::min(first, other.first), std::max(last, other.last)};
+  }
+
+  uint64_t first = UINT64_MAX;
+  uint64_t last = 0;
+};
 
 // One access to a cell of memory.
 struct Cell {
@@ -45,16 +59,16 @@ struct Page {
 
   Plane writes;
   Plane reads;
-  Plane other_reads;   // One that the last read did not follow.
-  unsigned shift = 2;  // Of a cell's bytes.
+  Plane other_reads;          // One that the last read did not follow.
+  uint8_t* values = nullptr;  // What was stored, if other threads may store it too.
+  unsigned shift = 2;         // Of a cell's bytes.
 };
 
 // The pages of global memory, and the cells of every plane.
 class Shadow {
  public:
-  Shadow() = default;
-  Shadow(const Shadow&) = delete;
-  ~Shadow();
+  explicit Shadow(std::function<void(uint64_t number)> before_new_page)
+      : before_new_page_(std::move(before_new_page)) {}
 
   Plane& Edit(const Page& page, Plane& plane) {
     if (plane.IsUntouched()) plane = NewPlane(page.cells());
@@ -64,14 +78,23 @@ class Shadow {
     Edit(page, plane).segments[at] = cell.segment;
     plane.details[at] = std::bit_cast<uint32_t>(cell.details);
   }
+  uint8_t* Values(Page& page) {
+    return page.values != nullptr ? page.values
+                                  : page.values = arena_.Allocate<uint8_t>(kPageBytes);
+  }
   // Splits the page's cells.
   void Refine(Page& page, unsigned shift);
 
   Page& PageAt(uint64_t number) {
     // Buffers start on large powers of two.
     Recent& recent = recent_[(number + (number >> 20) * 0x9e3779b1 / 4096) % recent_.size()];
-    if (recent.number != number) recent = {number, &pages_[number]};
+    if (recent.number != number) recent = {number, &FindOrAdd(number)};
     return *recent.page;
+  }
+  const absl::btree_set<uint64_t>& numbers() const { return numbers_; }
+  bool HasAny(Interval pages) const {
+    const auto next = numbers_.lower_bound(pages.first);
+    return next != numbers_.end() && *next <= pages.last;
   }
 
  private:
@@ -80,12 +103,14 @@ class Shadow {
     Page* page = nullptr;
   };
 
+  Page& FindOrAdd(uint64_t number);
   Plane NewPlane(unsigned cells);
 
-  std::vector<std::span<uint8_t>> blocks_;
-  std::span<uint8_t> free_;
+  std::function<void(uint64_t)> before_new_page_;
+  Arena arena_;
   std::array<Recent, 1024> recent_;
   absl::node_hash_map<uint64_t, Page> pages_;
+  absl::btree_set<uint64_t> numbers_;
 };
 
 }  // namespace wavejit::check

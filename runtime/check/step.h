@@ -52,6 +52,7 @@ struct Instruction {
   const Slot* slot = nullptr;                   // Runs it alone.
   std::optional<Stretch> stretch;               // The one that starts here.
   Run run;                                      // Likewise.
+  RegisterSet loaded;                           // What it writes, if it uses memory.
   std::optional<bool> spins;
   std::optional<bool> is_traced;
   bool starts_swap_loop = false;  // A compare-and-swap checks what it loaded.

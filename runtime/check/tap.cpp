@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lib/machine/lane_moves.h"
 #include "runtime/check/step.h"
 
 namespace wavejit::check {
@@ -37,6 +38,11 @@ bool Move(Wave* wave, Transfer* transfer, uint64_t lanes, uint64_t offset, Site*
       {static_cast<Space>(kSpace), static_cast<Access>(kAccess), kAccessSizes[kSize], transfer,
        lanes, offset, wave->services->move[kAccess][kSpace][kSize], hidden.RealSite(site)});
   hidden.Hide(*wave);
+  // Native code prefetches before it asks, which is slow at an address that the host lacks.
+  if constexpr (static_cast<Space>(kSpace) <= Space::kFlat) {
+    site->address = hidden.RealSite(site)->address;
+    site->host = hidden.RealSite(site)->host;
+  }
   return fine;
 }
 
@@ -68,6 +74,11 @@ void Hidden::Hide(Wave& wave) const {
   wave.lds_bytes = wave.scratch_bytes = 0;
 }
 
+const AddressSpace& NoMemory() {
+  static const AddressSpace& none = *new AddressSpace;
+  return none;
+}
+
 }  // namespace
 
 uint64_t LaneMove::FlatLanesIn(Space wanted) const {
@@ -83,11 +94,21 @@ uint64_t LaneMove::FlatLanesIn(Space wanted) const {
   return found;
 }
 
+uint64_t LaneMove::LanesBelow(uint32_t end) const {
+  uint64_t below = 0;
+  for (unsigned i = 0; end >= bytes && i < kMaxLanes && lanes >> i != 0; i += 8) {
+    const auto starts =
+        lane_moves::Read<lane_moves::Eight>(&transfer->low[i]) + static_cast<uint32_t>(offset);
+    below |= uint64_t{lane_moves::LanesWhere(starts <= end - bytes)} << i;
+  }
+  return below;
+}
+
+Tap::Tap() : decoy_(NoMemory()) {}
+
 Stop Tap::Run(Wave& wave, const Slot* slot) {
-  // Patterns only read a port, so all threads can share the empty one.
-  static MemoryPort& decoy = *new MemoryPort(*new AddressSpace);
-  const Hidden hidden = {this,   wave.services,  wave.port,
-                         &decoy, wave.lds_bytes, wave.scratch_bytes};
+  const Hidden hidden = {this,    wave.services,  wave.port,
+                         &decoy_, wave.lds_bytes, wave.scratch_bytes};
   current = &hidden;
   hidden.Hide(wave);
   const Stop stop = RunSlots(wave, slot, *hidden.port);

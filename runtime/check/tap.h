@@ -21,6 +21,8 @@ struct LaneMove {
     return space == Space::kFlat ? FlatLanesIn(wanted) : space == wanted ? lanes : 0;
   }
   uint64_t FlatLanesIn(Space wanted) const;
+  // Those that would reach only the first bytes of LDS, among others that are not in `lanes`.
+  uint64_t LanesBelow(uint32_t end) const;
   uint64_t AddressOf(unsigned lane, Space in) const {
     const uint64_t low = transfer->low[lane] + offset;
     return in == Space::kGlobal ? (uint64_t{transfer->high[lane]} << 32) + low : low & UINT32_MAX;
@@ -35,6 +37,7 @@ struct LaneMove {
 // help.
 class Tap {
  public:
+  Tap();
   virtual ~Tap() = default;
 
   Stop Run(Wave& wave, const Slot* slot);
@@ -43,6 +46,9 @@ class Tap {
   virtual bool Move(Wave& wave, const LaneMove& move) = 0;
   virtual const uint8_t* FindScalar(Wave& wave, uint64_t address, uint64_t bytes, Site* site) = 0;
   virtual uint64_t Clock(const Services& real) = 0;
+
+ private:
+  MemoryPort decoy_;  // Its sites have no bytes.
 };
 
 }  // namespace wavejit::check

@@ -93,7 +93,7 @@ const Uses::Sinks& Uses::SinksOf(const Instruction& load) {
 bool Uses::IsUsed(uint32_t wave, const Instruction& load, uint64_t lanes) {
   const Sinks& sinks = SinksOf(load);
   if (!sinks) return true;
-  return llvm::any_of(HasEnded(wave) ? *ended_[wave] : running_[wave].stores, [&](auto store) {
+  return llvm::any_of(*waves_[wave].stores, [&](auto store) {
     return (store.second & lanes) != 0 && std::ranges::binary_search(*sinks, store.first);
   });
 }
@@ -101,16 +101,24 @@ bool Uses::IsUsed(uint32_t wave, const Instruction& load, uint64_t lanes) {
 void Uses::WhenUsed(uint32_t wave, const Instruction& load, uint64_t lanes,
                     std::function<void()> then) {
   constexpr size_t kMostKept = 16;  // The rest would only add to a finding's count.
-  if (HasEnded(wave)) return;
-  auto& calls = running_[wave].waiting[{load.number, lanes}];
+  Running* running = waves_[wave].running.get();
+  if (running == nullptr) return;
+  auto& calls = running->waiting[{load.number, lanes}];
   if (calls.size() < kMostKept) calls.push_back(std::move(then));
 }
 
+void Uses::BeginWave() {
+  if (spares_.empty()) spares_.push_back(std::make_unique<Running>());
+  const Stores* stores = &spares_.back()->stores;
+  waves_.push_back({stores, std::move(spares_.back())});
+  spares_.pop_back();
+}
+
 void Uses::NoteStore(uint32_t wave, const Instruction& store, uint64_t lanes) {
-  Running& running = running_[wave];
+  Running& running = *waves_[wave].running;
   auto entry = std::ranges::lower_bound(running.stores, std::pair(store.number, uint64_t{0}));
   if (entry == running.stores.end() || entry->first != store.number)
-    entry = running.stores.insert(entry, {store.number, 0});
+    entry = running.stores.emplace(entry, store.number, 0);
   if ((lanes & ~entry->second) == 0) return;
   entry->second |= lanes;
   std::erase_if(running.waiting, [&](const auto& each) {
@@ -122,9 +130,12 @@ void Uses::NoteStore(uint32_t wave, const Instruction& store, uint64_t lanes) {
 }
 
 void Uses::EndWave(uint32_t wave) {
-  if (wave >= ended_.size()) ended_.resize(2 * size_t{wave} + 1);
-  ended_[wave] = &*distinct_.insert(running_[wave].stores).first;
-  running_.erase(wave);
+  Running& running = *spares_.emplace_back(std::move(waves_[wave].running));
+  if (latest_ == nullptr || *latest_ != running.stores)
+    latest_ = &*distinct_.insert(running.stores).first;
+  waves_[wave].stores = latest_;
+  running.stores.clear();
+  running.waiting.clear();
 }
 
 }  // namespace wavejit::check

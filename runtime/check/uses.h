@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,7 @@ class Uses {
  public:
   explicit Uses(CodeMap& code) : code_(code) {}
 
+  void BeginWave();
   void NoteStore(uint32_t wave, const Instruction& store, uint64_t lanes);
   void EndWave(uint32_t wave);
   // Whether any of these lanes has used the load's value so far.
@@ -36,15 +38,20 @@ class Uses {
     std::map<std::pair<uint32_t, uint64_t>, std::vector<std::function<void()>>> waiting;
   };
 
+  struct WaveState {
+    const Stores* stores;
+    std::unique_ptr<Running> running;  // Null once it has ended.
+  };
+
   const Sinks& SinksOf(const Instruction& load);
   Sinks FindSinks(const Instruction& load);
-  bool HasEnded(uint32_t wave) const { return wave < ended_.size() && ended_[wave] != nullptr; }
 
   CodeMap& code_;
   absl::flat_hash_map<uint32_t, Sinks> sinks_;
-  absl::flat_hash_map<uint32_t, Running> running_;
-  std::vector<const Stores*> ended_;
+  std::vector<WaveState> waves_;
+  std::vector<std::unique_ptr<Running>> spares_;
   absl::node_hash_set<Stores> distinct_;  // Most waves make the same stores.
+  const Stores* latest_ = nullptr;
 };
 
 }  // namespace wavejit::check

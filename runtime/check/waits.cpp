@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace wavejit::check {
 
 using pcode::Unit;
+
+constexpr uint64_t kMostPending = 63;  // As a counter holds.
 
 void Waits::Traffic::AddLds(const Touch& touch) {
   fills_lds = touch.access == Access::kStore;
@@ -17,67 +20,71 @@ void Waits::Traffic::AddLds(const Touch& touch) {
   });
 }
 
-void Waits::Counters::Overlay(unsigned number, uint64_t lanes, unsigned halves) {
-  if (number >= vectors.size()) return;
-  const Load& last = vectors[number];
-  if (((last.lanes & ~lanes) | (last.halves & ~halves)) != 0 && IsPending(last))
-    overlaid.push_back({number, last});
-  if (overlaid.empty()) return;
-  for (Overlaid& each : overlaid) {
-    if (each.number == number && (each.load.halves & ~halves) == 0) each.load.lanes &= ~lanes;
+void Waits::Counters::Mark(const Load& load) {
+  for (const RegisterWord& word : load.instruction->loaded) {
+    shares_registers |= (loaded[word.index] & word.bits) != 0;
+    loaded[word.index] |= word.bits;
   }
-  std::erase_if(overlaid, [&](const Overlaid& each) {
-    return each.load.lanes == 0 || !IsPending(each.load);
-  });
 }
 
-bool Waits::HaveLanded(Counters& wave, const RegisterWord& word) {
-  uint64_t& loaded = wave.loaded[word.index];
-  ForEachLane(loaded & word.bits, [&](unsigned bit) {
-    const unsigned place = 64 * word.index + bit;
-    const Load& load =
-        place < kScalarRegisters ? wave.scalars[place] : wave.vectors[place - kScalarRegisters];
-    const auto is_here = [&](const Overlaid& each) {
-      return each.number + kScalarRegisters == place && wave.IsPending(each.load);
-    };
-    if (!wave.IsPending(load) && std::ranges::none_of(wave.overlaid, is_here))
-      loaded &= ~(uint64_t{1} << bit);
-  });
-  return (loaded & word.bits) == 0;
+void Waits::Counters::LandSome(Queue& queue) {
+  for (const Load& load : queue.pending()) {
+    if (IsPending(load)) break;
+    for (const RegisterWord& word : load.instruction->loaded) loaded[word.index] &= ~word.bits;
+    ++queue.landed;
+  }
+  if (queue.landed == queue.loads.size()) {
+    queue.loads.clear();
+    queue.landed = 0;
+  } else if (queue.landed > kMostPending) {
+    queue.loads.erase(queue.loads.begin(), queue.loads.begin() + std::exchange(queue.landed, 0));
+  }
+  if (!std::exchange(shares_registers, false)) return;
+  loaded = {};
+  for (const Queue& each : queues) {
+    for (const Load& load : each.pending()) Mark(load);
+  }
+}
+
+bool Waits::CheckUse(const Step& step, const Load& load, unsigned number, bool is_vector,
+                     bool writes) {
+  const jit::Facts& facts = step.facts();
+  const jit::Facts& loader = *load.instruction->facts;
+  if (!std::ranges::binary_search(is_vector ? loader.vector_writes : loader.scalar_writes,
+                                  number) ||
+      (is_vector && (loader.HalvesOf(number, true) & facts.HalvesOf(number, writes)) == 0)) {
+    return false;
+  }
+  const uint64_t lanes = load.lanes & (facts.crosses_lanes || !is_vector ? UINT64_MAX : step.exec);
+  // Vector loads of one kind land in order, so one may overwrite another's register.
+  const bool is_ordered = load.kind != kLoad || !step.target->features.unordered_loads;
+  if (lanes == 0 || (is_vector && writes && is_ordered && facts.unit == loader.unit)) return false;
+  const auto lane = is_vector ? std::optional<unsigned>(std::countr_zero(lanes)) : std::nullopt;
+  findings_.Note(
+      "wait", "a register is used before the wait for its load",
+      {{writes ? "write" : "read", step.instruction->pc, step.group->id, step.index, lane},
+       {"load", load.instruction->pc, step.group->id, step.index, lane}},
+      [&] {
+        return "in " + (is_vector ? step.target->VectorName(number) : absl::StrCat("s", number));
+      });
+  return true;
 }
 
 void Waits::Before(const Step& step) {
   const Counters& wave = waves_[step.index];
+  const auto any = [&](const std::vector<uint16_t>& numbers, bool is_vector, bool writes) {
+    for (const unsigned number : numbers) {
+      const unsigned place = is_vector ? kScalarRegisters + number : number;
+      if ((wave.loaded[place / 64] >> place % 64 & 1) == 0) continue;
+      for (const Queue& queue : wave.queues) {
+        for (const Load& load : llvm::reverse(queue.pending())) {
+          if (CheckUse(step, load, number, is_vector, writes)) return true;
+        }
+      }
+    }
+    return false;
+  };
   const jit::Facts& facts = step.facts();
-  const auto check = [&](const Load& load, unsigned number, bool is_vector, bool writes) {
-    if (!wave.IsPending(load)) return false;
-    if (is_vector && (load.halves & facts.HalvesOf(number, writes)) == 0) return false;
-    const uint64_t lanes =
-        load.lanes & (facts.crosses_lanes || !is_vector ? UINT64_MAX : step.exec);
-    // Vector loads of one kind land in order, so one may overwrite another's register.
-    const bool is_ordered = load.kind != kLoad || !step.target->features.unordered_loads;
-    const bool follows =
-        is_vector && writes && is_ordered && facts.unit == load.instruction->facts->unit;
-    if (lanes == 0 || follows) return false;
-    const auto lane = is_vector ? std::optional<unsigned>(std::countr_zero(lanes)) : std::nullopt;
-    findings_.Note(
-        "wait", "a register is used before the wait for its load",
-        {{writes ? "write" : "read", step.instruction->pc, step.group->id, step.index, lane},
-         {"load", load.instruction->pc, step.group->id, step.index, lane}},
-        [&] {
-          return "in " + (is_vector ? step.target->VectorName(number) : absl::StrCat("s", number));
-        });
-    return true;
-  };
-  const auto any = [&](const auto& numbers, bool is_vector, bool writes) {
-    return std::ranges::any_of(numbers, [&](unsigned number) {
-      const std::vector<Load>& loads = is_vector ? wave.vectors : wave.scalars;
-      return (number < loads.size() && check(loads[number], number, is_vector, writes)) ||
-             (is_vector && std::ranges::any_of(wave.overlaid, [&](const Overlaid& each) {
-                return each.number == number && check(each.load, number, true, writes);
-              }));
-    });
-  };
   std::ignore = any(facts.vector_reads, true, false) || any(facts.scalar_reads, false, false) ||
                 any(facts.vector_writes, true, true) || any(facts.scalar_writes, false, true);
 }
@@ -133,7 +140,8 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
     // Whoever sees a barrier in LDS signalled knows that the copies before it have landed.
     if (traffic.signals) wave.done[kind] = wave.issued[kind];
     if (!traffic.lds.empty())
-      NoteCopy(step, traffic, {step.instruction, 0, kind, wave.issued[kind]});
+      NoteCopy(step, traffic,
+               {.instruction = step.instruction, .kind = kind, .number = wave.issued[kind]});
     return;
   }
   const bool fills_lds = !traffic.lds.empty() && traffic.fills_lds;
@@ -149,33 +157,20 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
   if (kind != kLoad || traffic.is_flat) ++wave.issued[kind == kScalar ? kScalar : kLds];
 
   // A wave stalls while a counter is full, so no more than it holds are outstanding.
-  for (const Kind each : {kLoad, kLds}) {
-    const uint64_t most = each == kLds && step.target->features.short_lds_counter ? 15 : 63;
-    if (wave.issued[each] > most)
-      wave.done[each] = std::max(wave.done[each], wave.issued[each] - most);
+  for (const Kind each : {kLoad, kLds, kScalar}) {
+    const uint64_t most =
+        each == kLds && step.target->features.short_lds_counter ? 15 : kMostPending;
+    if (wave.issued[each] - wave.done[each] <= most) continue;
+    wave.done[each] = wave.issued[each] - most;
+    wave.Land(each);
   }
 
-  const auto load = [&]() -> Load {
-    return {step.instruction, kind == kScalar ? UINT64_MAX : step.exec, kind, wave.issued[kind],
-            wave.issued[kVector]};
-  };
-  const auto note = [&](std::vector<Load>& loads, unsigned number, unsigned place) {
-    wave.loaded[place / 64] |= uint64_t{1} << place % 64;
-    if (number >= loads.size()) loads.resize(number + 1);
-    loads[number] = load();
-  };
-  for (const unsigned number : facts.vector_writes) {
-    const unsigned halves = facts.HalvesOf(number, /*written=*/true);
-    wave.Overlay(number, step.exec, halves);
-    note(wave.vectors, number, kScalarRegisters + number);
-    wave.vectors[number].halves = halves;
-  }
-  for (const unsigned number : facts.scalar_writes) {
-    // Those after EXEC are the emulator's own.
-    if (number <= kExecRegister + 1) note(wave.scalars, number, number);
-  }
-  if (kind == kLoad && (fills_lds || !facts.vector_writes.empty())) wave.latest = load();
-  if (fills_lds) NoteCopy(step, traffic, load());
+  if (!fills_lds && step.instruction->loaded.empty()) return;
+  const Load& load = wave.queues[kind].loads.emplace_back(step.instruction, kind,
+                                                          kind == kScalar ? UINT64_MAX : step.exec,
+                                                          wave.issued[kind], wave.issued[kVector]);
+  wave.Mark(load);
+  if (fills_lds) NoteCopy(step, traffic, load);
 }
 
 // A counter that is down to n leaves at most the last n of an ordered kind outstanding. Scalar
@@ -188,10 +183,15 @@ void Waits::Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits) {
     ForEachLane(kinds, [&](unsigned kind) {
       if (wave.issued[kind] < wait.count || (kind == kScalar && wait.count != 0)) return;
       wave.done[kind] = std::max(wave.done[kind], wave.issued[kind] - wait.count);
+      if (kind <= kScalar || kind == kVector) wave.Land(kind == kVector ? kLoad : Kind(kind));
     });
   }
 }
 
-void Waits::End(const Step& step) { waves_[step.index].done = waves_[step.index].issued; }
+void Waits::End(const Step& step) {
+  Counters& wave = waves_[step.index];
+  wave.done = wave.issued;
+  for (const Kind kind : {kLoad, kLds, kScalar}) wave.Land(kind);
+}
 
 }  // namespace wavejit::check

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "runtime/check/findings.h"
@@ -38,10 +39,10 @@ class Waits {
   // The last workgroup's waves must have ended.
   void BeginGroup(size_t waves) { waves_.resize(std::max(waves_.size(), waves)); }
   // Whether no load into these registers is outstanding, in any lane.
-  bool AreReady(unsigned wave, const RegisterSet& registers) {
-    Counters& counters = waves_[wave];
+  bool AreReady(unsigned wave, const RegisterSet& registers) const {
+    const Counters& counters = waves_[wave];
     return std::ranges::all_of(registers, [&](const RegisterWord& word) {
-      return (counters.loaded[word.index] & word.bits) == 0 || HaveLanded(counters, word);
+      return (counters.loaded[word.index] & word.bits) == 0;
     });
   }
   bool AreAllReady(unsigned wave) const {
@@ -49,8 +50,7 @@ class Waits {
     return counters.done[kLds] == counters.issued[kLds] &&
            counters.done[kAsync] == counters.issued[kAsync] &&
            counters.done[kTensor] == counters.issued[kTensor] &&
-           counters.done[kScalar] == counters.issued[kScalar] &&
-           !counters.IsPending(counters.latest);
+           counters.done[kScalar] == counters.issued[kScalar] && counters.queues[kLoad].IsEmpty();
   }
   void Before(const Step& step);
   void CheckLds(const Step& step, const Touch& touch) {
@@ -66,35 +66,41 @@ class Waits {
 
   struct Load {
     const Instruction* instruction = nullptr;
-    uint64_t lanes = 0;
     Kind kind = kLoad;
+    uint64_t lanes = 0;
     uint64_t number = 0;  // Among its kind, and among kVector.
     uint64_t vector_number = 0;
-    uint8_t halves = jit::Facts::kBothHalves;
   };
 
-  // The part of a load that later loads into its vector register have left.
-  struct Overlaid {
-    unsigned number;
-    Load load;
+  // The pending loads of one kind, oldest first.
+  struct Queue {
+    bool IsEmpty() const { return loads.empty(); }
+    std::span<const Load> pending() const { return std::span(loads).subspan(landed); }
+
+    std::vector<Load> loads;
+    size_t landed = 0;  // At its front.
   };
 
   struct Counters {
-    // Before a load into these lanes and halves of a vector register.
-    void Overlay(unsigned number, uint64_t lanes, unsigned halves);
     bool IsPending(const Load& load) const {
       return load.number > done[load.kind] &&
              (load.kind != kLoad || load.vector_number > done[kVector]);
     }
+    void Mark(const Load& load);
+    // After `done` has grown.
+    void Land(Kind kind) {
+      Queue& queue = queues[kind];
+      if (!queue.IsEmpty() && !IsPending(queue.pending().front())) LandSome(queue);
+    }
+    void LandSome(Queue& queue);
 
-    Load latest;  // Of kLoad.
     std::array<uint64_t, kKinds> issued = {};
     std::array<uint64_t, kKinds> done = {};
-    std::vector<Load> scalars;
-    std::vector<Load> vectors;
-    std::vector<Overlaid> overlaid;
-    // Those whose load was pending when last looked at, as in a RegisterSet.
-    std::array<uint64_t, (kScalarRegisters + kMaxVectorRegisters) / 64 + 1> loaded = {};
+    std::array<Queue, kScalar + 1> queues;
+    // The registers of those loads, as in a RegisterSet.
+    std::array<uint64_t, (kScalarRegisters + kMaxVectorRegisters + kSpareVectorRegisters) / 64 + 1>
+        loaded = {};
+    bool shares_registers = false;  // Whether two of them may have one.
   };
 
   struct LdsCopy {
@@ -106,7 +112,8 @@ class Waits {
 
   void NoteCopy(const Step& step, const Traffic& traffic, const Load& load);
   void CheckCopies(const Step& step, const Touch& touch);
-  static bool HaveLanded(Counters& wave, const RegisterWord& word);
+  // Gives whether it is a finding.
+  bool CheckUse(const Step& step, const Load& load, unsigned number, bool is_vector, bool writes);
 
   Findings& findings_;
   std::vector<Counters> waves_;

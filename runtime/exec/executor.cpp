@@ -12,7 +12,9 @@
 #include "lib/support/background_thread.h"
 #include "lib/support/status_macros.h"
 #include "lib/support/stopwatch.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Threading.h"
+#include "runtime/exec/observer.h"
 #include "runtime/exec/scheduler.h"
 
 namespace wavejit {
@@ -61,24 +63,41 @@ struct Executor::Workers {
 
   void Join(std::unique_lock<std::mutex>& lock) {
     Job& own_job = *job;
-    Scheduler& scheduler = schedulers[++joined];
+    const unsigned thread = ++joined;
     ++working;
     lock.unlock();
-    scheduler.Work(own_job);
+    schedulers[thread].Work(own_job, thread);
     lock.lock();
     if (--working == 0) idle.notify_one();
   }
 
-  void Run(Job& shared) {
-    if (shared.threads == 1) return schedulers.front().Work(shared);
+  void Call(Job& shared) {
+    if (shared.threads == 1) return;
     std::unique_lock lock(mutex);
     job = &shared;
     joined = 0;
     ++shared_jobs;
     lock.unlock();
     for (unsigned i = 1; i < shared.threads; ++i) called.notify_one();
-    schedulers.front().Work(shared);
-    lock.lock();
+  }
+
+  void Observe(Job& shared) {
+    shared.observers = {shared.options.observer};
+    const unsigned most = std::exchange(shared.threads, 1) - 1;
+    if (most == 0) return;
+    shared.recruit = [this, &shared, most] {
+      llvm::append_range(shared.observers, shared.options.observer->Recruit(most));
+      shared.threads = shared.observers.size();
+      Call(shared);
+    };
+  }
+
+  void Run(Job& shared) {
+    if (shared.options.observer != nullptr) Observe(shared);
+    Call(shared);
+    schedulers.front().Work(shared, 0);
+    if (shared.threads == 1) return;
+    std::unique_lock lock(mutex);
     job = nullptr;
     Linger(lock, [&] { return working == 0; });
     while (!idle.wait_for(lock, Job::kPollInterval, [&] { return working == 0; })) {
@@ -131,7 +150,6 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
   Job job(program, dispatch, options);
   job.threads = std::clamp<uint64_t>(job.total_groups / dispatch.cluster_groups(), 1,
                                      options.threads == 0 ? workers_->cores : options.threads);
-  if (options.observer != nullptr) job.threads = 1;
   WAVEJIT_RETURN_IF_ERROR(workers_->Hire(job.threads));
 
   const Translator& translator = program.translator(dispatch.state.Declared());

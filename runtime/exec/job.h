@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -28,6 +29,8 @@ struct Job {
   std::array<uint64_t, 3> groups;
   uint64_t total_groups = 1;
   unsigned threads = 1;
+  std::vector<Observer*> observers;  // For each thread, if the launch is observed.
+  std::function<void()> recruit;     // Set while such a launch may yet get more threads.
   const std::thread::id launcher = std::this_thread::get_id();
   std::chrono::steady_clock::time_point next_poll;
   std::atomic<bool> cancelled_by_poll = false;

@@ -184,6 +184,10 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   if (job.Cancelled()) {
     return Report(group, member, stop, FaultKind::kCancelled, "the launch was cancelled");
   }
+  if (job.recruit && job.instructions + instructions_ >= Observer::kSoloInstructions &&
+      job.next_group < job.total_groups) {
+    std::exchange(job.recruit, nullptr)();
+  }
   if (stop == Stop::kYield) {
     const Request request = {std::exchange(wave.sgprs[kRequestRegister], 0)};
     if (request.is_wait()) {
@@ -252,9 +256,8 @@ bool Scheduler::RunTurn(Group& group, unsigned index) {
   const int64_t fuel = wave.fuel = static_cast<int64_t>(std::min<uint64_t>(
       member.spinning ? kSpinningTurnInstructions : kTurnInstructions, InstructionsLeft()));
   wave.polled = 0;
-  Observer* observer = job_->options.observer;
   return EndTurn(group, member,
-                 observer != nullptr ? observer->Run(group, index) : runner_.Run(wave), fuel);
+                 observer_ != nullptr ? observer_->Run(group, index) : runner_.Run(wave), fuel);
 }
 
 bool Scheduler::RunPhases(Group& group, unsigned& index) {
@@ -326,7 +329,7 @@ bool Scheduler::Sweep(StallWatch& watch) {
       ++i;
       continue;
     }
-    if (job_->options.observer != nullptr) job_->options.observer->EndGroup(group);
+    if (observer_ != nullptr) observer_->EndGroup(group);
     if (i != --resident_) std::swap(group, groups_[resident_]);
     impatience_ = waited_ = 0;
     ++finished_;
@@ -350,10 +353,11 @@ bool Scheduler::Sweep(StallWatch& watch) {
   return true;
 }
 
-void Scheduler::Work(Job& job) {
+void Scheduler::Work(Job& job, unsigned thread) {
   const DefaultFloatMode float_mode;
   const Target& target = job.program.target();
   job_ = &job;
+  observer_ = job.observers.empty() ? nullptr : job.observers[thread];
   port_.guard = &HostGuard::OfThisThread();
   cluster_groups_ = job.dispatch.cluster_groups();
   resident_ = next_claimed_ = claimed_end_ = instructions_ = next_poll_ = impatience_ = waited_ = 0;
@@ -363,7 +367,7 @@ void Scheduler::Work(Job& job) {
   port_.HoldTo(job.options.bounds);
   if (job.options.bounds != nullptr) runner_.AssumeLdsOfAtMost(job.dispatch.lds_bytes);
   runner_.is_cancelled = [&job] { return job.Poll(), job.Cancelled(); };
-  kernel_ = job.options.observer == nullptr ? runner_.FindKernel() : nullptr;
+  kernel_ = observer_ == nullptr ? runner_.FindKernel() : nullptr;
   waves_.Begin(target, job.dispatch, port_);
 
   StallWatch watch(job, port_);

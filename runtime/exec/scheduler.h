@@ -20,7 +20,7 @@ class Scheduler {
   explicit Scheduler(const AddressSpace& memory) : port_(memory) {}
 
   // Returns when the job has no workgroup left, or has stopped.
-  void Work(Job& job);
+  void Work(Job& job, unsigned thread);
   std::span<const Group> residents() const { return std::span(groups_).first(resident_); }
 
  private:
@@ -69,6 +69,7 @@ class Scheduler {
   std::vector<Group> groups_;  // The resident ones first.
 
   Job* job_ = nullptr;
+  Observer* observer_ = nullptr;
 
   uint32_t cluster_groups_ = 1;
   size_t resident_ = 0;
