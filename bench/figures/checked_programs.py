@@ -20,7 +20,8 @@ def _seconds(program: str, wavejit: Path, checks: str, cache: str) -> float:
     command: list[object] = llama.command("ROCm0", "Count 1, 2, 3,", 4, warm_up=False)
     if program != "llama.cpp":
         command = [blas_bench.ROCBLAS, "-f", "gemm", "-r", "f32_r", "-m", 768, "-n", 768, "-k", 768]
-        command += ["--cold_iters", 1, "--iters", 3, "-v", 1]
+        # Tier 2 needs some calls to compile in, and the race check never uses it.
+        command += ["--cold_iters", 1 if "race" in checks else 100, "--iters", 3, "-v", 1]
     options = ["--check", checks] if checks else []
     words = on_fake_gpu(command, "gfx1100", options, {"WAVEJIT_CACHE_DIR": cache}, wavejit=wavejit)
     done = subprocess.run(

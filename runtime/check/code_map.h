@@ -31,6 +31,7 @@ class CodeMap {
   const Run* RunFrom(Instruction& first) {
     return first.run.slot != nullptr ? &first.run : MakeRun(first);
   }
+  Instruction* After(const Instruction& instruction);
   // Where a wave may go from an instruction that does not compute its target. Nulls fill the rest.
   std::array<Instruction*, 2> SuccessorsOf(const Instruction& instruction);
   // Whether it is a plain load with which a wave waits for another's store.
@@ -46,7 +47,6 @@ class CodeMap {
 
  private:
   Instruction* Find(uint64_t pc, uint32_t mode);
-  Instruction* After(const Instruction& instruction);
   const Slot* Compile(Instruction& instruction);
   const Stretch* MakeStretch(Instruction& first);
   const Run* MakeRun(Instruction& first);

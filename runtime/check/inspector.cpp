@@ -153,7 +153,7 @@ class Inspector : public Observer, public Tap {
   std::unique_ptr<Resident> Admit(const Group& group) {
     std::unique_ptr<Resident> resident = spare_ ? std::move(spare_) : std::make_unique<Resident>();
     if ((options_.checks & kWait) != 0) {
-      if (!resident->waits) resident->waits.emplace(findings_);
+      if (!resident->waits) resident->waits.emplace(findings_, code_);
       resident->waits->BeginGroup(group.members.size());
     }
     if (races_) races_->BeginGroup(group, step_.wave->lds_allocation, resident->races);

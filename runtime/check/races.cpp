@@ -424,10 +424,9 @@ void Races::Release(uint32_t segment) {
   groups_[wave.group].released = std::max(groups_[wave.group].released, segments_[segment].waits);
 }
 
-void Races::NoteSignals(const Step& step, Resident& resident) {
+void Races::NoteNewSignals(const Step& step, Resident& resident) {
   Resident::Member& member = resident.members[step.index];
-  const uint32_t signals = step.wave->sgprs[kSignalsRegister];
-  if (std::exchange(member.signals, signals) == signals) return;
+  member.signals = step.wave->sgprs[kSignalsRegister];
   segments_.push_back(
       {resident.first_wave + step.index, step.wave->sgprs[kBarrierArrivalsRegister], member.waits});
   Release(segments_.size() - 1);

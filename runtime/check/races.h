@@ -100,7 +100,11 @@ class Races {
   void RecordPendingReads(const Step& step, Resident& resident);
   void Release(uint32_t segment);
   // A signal to a counting barrier is a release, and the end of a wait for one an acquire.
-  void NoteSignals(const Step& step, Resident& resident);
+  void NoteSignals(const Step& step, Resident& resident) {
+    if (resident.members[step.index].signals != step.wave->sgprs[kSignalsRegister])
+      NoteNewSignals(step, resident);
+  }
+  void NoteNewSignals(const Step& step, Resident& resident);
   uint32_t AcquiredBy(Request wait, const Resident& resident) const;
 
   Findings& findings_;

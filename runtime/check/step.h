@@ -53,6 +53,8 @@ struct Instruction {
   std::optional<Stretch> stretch;               // The one that starts here.
   Run run;                                      // Likewise.
   RegisterSet loaded;                           // What it writes, if it uses memory.
+  uint32_t loads = 0;                           // That the wait check has tracked.
+  bool is_awaited = false;                      // Whether it need not track more.
   std::optional<bool> spins;
   std::optional<bool> is_traced;
   bool starts_swap_loop = false;  // A compare-and-swap checks what it loaded.

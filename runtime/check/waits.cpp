@@ -10,6 +10,9 @@ namespace wavejit::check {
 using pcode::Unit;
 
 constexpr uint64_t kMostPending = 63;  // As a counter holds.
+// A load is worth a look ahead once it has run this often.
+constexpr uint32_t kHotLoads = 128;
+constexpr unsigned kMaxDistanceToWait = 256;
 
 void Waits::Traffic::AddLds(const Touch& touch) {
   fills_lds = touch.access == Access::kStore;
@@ -44,6 +47,35 @@ void Waits::Counters::LandSome(Queue& queue) {
   for (const Queue& each : queues) {
     for (const Load& load : each.pending()) Mark(load);
   }
+}
+
+void Waits::Counters::LandAll() {
+  done = issued;
+  for (const Kind kind : {kLoad, kLds, kScalar}) Land(kind);
+}
+
+bool Waits::IsAwaited(const Instruction& load, Kind kind) {
+  const jit::Facts& loader = *load.facts;
+  const auto meet = [](const std::vector<uint16_t>& some, const std::vector<uint16_t>& others) {
+    return std::ranges::find_first_of(some, others) != some.end();
+  };
+  unsigned later = 0;  // Loads that return after it.
+  const Instruction* next = &load;
+  for (unsigned i = 0; i < kMaxDistanceToWait && (next = code_.After(*next)) != nullptr; ++i) {
+    const jit::Facts& facts = *next->facts;
+    if (meet(facts.vector_reads, loader.vector_writes) ||
+        meet(facts.vector_writes, loader.vector_writes) ||
+        meet(facts.scalar_reads, loader.scalar_writes) ||
+        meet(facts.scalar_writes, loader.scalar_writes)) {
+      return false;
+    }
+    for (const jit::Facts::Wait& wait : facts.waits) {
+      if ((wait.kinds >> kind & 1) != 0 && wait.count <= later) return true;
+    }
+    if (facts.steers) return false;
+    if (facts.unit == loader.unit && facts.counter == 0 && !facts.vector_writes.empty()) ++later;
+  }
+  return false;
 }
 
 bool Waits::CheckUse(const Step& step, const Load& load, unsigned number, bool is_vector,
@@ -165,7 +197,13 @@ void Waits::Issue(const Step& step, const Traffic& traffic) {
     wave.Land(each);
   }
 
-  if (!fills_lds && step.instruction->loaded.empty()) return;
+  if (!fills_lds) {
+    Instruction& instruction = *step.instruction;
+    if (instruction.is_awaited || instruction.loaded.empty()) return;
+    // A flat load's kind depends on its address, and only an access shows that it is one.
+    if (!traffic.is_flat && (traffic.any || kind == kScalar) && ++instruction.loads == kHotLoads)
+      instruction.is_awaited = IsAwaited(instruction, kind);
+  }
   const Load& load = wave.queues[kind].loads.emplace_back(step.instruction, kind,
                                                           kind == kScalar ? UINT64_MAX : step.exec,
                                                           wave.issued[kind], wave.issued[kVector]);
@@ -188,10 +226,9 @@ void Waits::Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits) {
   }
 }
 
-void Waits::End(const Step& step) {
-  Counters& wave = waves_[step.index];
-  wave.done = wave.issued;
-  for (const Kind kind : {kLoad, kLds, kScalar}) wave.Land(kind);
+void Waits::BeginGroup(size_t waves) {
+  for (Counters& wave : waves_) wave.LandAll();
+  waves_.resize(std::max(waves_.size(), waves));
 }
 
 }  // namespace wavejit::check

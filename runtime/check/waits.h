@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/check/code_map.h"
 #include "runtime/check/findings.h"
 
 namespace wavejit::check {
@@ -34,10 +35,10 @@ class Waits {
     bool fills_lds = false;
   };
 
-  explicit Waits(Findings& findings) : findings_(findings) {}
+  Waits(Findings& findings, CodeMap& code) : findings_(findings), code_(code) {}
 
   // The last workgroup's waves must have ended.
-  void BeginGroup(size_t waves) { waves_.resize(std::max(waves_.size(), waves)); }
+  void BeginGroup(size_t waves);
   // Whether no load into these registers is outstanding, in any lane.
   bool AreReady(unsigned wave, const RegisterSet& registers) const {
     const Counters& counters = waves_[wave];
@@ -58,7 +59,9 @@ class Waits {
   }
   void Issue(const Step& step, const Traffic& traffic);
   void Wait(unsigned index, const std::vector<jit::Facts::Wait>& waits);
-  void End(const Step& step);
+  void End(const Step& step) {
+    if (!copies_.empty()) waves_[step.index].LandAll();
+  }
 
  private:
   // As the specs number them. The last is loads and stores together.
@@ -93,6 +96,7 @@ class Waits {
       if (!queue.IsEmpty() && !IsPending(queue.pending().front())) LandSome(queue);
     }
     void LandSome(Queue& queue);
+    void LandAll();
 
     std::array<uint64_t, kKinds> issued = {};
     std::array<uint64_t, kKinds> done = {};
@@ -112,10 +116,13 @@ class Waits {
 
   void NoteCopy(const Step& step, const Traffic& traffic, const Load& load);
   void CheckCopies(const Step& step, const Touch& touch);
+  // Whether the code that follows, up to a branch, waits for the load before it uses its registers.
+  bool IsAwaited(const Instruction& load, Kind kind);
   // Gives whether it is a finding.
   bool CheckUse(const Step& step, const Load& load, unsigned number, bool is_vector, bool writes);
 
   Findings& findings_;
+  CodeMap& code_;
   std::vector<Counters> waves_;
   std::vector<LdsCopy> copies_;
 };

@@ -10,7 +10,7 @@ namespace wavejit {
 class Observer {
  public:
   // A launch stays on one thread for this many, so a short one always shows the same.
-  static constexpr uint64_t kSoloInstructions = kTurnInstructions;
+  static constexpr uint64_t kSoloInstructions = 4000;
 
   virtual ~Observer() = default;
 

@@ -178,7 +178,8 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
         group, member, stop, FaultKind::kInstructionLimit,
         "it passed the limit of " + std::to_string(limit.value_or(0)) + " wave instructions");
   }
-  next_poll_ = instructions_ + std::min<uint64_t>(kTurnInstructions, InstructionsLeft());
+  const uint64_t interval = job.recruit ? Observer::kSoloInstructions : kTurnInstructions;
+  next_poll_ = instructions_ + std::min(interval, InstructionsLeft());
   ShowProgress();
   job.Poll();
   if (job.Cancelled()) {

@@ -111,12 +111,12 @@ def test_unwritten_values(target):
     assert findings("unwritten_unused", "uninit", target) == []
 
 
-def check_text(target, text, checks):
+def check_text(target, text, checks, groups=1):
     checker = wavejit.Checker(checks)
     wait = "s_wait_kmcnt 0" if target == "gfx1250" else "s_waitcnt 0"
     source = f"s_load_dwordx2 s[0:1], s[0:1], 0; v_lshlrev_b32 v0, 2, v0; {wait}; {text}; s_endpgm"
     kernel = wavejit.Device(target).assemble(source.replace(";", "\n")).kernel()
-    kernel(np.zeros(256, "i4"), block=32, lds=1024, checker=checker)
+    kernel(np.zeros(256, "i4"), groups=groups, block=32, lds=1024, checker=checker)
     return checker.findings
 
 
@@ -206,4 +206,7 @@ INTO_LDS = "s_mov_b32 m0, 0; global_load_lds_dword v0, s[0:1]"
     ],
 )
 def test_waits(target, text, is_bug):
-    assert bool(check_text(target, text, "wait")) == is_bug
+    once = sum(finding["count"] for finding in check_text(target, text, "wait"))
+    assert (once != 0) == is_bug
+    # Hot loads take a shortcut, which must lose nothing.
+    assert sum(each["count"] for each in check_text(target, text, "wait", 1000)) == 1000 * once
