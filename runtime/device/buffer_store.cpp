@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "absl/strings/str_format.h"
 #include "runtime/device/host_memory.h"
@@ -68,6 +69,11 @@ uint64_t BufferStore::FreeBytes(unsigned gpu, bool is_vram) {
   const std::scoped_lock lock(mutex_);
   ReleaseWhatOthersLeft();
   return Room(gpu, is_vram);
+}
+
+uint64_t BufferStore::VramInUse() {
+  const std::scoped_lock lock(mutex_);
+  return std::reduce(vram_used_.begin(), vram_used_.end());
 }
 
 BufferStore::Shared BufferStore::Allocate(uint64_t size, unsigned gpu, bool is_vram) {

@@ -60,6 +60,7 @@ class BufferStore {
   static Shared Borrow(uint64_t address, uint64_t size, unsigned gpu);
   Shared Doorbells(unsigned gpu) const;
   uint64_t FreeBytes(unsigned gpu, bool is_vram);
+  uint64_t VramInUse();  // On all GPUs.
 
   // A descriptor in place of a dma-buf, or -1.
   int Export(const Shared& buffer, int flags);

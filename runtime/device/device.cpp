@@ -1,5 +1,9 @@
 #include "runtime/device/device.h"
 
+#include <unistd.h>
+
+#include <mutex>
+
 #include "absl/strings/str_format.h"
 #include "lib/support/status_macros.h"
 
@@ -25,6 +29,15 @@ absl::StatusOr<Device*> Device::Create(const std::string& folder) {
 
 void Device::MarkUnwritten(const Buffer& buffer) const {
   if ((settings.checking.checks & check::kUninit) == 0 || !buffer.is_vram) return;
+  // The mark takes the host's memory at once, and some programs reserve all of a GPU's.
+  const uint64_t most = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize() / 4;
+  if (buffers->VramInUse() > most) {
+    static std::once_flag warned;
+    std::call_once(warned, Warn,
+                   "--check uninit takes new device memory as written while more than a quarter of "
+                   "the host's memory is allocated");
+    return;
+  }
   std::fill_n(reinterpret_cast<uint32_t*>(buffer.bytes.data()), buffer.bytes.size() / 4,
               check::kUnwrittenDword);
 }
