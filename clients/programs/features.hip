@@ -151,6 +151,29 @@ void OutOfMemory() {
   HIP(hipMalloc(&memory, 1 << 20));
 }
 
+// As a framework's pool does.
+void Reserve() {
+  size_t free = 0, total = 0;
+  HIP(hipMemGetInfo(&free, &total));
+  void* memory = nullptr;
+  HIP(hipMalloc(&memory, free / 10 * 9));
+}
+
+// As rocFFT does, it gives up the image before the launch.
+void DiscardedModule() {
+  std::ifstream file(getenv("MODULE"), std::ios::binary);
+  std::vector<char> image(std::istreambuf_iterator<char>(file), {});
+  hipModule_t module = nullptr;
+  hipFunction_t function = nullptr;
+  HIP(hipModuleLoadData(&module, image.data()));
+  HIP(hipModuleGetFunction(&function, module, "clash"));
+  std::fill(image.begin(), image.end(), 0);
+  int* out = Allocate<int>(1);
+  void* arguments[] = {&out};
+  HIP(hipModuleLaunchKernel(function, 2, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+  HIP(hipDeviceSynchronize());
+}
+
 void Peers() {
   int count = 0, can = 0;
   HIP(hipGetDeviceCount(&count));
@@ -237,6 +260,8 @@ int main(int argc, char** argv) {
             {"kernels", Kernels},
             {"streams", Streams},
             {"out_of_memory", OutOfMemory},
+            {"discarded_module", DiscardedModule},
+            {"reserve", Reserve},
             {"peers", Peers},
             {"fork", Fork},
             {"no_images", NoImages},

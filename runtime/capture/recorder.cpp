@@ -84,7 +84,7 @@ absl::Status DigestResults(const AddressSpace& memory, Description& launch) {
 }  // namespace
 
 std::string FileNameFor(const Subject& subject) {
-  const std::string name = subject.code == nullptr ? "unnamed" : subject.name;
+  const std::string name(subject.dispatch.kernel);
   std::vector<uint8_t> identity(name.begin(), name.end());
   for (const Range& instruction : InstructionsFrom(subject, {subject.dispatch.entry})) {
     const auto bytes = BytesFrom(subject.memory, instruction.address);

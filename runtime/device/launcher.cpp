@@ -25,7 +25,8 @@ std::shared_ptr<Launcher::Translation> Launcher::Translate(uint64_t entry, uint6
   auto translation =
       std::make_shared<Translation>(target_, memory_, !settings_.capture_folder.empty());
   if (descriptor != 0) translation->place = loaded_.Find(descriptor);
-  if (translation->place.kernel.empty()) translation->place.kernel = absl::StrFormat("%#x", entry);
+  translation->is_named = !translation->place.kernel.empty();
+  if (!translation->is_named) translation->place.kernel = absl::StrFormat("%#x", entry);
   return translations_[entry] = translation;
 }
 
@@ -87,7 +88,7 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   const std::shared_ptr<Translation> translation =
       Translate(dispatch.entry, context.packet_address == 0 ? 0 : packet.kernel_object);
   // The code cache is keyed by the name, and an address differs from run to run.
-  const bool is_named = translation->place.code != nullptr;
+  const bool is_named = translation->is_named;
   dispatch.kernel = is_named ? translation->place.kernel : "unnamed";
   LaunchOptions options = {.tier = static_cast<Tier>(settings_.tier),
                            .control = &control,
@@ -100,9 +101,12 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
   const check::Wording wording = {
       .kernel = place.kernel,
       .place = [&](uint64_t address) { return memory_.Describe(address); },
-      .source = [&](uint64_t pc) { return is_named ? place.code->SourceOf(pc - place.base) : ""; },
+      .source =
+          [&](uint64_t pc) { return place.code ? place.code->SourceOf(pc - place.base) : ""; },
       .folder =
-          [&](uint64_t pc) { return is_named ? place.code->SourceFolderOf(pc - place.base) : ""; },
+          [&](uint64_t pc) {
+            return place.code ? place.code->SourceFolderOf(pc - place.base) : "";
+          },
       .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr"),
       .heap = &heap_};
   check::Report report;

@@ -43,6 +43,7 @@ class Launcher {
     std::atomic<bool> has_run = false;
     Program program;
     LoadedCode::Place place;
+    bool is_named = false;       // Otherwise it goes by its address.
     double compile_seconds = 0;  // As far as the ledger has it.
   };
 

@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <string_view>
 
+#include "lib/loader/linker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -54,23 +56,56 @@ std::string Unescaped(llvm::StringRef path) {
   return text;
 }
 
+// Through a file, memory that has been freed is an error and no crash.
+constexpr const char* kOwnMemory = "/proc/self/mem";
+
+// Empty unless all of them can be read.
+template <typename T>
+std::vector<T> ReadArray(const std::string& path, uint64_t offset, uint64_t count) {
+  if (count > kMaxFileBytes / sizeof(T)) return {};
+  std::vector<T> items(count);
+  const size_t bytes = count * sizeof(T);
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (pread(file, items.data(), bytes, offset) != static_cast<ssize_t>(bytes)) items.clear();
+  close(file);
+  return items;
+}
+
+// From the dynamic symbols of the loaded image, which outlast the file. Empty if none has it.
+std::string NameOfDescriptor(uint64_t base, uint64_t descriptor) {
+  const auto header = ReadArray<Elf64_Ehdr>(kOwnMemory, base, 1);
+  if (header.empty() || std::memcmp(header[0].e_ident, ELFMAG, SELFMAG) != 0) return "";
+  std::map<int64_t, uint64_t> tags;
+  for (const Elf64_Phdr& segment :
+       ReadArray<Elf64_Phdr>(kOwnMemory, base + header[0].e_phoff, header[0].e_phnum)) {
+    if (segment.p_type != PT_DYNAMIC) continue;
+    for (const Elf64_Dyn& entry : ReadArray<Elf64_Dyn>(kOwnMemory, base + segment.p_vaddr,
+                                                       segment.p_memsz / sizeof(Elf64_Dyn))) {
+      tags[entry.d_tag] = entry.d_un.d_val;
+    }
+  }
+  // The table has no size of its own, and the names follow it.
+  const auto symbols = ReadArray<Elf64_Sym>(
+      kOwnMemory, base + tags[DT_SYMTAB], (tags[DT_STRTAB] - tags[DT_SYMTAB]) / sizeof(Elf64_Sym));
+  const auto found = std::ranges::find(symbols, descriptor - base, &Elf64_Sym::st_value);
+  if (found == symbols.end()) return "";
+  const auto names = ReadArray<char>(kOwnMemory, base + tags[DT_STRTAB] + found->st_name,
+                                     tags[DT_STRSZ] - found->st_name);
+  llvm::StringRef name = llvm::StringRef(names.data(), names.size()).split('\0').first;
+  return name.consume_back(kDescriptorSuffix) ? name.str() : "";
+}
+
 // AMDGPUUsage, "Loaded Code Object Path Uniform Resource Identifier".
 std::shared_ptr<const CodeObject> ReadCode(const std::string& uri) {
   llvm::SmallVector<llvm::StringRef> parts;
   uint64_t offset = 0;
   uint64_t size = 0;
   if (!llvm::Regex("^(file|memory)://(.*)#offset=(.*)&size=(.*)$").match(uri, &parts) ||
-      parts[3].getAsInteger(0, offset) || parts[4].getAsInteger(0, size) || size > kMaxFileBytes) {
+      parts[3].getAsInteger(0, offset) || parts[4].getAsInteger(0, size)) {
     return nullptr;
   }
-  // Through a file, memory that has been freed since is an error and no crash.
-  const std::string path = parts[1] == "file" ? Unescaped(parts[2]) : "/proc/self/mem";
-  std::vector<uint8_t> bytes(size);
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool whole = pread(file, bytes.data(), size, offset) == static_cast<ssize_t>(size);
-  close(file);
-  if (!whole) return nullptr;
-  absl::StatusOr<CodeObject> code = ParseCodeObject(bytes);
+  absl::StatusOr<CodeObject> code = ParseCodeObject(
+      ReadArray<uint8_t>(parts[1] == "file" ? Unescaped(parts[2]) : kOwnMemory, offset, size));
   return code.ok() ? std::make_shared<CodeObject>(*std::move(code)) : nullptr;
 }
 
@@ -120,11 +155,15 @@ LoadedCode::Place LoadedCode::Find(uint64_t descriptor) {
   std::erase_if(parsed_, [](const auto& entry) { return entry.second.use_count() == 1; });
   const auto [entry, is_new] = parsed_.try_emplace(nearest);
   if (is_new) entry->second = ReadCode(nearest.second);
-  if (entry->second == nullptr) return {};
+  Place place = {nullptr, nearest.first, NameOfDescriptor(nearest.first, descriptor)};
+  if (entry->second == nullptr) return place;
+  // A program may free a module's file once it is loaded, and another may lie there now.
   const std::vector<Kernel>& kernels = entry->second->kernels;
   const auto found =
       std::ranges::find(kernels, descriptor - nearest.first, &Kernel::descriptor_offset);
-  return found == kernels.end() ? Place() : Place{entry->second, nearest.first, found->name};
+  if (found == kernels.end() || (!place.kernel.empty() && found->name != place.kernel))
+    return place;
+  return {entry->second, nearest.first, found->name};
 }
 
 }  // namespace wavejit::device

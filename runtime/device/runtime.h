@@ -33,9 +33,9 @@ class RuntimeCode {
 class LoadedCode {
  public:
   struct Place {
-    std::shared_ptr<const CodeObject> code;  // Null if the runtime did not load the kernel.
+    std::shared_ptr<const CodeObject> code;  // Null if its file is gone.
     uint64_t base = 0;
-    std::string kernel;
+    std::string kernel;  // Empty if the runtime did not load it.
   };
 
   Place Find(uint64_t descriptor);

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from cli.command import wavejit
 
 from bench.harness.hip import ROCM, build_program
 from clients.hip_programs import PROGRAMS
@@ -113,6 +114,21 @@ def test_findings_traces_and_profiles(tmp_path):
     events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
     assert "_Z4racyPi" in {event["name"] for event in events}
     assert "kernel racy(int*)" in (tmp_path / "p.txt").read_text()
+
+
+def test_a_kernel_keeps_its_name_when_its_image_is_gone(tmp_path):
+    source, module = tmp_path / "k.cl", tmp_path / "k.co"
+    source.write_text("kernel void clash(global int* out) { *out = get_group_id(0) + 1; }")
+    wavejit("compile", source, "--target", "gfx1100", "-o", module)
+    done = under_exec(
+        features(), "discarded_module", flags=["--check", "race"], env={"MODULE": module}, status=3
+    )
+    assert "race in kernel clash:" in done.stderr
+
+
+def test_unwritten_memory_leaves_the_host_some():
+    done = under_exec(features(), "reserve", flags=["--check", "uninit"], target="gfx942")
+    assert "takes new device memory as written" in done.stderr
 
 
 @pytest.mark.parametrize(("target", "answer"), [("gfx1100", 0), ("gfx1151", 1)])
