@@ -127,7 +127,6 @@ class Inspector : public Observer, public Tap {
 
  private:
   absl::Status FinishThread(Report& report) {
-    if (races_) races_->Finish();
     for (Instruction& instruction : code_.instructions()) {
       ProfileRow& row = instruction.counts;
       if (row.count == 0) continue;

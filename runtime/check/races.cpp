@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 #include "lib/machine/lane_moves.h"
 
@@ -13,8 +12,6 @@ using lane_moves::Eight;
 using lane_moves::LanesWhere;
 
 constexpr size_t kMaxPendingReads = 2048;
-
-constexpr const char* kRaceCheck = "race";
 
 Access AccessOf(const Cell& cell, bool writes) {
   return !writes ? Access::kLoad : cell.details.is_atomic != 0 ? Access::kAtomic : Access::kStore;
@@ -126,7 +123,7 @@ class Races::Pass {
     if (std::popcount(lanes & ~neighbours.carry_on) > 4) {
       if (!kWrites && !is_atomic && !touch_.is_lds && touch_.bytes <= 4) {
         lanes = ReadQuietCells(lanes, now);
-      } else if (kWrites && touch_.is_lds && !acquires_ && !step_.facts().swaps) {
+      } else if (kWrites && touch_.is_lds && !acquires_) {
         lanes = WriteQuietLds(lanes, now);
       }
       neighbours.carry_on &= lanes & lanes << 1;
@@ -339,10 +336,6 @@ class Races::Pass {
     const Cell read = page.reads.Get(at);
     const Cell other = page.other_reads.Get(at);
     if (acquires_) Acquire(write.segment);
-    if (step_.facts().swaps && read.segment >= first_segment_ &&
-        races_.segments_[read.segment].wave == wave_) {
-      races_.instructions_[read.details.instruction].starts_swap_loop = true;
-    }
     const bool both_atomic = write.details.is_atomic != 0 && now.details.is_atomic != 0;
     const bool meets_write = !both_atomic && !Follows(write.segment);
     if (!meets_write || !Repeats(page, now)) {
@@ -357,7 +350,7 @@ class Races::Pass {
     const Cell& read = writes ? earlier : now;
     const Cell& write = writes ? now : earlier;
     const Instruction& load = races_.instructions_[read.details.instruction];
-    if (wrote != writes && load.starts_swap_loop && write.details.is_atomic != 0) return;
+    if (wrote != writes && races_.IsRetried(read, write)) return;
     const auto note = [&races = races_, first = races_.PartyOf(earlier, wrote),
                        second = races_.PartyOf(now, writes), is_lds = touch_.is_lds,
                        address = touch_.AddressOf(now.details.lane)] {
@@ -406,6 +399,11 @@ Findings::Party Races::PartyOf(const Cell& cell, bool writes) const {
           wave - group.first_wave, unsigned{cell.details.lane}};
 }
 
+// A swap fails, and its loop goes round again, if an atomic came between it and its load.
+bool Races::IsRetried(const Cell& read, const Cell& write) {
+  return write.details.is_atomic != 0 && uses_.IsSwapped(instructions_[read.details.instruction]);
+}
+
 bool Races::IsUsed(const Cell& read) {
   return uses_.IsUsed(segments_[read.segment].wave, instructions_[read.details.instruction],
                       LanesOf(read));
@@ -413,7 +411,7 @@ bool Races::IsUsed(const Cell& read) {
 
 void Races::Note(const Findings::Party& first, const Findings::Party& second, bool is_lds,
                  uint64_t address) {
-  findings_.Note(kRaceCheck, "two waves reach the same bytes, and no barrier or atomic orders them",
+  findings_.Note("race", "two waves reach the same bytes, and no barrier or atomic orders them",
                  {first, second}, [&] { return findings_.Locate(is_lds, address); });
 }
 
@@ -542,22 +540,6 @@ void Races::Check(const Step& step, Resident& resident, const Touch& touch, bool
   Pass pass(*this, step, resident, member, touch, acquires);
   touch.access == Access::kLoad ? pass.Run<false>() : pass.Run<true>();
   if (touch.access == Access::kAtomic) Release(member.segment);
-}
-
-// A swap fails, and its loop goes round again, if an atomic came between it and its load.
-void Races::Finish() {
-  std::set<int64_t> loads;
-  for (const Instruction& each : instructions_) {
-    if (each.starts_swap_loop) loads.insert(findings_.OffsetOf(each.pc));
-  }
-  std::erase_if(findings_.all(), [&](const Finding& finding) {
-    const auto explains = [&](const Occurrence& load, const Occurrence& other) {
-      return loads.contains(load.offset) && other.role == RoleOf(Access::kAtomic);
-    };
-    const std::vector<Occurrence>& both = finding.accesses;
-    return finding.check == kRaceCheck &&
-           (explains(both[0], both[1]) || explains(both[1], both[0]));
-  });
 }
 
 }  // namespace wavejit::check

@@ -67,8 +67,6 @@ class Races {
   void KeepValues(bool keeps) { keeps_values_ = keeps; }
   // After the launch, with each other thread's. The kernel must not acquire from global memory.
   void CompareWith(Races& other);
-  // Withdraws the findings that the rest of the launch has explained.
-  void Finish();
 
  private:
   // The accesses of a wave between two of its barriers or atomics. Their order is that of time.
@@ -91,6 +89,7 @@ class Races {
   struct Side;
   void Replay(Instruction& load, uint32_t segment, const Touch& touch);
   Findings::Party PartyOf(const Cell& cell, bool writes) const;
+  bool IsRetried(const Cell& read, const Cell& write);
   bool IsUsed(const Cell& read);
   void Note(const Findings::Party& first, const Findings::Party& second, bool is_lds,
             uint64_t address);

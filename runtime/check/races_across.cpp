@@ -49,7 +49,8 @@ void Races::ComparePages(const Side& one, const Side& other, uint64_t start) {
     const auto compare_reads = [&](const Side& writer, const Cell& write, const Side& reader) {
       for (const auto plane : {&Page::reads, &Page::other_reads}) {
         const Cell read = reader.Get(plane, at);
-        if (write.segment != 0 && read.segment != 0 && reader.races.IsUsed(read))
+        if (write.segment != 0 && read.segment != 0 && !reader.races.IsRetried(read, write) &&
+            reader.races.IsUsed(read))
           note(reader.races.PartyOf(read, false), writer.races.PartyOf(write, true));
       }
     };

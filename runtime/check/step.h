@@ -57,7 +57,6 @@ struct Instruction {
   bool is_awaited = false;                      // Whether it need not track more.
   std::optional<bool> spins;
   std::optional<bool> is_traced;
-  bool starts_swap_loop = false;  // A compare-and-swap checks what it loaded.
   ProfileRow counts;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
-#include <set>
+#include <climits>
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -12,7 +12,9 @@ namespace {
 using jit::Facts;
 using pcode::Unit;
 
-// The registers that may hold something of a loaded value.
+bool IsExec(unsigned scalar) { return scalar / 2 == kExecRegister / 2; }
+
+// What may depend on a loaded value.
 struct Taint {
   static constexpr unsigned kUnknownDepth = 8;
 
@@ -21,9 +23,14 @@ struct Taint {
     const Taint before = *this;
     registers |= other.registers;
     depth = std::max(depth, other.depth);
-    return registers != before.registers || depth != before.depth;
+    exec_depth = std::min(exec_depth, other.exec_depth);
+    branch_end = std::max(branch_end, other.branch_end);
+    return *this != before;
   }
+  bool operator==(const Taint&) const = default;
 
+  bool HasExec() const { return depth >= exec_depth; }
+  bool Decides() const { return HasExec() || branch_end != 0; }
   bool IsReadBy(const Facts& facts) const {
     return llvm::any_of(facts.scalar_reads, [&](unsigned n) { return registers[n]; }) ||
            llvm::any_of(facts.vector_reads,
@@ -31,36 +38,45 @@ struct Taint {
   }
 
   void Apply(const Facts& facts, bool is_tainted) {
-    for (const unsigned n : facts.scalar_writes) registers[n] = is_tainted;
+    for (const unsigned n : facts.scalar_writes) registers[n] = is_tainted && !IsExec(n);
     for (const unsigned n : facts.vector_writes) {
       if (is_tainted || (depth == 0 && !facts.crosses_lanes))
         registers[kScalarRegisters + n] = is_tainted;
     }
-    if (facts.exec == Facts::kKeeps || depth == kUnknownDepth) return;
-    depth = facts.exec == Facts::kWidens ? std::max(depth, 1U) - 1 : depth + 1;
+    if (facts.exec == Facts::kKeeps) return;
+    const bool had_exec = HasExec();
+    // An `else` replaces EXEC, and saves the lanes of its `if`.
+    const bool turns = facts.exec == Facts::kReplaces && depth != 0 &&
+                       !facts.scalar_writes.empty() && facts.scalar_writes.front() < kExecRegister;
+    if (depth != kUnknownDepth && !turns)
+      depth = facts.exec == Facts::kWidens ? std::max(depth, 1U) - 1 : depth + 1;
+    if (is_tainted && !had_exec) exec_depth = depth;
+    if (!HasExec()) exec_depth = UINT_MAX;
   }
 
   std::bitset<kScalarRegisters + kMaxVectorRegisters + kSpareVectorRegisters> registers;
   // How often EXEC has narrowed since the load. A write then leaves the value in other lanes.
   unsigned depth = 0;
+  unsigned exec_depth = UINT_MAX;  // From which the value decides EXEC.
+  uint64_t branch_end = 0;         // Where the paths meet again, while it decides a scalar branch.
 };
 
 // Whether each lane's results follow from that lane's operands alone.
 bool KeepsLanesApart(const Facts& facts) {
   return facts.unit != Unit::kSalu && facts.unit != Unit::kSmem && facts.unit != Unit::kMatrix &&
-         !facts.crosses_lanes && facts.exec == Facts::kKeeps && !facts.steers;
+         !facts.crosses_lanes && facts.exec == Facts::kKeeps;
 }
 
 }  // namespace
 
 Uses::Sinks Uses::FindSinks(const Instruction& load) {
-  if (load.facts->stores) return std::nullopt;
-  std::set<uint32_t> sinks;
+  if (load.facts->stores) return {.escapes = true};
+  Sinks sinks;
   absl::flat_hash_map<const Instruction*, Taint> before;
   std::map<uint64_t, const Instruction*> work;
   const auto pass_on = [&](const Instruction& from, const Taint& taint) {
     for (const Instruction* next : code_.SuccessorsOf(from)) {
-      if (next != nullptr && taint.registers.any() && before[next].Join(taint))
+      if (next != nullptr && (taint.registers.any() || taint.Decides()) && before[next].Join(taint))
         work[next->pc] = next;
     }
   };
@@ -71,17 +87,27 @@ Uses::Sinks Uses::FindSinks(const Instruction& load) {
     const Instruction& each = *work.extract(work.begin()).mapped();
     const Facts& facts = *each.facts;
     Taint taint = before[&each];
-    const bool is_tainted = taint.IsReadBy(facts);
-    if (facts.jumps_anywhere || facts.is_call || facts.indexes_registers ||
-        (is_tainted && !KeepsLanesApart(facts))) {
-      return std::nullopt;
+    if (each.pc >= taint.branch_end) taint.branch_end = 0;
+    const bool reads = taint.IsReadBy(facts);
+    const bool is_tainted = reads || taint.Decides();
+    if (facts.ends_block && (reads || taint.branch_end != 0)) {
+      const int64_t distance = facts.branch_distance.value_or(0);
+      sinks.escapes |= distance <= 0;
+      if (distance > 0) taint.branch_end = std::max(taint.branch_end, each.pc + distance);
     }
-    if (is_tainted && facts.stores) sinks.insert(each.number);
+    // A store that the value can prevent is a use too.
+    sinks.escapes |= facts.jumps_anywhere || facts.is_call || facts.indexes_registers ||
+                     (reads && facts.steers && !facts.ends_block) ||
+                     (taint.Decides() && facts.stores);
+    sinks.spreads |= is_tainted && !KeepsLanesApart(facts);
+    sinks.is_swapped |= reads && facts.swaps;
+    if (reads && facts.stores) sinks.stores.insert(each.number);
     taint.Apply(facts, is_tainted || &each == &load);
     pass_on(each, taint);
   }
   // A load that is in no chain at all was written for its own sake.
-  return sinks.empty() ? Sinks() : Sinks(std::in_place, sinks.begin(), sinks.end());
+  sinks.escapes |= sinks.stores.empty();
+  return sinks;
 }
 
 const Uses::Sinks& Uses::SinksOf(const Instruction& load) {
@@ -92,9 +118,10 @@ const Uses::Sinks& Uses::SinksOf(const Instruction& load) {
 
 bool Uses::IsUsed(uint32_t wave, const Instruction& load, uint64_t lanes) {
   const Sinks& sinks = SinksOf(load);
-  if (!sinks) return true;
+  if (sinks.escapes) return true;
+  if (sinks.spreads) lanes = UINT64_MAX;
   return llvm::any_of(*waves_[wave].stores, [&](auto store) {
-    return (store.second & lanes) != 0 && std::ranges::binary_search(*sinks, store.first);
+    return (store.second & lanes) != 0 && sinks.stores.contains(store.first);
   });
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
+#include <set>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -24,14 +24,21 @@ class Uses {
   void EndWave(uint32_t wave);
   // Whether any of these lanes has used the load's value so far.
   bool IsUsed(uint32_t wave, const Instruction& load, uint64_t lanes);
+  // Whether a compare-and-swap may check the value.
+  bool IsSwapped(const Instruction& load) { return SinksOf(load).is_swapped; }
   // Calls `then` if the wave has not ended, and does use it later.
   void WhenUsed(uint32_t wave, const Instruction& load, uint64_t lanes, std::function<void()> then);
 
  private:
   // By the number of a store instruction, the lanes that have made it.
   using Stores = std::vector<std::pair<uint32_t, uint64_t>>;
-  // The numbers of the stores that a value can reach; nothing if it may have any other effect.
-  using Sinks = std::optional<std::vector<uint32_t>>;
+  // Where a loaded value can go.
+  struct Sinks {
+    std::set<uint32_t> stores;  // Their numbers.
+    bool escapes = false;       // It may have some other effect.
+    bool spreads = false;       // To other lanes.
+    bool is_swapped = false;
+  };
 
   struct Running {
     Stores stores;  // Sorted.

@@ -201,6 +201,37 @@ kernel void spare_wave_branches(global int* out) {
   if (loaded(out + i % 64) == 0) out[i] = 1;
 }
 
+// The spare waves' value picks a path and crosses lanes, and still reaches no store of theirs.
+kernel void spare_waves_diverge(global int* out) {
+  uint i = get_local_id(0);
+  int x = loaded(out + i % 64);
+  if (x > 5) __asm__ volatile("v_not_b32 %0, %0" : "+v"(x));
+  else __asm__ volatile("v_bfrev_b32 %0, %0" : "+v"(x));
+  if (__builtin_amdgcn_readfirstlane(x) > 9) __asm__ volatile("v_not_b32 %0, %0" : "+v"(x));
+  __asm__ volatile("" : "+v"(i));
+  if (i < 64) out[i] = x + 1;
+}
+
+kernel void spare_lane_spreads(global int* out) {
+  uint i = get_local_id(0);
+  int x = __builtin_amdgcn_readfirstlane(loaded(out + (i == 64 ? 0 : i)));
+  if (i == 0 || i == 70) out[i] = x + 1;
+}
+
+kernel void spare_wave_branches_as_one(global int* out) {
+  uint i = get_local_id(0);
+  if (__builtin_amdgcn_readfirstlane(loaded(out + i % 64)) == 0) out[i] = 1;
+}
+
+// The swap works on the whole dword, which the compiler loads again.
+kernel void swap_loop_on_halves(global int* out) {
+  global ushort* half_word = (global ushort*)out + get_global_id(0) % 8;
+  ushort seen = *half_word;
+  while (!__scoped_atomic_compare_exchange_n(half_word, &seen, seen * 3 + 1, false, __ATOMIC_RELAXED,
+                                             __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)) {
+  }
+}
+
 kernel void atomic_stores(global int* out) {
   __scoped_atomic_store_n(out, get_global_id(0), __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }

@@ -35,6 +35,7 @@ def test_what_orders_accesses(target):
     assert findings("atomic_and_plain", "race", target, groups=2) != []
     assert findings("writes_after_release", "race", target) != []
     assert findings("swap_loop", "race", target) == []
+    assert findings("swap_loop_on_halves", "race", target) == []
     assert findings("waits_in_lds", "race", target) == []
 
 
@@ -71,7 +72,14 @@ def test_stores_of_one_value_do_not_race(target):
 def test_a_load_races_only_if_its_value_is_used(target):
     assert findings("spare_waves", "race", target, groups=1) == []
     assert findings("wraps_round", "race", target) == []
-    for kernel in ("spare_lane_uses", "overwritten_in_some_lanes", "spare_wave_branches"):
+    assert findings("spare_waves_diverge", "race", target, groups=1) == []
+    for kernel in (
+        "spare_lane_uses",
+        "overwritten_in_some_lanes",
+        "spare_wave_branches",
+        "spare_lane_spreads",
+        "spare_wave_branches_as_one",
+    ):
         assert findings(kernel, "race", target, groups=1) != [], kernel
 
 
