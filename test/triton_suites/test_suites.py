@@ -38,7 +38,7 @@ def test_arguments_on_several_targets_under_xdist():
 
 
 def test_code_that_says_cuda():
-    assert "7 passed" in pytest_on("test_torch.py")
+    assert "8 passed" in pytest_on("test_torch.py")
 
 
 def test_a_fault_and_a_finding_fail_their_own_tests():

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 import torch
 import triton
 import triton.language as tl
@@ -113,3 +114,15 @@ def test_training_on_another_thread():
 
     with ThreadPoolExecutor() as pool:
         assert pool.submit(train).result()
+
+
+@triton.jit
+def fill(x, COUNT: tl.constexpr, value):
+    tl.store(x + tl.arange(0, COUNT), value)
+
+
+def test_a_compiled_kernel_needs_its_constants_too():
+    x = torch.zeros(8, device="cuda")
+    compiled = fill[(1,)](x, 8, 2.0)
+    with pytest.raises(TypeError, match="arguments"):
+        compiled[(1, 1, 1)](x, 3.0)
