@@ -12,7 +12,7 @@ from clients import blas_bench, llama
 from clients.root import DATA, on_fake_gpu
 
 NEEDS_CLIENTS = True
-_FOUND = 3  # llama.cpp has true findings.
+_FOUND = 3  # Findings do not spoil a timing.
 
 
 def _seconds(program: str, wavejit: Path, checks: str, cache: str) -> float:

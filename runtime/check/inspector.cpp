@@ -94,7 +94,6 @@ class Inspector : public Observer, public Tap {
     if (races_) most = std::min(most, kMaxRaceThreads - 1);
     if (listener_ != nullptr || watches_each_ ||
         (races_ && code_.MayAcquire(dispatch_.entry, dispatch_.state.mode))) {
-      if (races_) races_->KeepValues(false);
       return {};
     }
     std::vector<Observer*> recruits;

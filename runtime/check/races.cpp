@@ -21,26 +21,6 @@ uint64_t LanesOf(const Cell& read) {
   return read.details.is_shared != 0 ? UINT64_MAX : uint64_t{1} << read.details.lane;
 }
 
-// The lanes of a store that would leave memory as it is.
-uint64_t FindUnchanging(const Wave& wave, const Touch& store) {
-  uint64_t same = 0;
-  Site site;
-  ForEachLane(store.lanes, [&](unsigned lane) {
-    const uint64_t address = store.AddressOf(lane);
-    if (!store.is_lds && !site.Holds(address, store.bytes) &&
-        !(wave.port->Aim(site, address, Access::kLoad) && site.Holds(address, store.bytes))) {
-      return;
-    }
-    const uint8_t* held = store.is_lds ? wave.lds + address : site.HostOf(address);
-    for (unsigned at = 0; at < store.bytes; at += 4) {
-      const uint32_t* data = &store.transfer->data[at / 4][lane];
-      if (std::memcmp(held + at, data, std::min(store.bytes, 4U)) != 0) return;
-    }
-    same |= uint64_t{1} << lane;
-  });
-  return same;
-}
-
 // The active lanes whose address is that of the lane before them, and those that carry on from it.
 struct Neighbours {
   uint64_t repeat = 0;
@@ -128,8 +108,6 @@ class Races::Pass {
       }
       neighbours.carry_on &= lanes & lanes << 1;
     }
-    const bool keeps_values =
-        races_.keeps_values_ && !touch_.is_lds && touch_.access == Access::kStore;
     while (lanes != 0) {
       const unsigned lane = now.details.lane = std::countr_zero(lanes);
       const unsigned count = 1 + std::countr_one(neighbours.carry_on >> lane >> 1);
@@ -140,9 +118,10 @@ class Races::Pass {
         Page& page = PageOf(address + done);
         if (const unsigned shift = std::countr_zero(at | bytes); shift < page.shift)
           races_.shadow_.Refine(page, shift);
+        if (kWrites) piece_ = {lane, done - at};
         Span<kWrites>(page, at >> page.shift, bytes >> page.shift, done, now);
-        if (kWrites && keeps_values)
-          KeepValues(races_.shadow_.Values(page) + at, lane, done, bytes);
+        if (kWrites && !touch_.is_lds && touch_.access == Access::kStore)
+          CopyStored(at, bytes, races_.shadow_.Values(page) + at);
         done += bytes;
       }
       lanes &= UINT64_MAX << (lane + count - 1) << 1;
@@ -155,20 +134,23 @@ class Races::Pass {
                          : races_.shadow_.PageAt(address / kPageBytes);
   }
 
-  // Copies what the lanes from `lane` on store, but for its first `skipped` bytes.
-  void KeepValues(uint8_t* to, unsigned lane, unsigned skipped, unsigned bytes) const {
-    const auto& rows = touch_.transfer->data;
-    const auto from = [&](unsigned byte) {
+  // Copies what the piece stores from this place in its page on. Of lanes that repeat an address,
+  // the last wins.
+  void CopyStored(unsigned at, unsigned bytes, uint8_t* to) const {
+    const auto from = [&](unsigned i) {
+      const unsigned byte = piece_.skipped + at + i;
       const unsigned within = byte % touch_.bytes;
-      return reinterpret_cast<const uint8_t*>(&rows[within / 4][lane + byte / touch_.bytes]) +
+      unsigned lane = piece_.lane + byte / touch_.bytes;
+      lane += std::countr_one(repeats_ >> lane >> 1);
+      return reinterpret_cast<const uint8_t*>(&touch_.transfer->data[within / 4][lane]) +
              within % 4;
     };
-    if (touch_.bytes == 4) {
-      std::memcpy(to, from(skipped), bytes);
-    } else if ((touch_.bytes | skipped | bytes) % 4 == 0) {
-      for (unsigned i = 0; i < bytes; i += 4) std::memcpy(to + i, from(skipped + i), 4);
+    if (touch_.bytes == 4 && repeats_ == 0) {
+      std::memcpy(to, from(0), bytes);
+    } else if ((touch_.bytes | piece_.skipped | at | bytes) % 4 == 0) {
+      for (unsigned i = 0; i < bytes; i += 4) std::memcpy(to + i, from(i), 4);
     } else {
-      for (unsigned i = 0; i < bytes; ++i) to[i] = *from(skipped + i);
+      for (unsigned i = 0; i < bytes; ++i) to[i] = *from(i);
     }
   }
 
@@ -323,12 +305,14 @@ class Races::Pass {
     races_.shadow_.Set(page, page.reads, at, now);
   }
 
-  // Whether this store leaves the cell as it is. Compilers have several waves store one value.
-  [[gnu::noinline]] bool Repeats(const Page& page, const Cell& now) {
-    if (touch_.access != Access::kStore) return false;
-    if (!changing_) changing_ = touch_.lanes & ~FindUnchanging(*step_.wave, touch_);
-    const unsigned lanes = std::max((1U << page.shift) / touch_.bytes, 1U);
-    return (*changing_ & (((uint64_t{1} << lanes) - 1) << now.details.lane | repeats_)) == 0;
+  // Whether this stores what `earlier` did. Compilers have several waves store one value.
+  [[gnu::noinline]] bool Repeats(const Page& page, unsigned cell, const Cell& earlier) const {
+    if (touch_.access != Access::kStore || !races_.IsStore(earlier)) return false;
+    const uint8_t* held =
+        touch_.is_lds ? step_.wave->lds + (&page - resident_.lds.data()) * kPageBytes : page.values;
+    std::array<uint8_t, 4> own;
+    CopyStored(cell << page.shift, 1 << page.shift, own.data());
+    return std::memcmp(own.data(), held + (cell << page.shift), 1 << page.shift) == 0;
   }
 
   [[gnu::always_inline]] void Write(Page& page, unsigned at, Cell now) {
@@ -338,7 +322,7 @@ class Races::Pass {
     if (acquires_) Acquire(write.segment);
     const bool both_atomic = write.details.is_atomic != 0 && now.details.is_atomic != 0;
     const bool meets_write = !both_atomic && !Follows(write.segment);
-    if (!meets_write || !Repeats(page, now)) {
+    if (!meets_write || !Repeats(page, at, write)) {
       if (meets_write) Conflict(write, true, now, true);
       if (!Follows(read.segment)) Conflict(read, false, now, true);
       if (!Follows(other.segment)) Conflict(other, false, now, true);
@@ -374,7 +358,11 @@ class Races::Pass {
   uint32_t known_ordered_ = 0;
   uint32_t known_unordered_ = 0;
   uint64_t repeats_ = 0;  // The lanes with the address of the one before.
-  std::optional<uint64_t> changing_;
+  // The bytes in a row that are being written, within one page.
+  struct {
+    unsigned lane;     // The first of their run.
+    unsigned skipped;  // From that lane's first byte to the page's. It may wrap.
+  } piece_ = {};
 };
 
 Races::Races(Findings& findings, CodeMap& code, unsigned wave_size)
@@ -402,6 +390,11 @@ Findings::Party Races::PartyOf(const Cell& cell, bool writes) const {
 // A swap fails, and its loop goes round again, if an atomic came between it and its load.
 bool Races::IsRetried(const Cell& read, const Cell& write) {
   return write.details.is_atomic != 0 && uses_.IsSwapped(instructions_[read.details.instruction]);
+}
+
+bool Races::IsStore(const Cell& write) const {
+  return write.details.is_atomic == 0 ||
+         instructions_[write.details.instruction].facts->is_marked_atomic;
 }
 
 bool Races::IsUsed(const Cell& read) {

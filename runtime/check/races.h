@@ -63,8 +63,6 @@ class Races {
   void NoteStore(const Step& step, uint64_t lanes) {
     uses_.NoteStore(wave_, *step.instruction, lanes);
   }
-  // On until it is known that the launch has only one thread.
-  void KeepValues(bool keeps) { keeps_values_ = keeps; }
   // After the launch, with each other thread's. The kernel must not acquire from global memory.
   void CompareWith(Races& other);
 
@@ -90,6 +88,7 @@ class Races {
   void Replay(Instruction& load, uint32_t segment, const Touch& touch);
   Findings::Party PartyOf(const Cell& cell, bool writes) const;
   bool IsRetried(const Cell& read, const Cell& write);
+  bool IsStore(const Cell& write) const;
   bool IsUsed(const Cell& read);
   void Note(const Findings::Party& first, const Findings::Party& second, bool is_lds,
             uint64_t address);
@@ -114,7 +113,6 @@ class Races {
   size_t resident_groups_ = 0;
   bool any_released_ = false;
   bool has_acquired_ = false;  // From global memory.
-  bool keeps_values_ = true;
   std::vector<Segment> segments_{1};
   std::vector<WaveRecord> waves_;
   std::vector<GroupRecord> groups_;

@@ -27,10 +27,6 @@ struct Races::Side {
   Cell Get(Plane Page::* plane, unsigned byte) const {
     return (page.*plane).Get(byte >> page.shift);
   }
-  bool IsStore(const Cell& write) const {
-    return write.details.is_atomic == 0 ||
-           races.instructions_[write.details.instruction].facts->is_marked_atomic;
-  }
 
   Races& races;
   const Page& page;
@@ -58,7 +54,7 @@ void Races::ComparePages(const Side& one, const Side& other, uint64_t start) {
     const Cell second = other.Get(&Page::writes, at);
     if (first.segment != 0 && second.segment != 0 &&
         (first.details.is_atomic & second.details.is_atomic) == 0) {
-      if (one.IsStore(first) && other.IsStore(second) &&
+      if (one.races.IsStore(first) && other.races.IsStore(second) &&
           std::memcmp(one.page.values + at, other.page.values + at, bytes) == 0) {
         continue;
       }

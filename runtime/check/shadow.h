@@ -60,7 +60,7 @@ struct Page {
   Plane writes;
   Plane reads;
   Plane other_reads;          // One that the last read did not follow.
-  uint8_t* values = nullptr;  // What was stored, if other threads may store it too.
+  uint8_t* values = nullptr;  // What was stored, in global memory. Others may change that.
   unsigned shift = 2;         // Of a cell's bytes.
 };
 

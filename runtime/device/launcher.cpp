@@ -109,11 +109,14 @@ absl::StatusOr<std::optional<Fault>> Launcher::Launch(Executor& executor, Launch
           },
       .allows_copies = !is_named || place.kernel.starts_with("__amd_rocclr"),
       .heap = &heap_};
+  check::Options checking = settings_.checking;
+  // ROCm 6's clears the heap and fills it in with no barrier between, which no user can mend.
+  if (place.kernel == "__amd_rocclr_initHeap") checking.checks &= ~uint64_t{check::kRace};
   check::Report report;
   const auto launch = [&](Executor& on, uint64_t threads) {
     options.threads = threads;
-    return check::Inspect(on, translation->program, dispatch, options, settings_.checking, wording,
-                          report, listener);
+    return check::Inspect(on, translation->program, dispatch, options, checking, wording, report,
+                          listener);
   };
   const bool may_capture =
       !settings_.capture_folder.empty() && !translation->has_run.exchange(true);

@@ -126,6 +126,13 @@ def test_a_kernel_keeps_its_name_when_its_image_is_gone(tmp_path):
     assert "race in kernel clash:" in done.stderr
 
 
+@pytest.mark.parametrize("target", ["gfx1100", "gfx942"])
+def test_the_runtime_s_services_give_no_finding(target):
+    flags = ["--check", "race,wait,uninit,memory"]
+    program = build_program([HERE / "services.hip"], [target])
+    assert under_exec(program, flags=flags, target=target).stdout == "7\n" * 4
+
+
 def test_unwritten_memory_leaves_the_host_some():
     done = under_exec(features(), "reserve", flags=["--check", "uninit"], target="gfx942")
     assert "takes new device memory as written" in done.stderr
