@@ -85,6 +85,8 @@ class Races {
 
   class Pass;
   struct Side;
+  void Record(const Step& step, Resident& resident, Resident::Member& member, const Touch& touch,
+              bool acquires);
   void Replay(Instruction& load, uint32_t segment, const Touch& touch);
   Findings::Party PartyOf(const Cell& cell, bool writes) const;
   bool IsRetried(const Cell& read, const Cell& write);

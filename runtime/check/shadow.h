@@ -37,6 +37,11 @@ struct Cell {
   };
   static constexpr uint32_t kOneLane = 1 << 26;  // In the bits of Details.
 
+  // That may have made it.
+  uint64_t lanes() const {
+    return details.is_shared != 0 ? UINT64_MAX : uint64_t{1} << details.lane;
+  }
+
   uint32_t segment;  // 0 if there was none.
   Details details;
 };

@@ -74,7 +74,8 @@ class Signature:
         """Gives the values, and the tensors that only their descriptors point at."""
         if self._leaves and len(arguments) <= self._leaves[-1][0][0]:
             raise TypeError(
-                f"the launch has {len(arguments)} arguments, and none for {self.names[-1]}; constexpr ones count too"
+                f"the launch has {len(arguments)} arguments, and none for {self.names[-1]}; "
+                "constexpr ones count too"
             )
         values, described = [], []
         for path, is_descriptor, layout in self._leaves:
