@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "jit/x86/host.h"
 #include "lib/support/status_macros.h"
 #include "runtime/check/code_map.h"
 #include "runtime/check/races.h"
@@ -370,6 +371,7 @@ absl::StatusOr<LaunchResult> Inspect(Executor& executor, const Program& program,
                                      const Options& options, const Wording& wording, Report& report,
                                      Listener* listener) {
   if (!options.IsOn() && listener == nullptr) return executor.Launch(program, dispatch, launch);
+  WAVEJIT_RETURN_IF_ERROR(jit::x86::TheHost().status);  // The checks themselves need AVX2.
   Findings findings(wording, program.translator(dispatch.state.Declared()), dispatch.entry,
                     listener);
   Strays strays(findings, wording.heap, dispatch, program.target());
