@@ -25,9 +25,9 @@ Races::Races(Findings& findings, CodeMap& code, unsigned wave_size)
 
 // Nothing has written these bytes, so the read is only recorded.
 void Races::Replay(Instruction& load, uint32_t segment, const Touch& touch) {
-  Resident none = {.first_segment = 1};
+  Resident now = {.first_segment = first_segment_};
   Resident::Member member = {.segment = segment, .waits = segments_[segment].waits};
-  Record({.instruction = &load}, none, member, touch, /*acquires=*/false);
+  Record({.instruction = &load}, now, member, touch, /*acquires=*/false);
 }
 
 Findings::Party Races::PartyOf(const Cell& cell, bool writes) const {
@@ -106,6 +106,7 @@ void Races::BeginGroup(const Group& group, uint32_t lds_bytes, Resident& residen
 
 void Races::BeginTurn(const Step& step, Resident& resident) {
   wave_ = resident.first_wave + step.index;
+  first_segment_ = resident.first_segment;
   Resident::Member& member = resident.members[step.index];
   if (const Request wait = step.group->members[step.index].awaited; wait.is_wait())
     member.acquired = std::max(member.acquired, AcquiredBy(wait, resident));

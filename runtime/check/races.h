@@ -111,7 +111,8 @@ class Races {
   std::deque<Instruction>& instructions_;
   Uses uses_;
   unsigned wave_size_;
-  uint32_t wave_ = 0;  // Whose turn it is.
+  uint32_t wave_ = 0;           // Whose turn it is.
+  uint32_t first_segment_ = 1;  // Of its workgroup.
   size_t resident_groups_ = 0;
   bool any_released_ = false;
   bool has_acquired_ = false;  // From global memory.
