@@ -1,11 +1,10 @@
 #include "runtime/device/device.h"
 
-#include <unistd.h>
-
 #include <mutex>
 
 #include "absl/strings/str_format.h"
 #include "lib/support/status_macros.h"
+#include "runtime/device/host_memory.h"
 
 namespace wavejit::device {
 
@@ -30,7 +29,7 @@ absl::StatusOr<Device*> Device::Create(const std::string& folder) {
 void Device::MarkUnwritten(const Buffer& buffer) const {
   if ((settings.checking.checks & check::kUninit) == 0 || !buffer.is_vram) return;
   // The mark takes the host's memory at once, and some programs reserve all of a GPU's.
-  const uint64_t most = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize() / 4;
+  static const uint64_t most = HostMemoryBytes() / 4;
   if (buffers->VramInUse() > most) {
     static std::once_flag warned;
     std::call_once(warned, Warn,
