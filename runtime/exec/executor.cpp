@@ -81,19 +81,20 @@ struct Executor::Workers {
     for (unsigned i = 1; i < shared.threads; ++i) called.notify_one();
   }
 
+  // The job starts on one thread, and stays there if the system refuses more.
   void Observe(Job& shared) {
     shared.observers = {shared.options.observer};
     const unsigned most = std::exchange(shared.threads, 1) - 1;
     if (most == 0) return;
     shared.recruit = [this, &shared, most] {
       llvm::append_range(shared.observers, shared.options.observer->Recruit(most));
+      if (!Hire(shared.observers.size()).ok()) return;
       shared.threads = shared.observers.size();
       Call(shared);
     };
   }
 
   void Run(Job& shared) {
-    if (shared.options.observer != nullptr) Observe(shared);
     Call(shared);
     schedulers.front().Work(shared, 0);
     if (shared.threads == 1) return;
@@ -150,6 +151,7 @@ absl::StatusOr<LaunchResult> Executor::Launch(const Program& program, const Disp
   Job job(program, dispatch, options);
   job.threads = std::clamp<uint64_t>(job.total_groups / dispatch.cluster_groups(), 1,
                                      options.threads == 0 ? workers_->cores : options.threads);
+  if (options.observer != nullptr) workers_->Observe(job);
   WAVEJIT_RETURN_IF_ERROR(workers_->Hire(job.threads));
 
   const Translator& translator = program.translator(dispatch.state.Declared());

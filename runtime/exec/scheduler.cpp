@@ -185,9 +185,9 @@ bool Scheduler::AfterUnusualTurn(Group& group, Member& member, Stop stop) {
   if (job.Cancelled()) {
     return Report(group, member, stop, FaultKind::kCancelled, "the launch was cancelled");
   }
-  if (job.recruit && job.instructions + instructions_ >= Observer::kSoloInstructions &&
-      job.next_group < job.total_groups) {
-    std::exchange(job.recruit, nullptr)();
+  if (job.recruit && job.instructions + instructions_ >= Observer::kSoloInstructions) {
+    const std::function<void()> recruit = std::exchange(job.recruit, nullptr);
+    if (job.next_group < job.total_groups) recruit();
   }
   if (stop == Stop::kYield) {
     const Request request = {std::exchange(wave.sgprs[kRequestRegister], 0)};
