@@ -155,15 +155,20 @@ LoadedCode::Place LoadedCode::Find(uint64_t descriptor) {
   std::erase_if(parsed_, [](const auto& entry) { return entry.second.use_count() == 1; });
   const auto [entry, is_new] = parsed_.try_emplace(nearest);
   if (is_new) entry->second = ReadCode(nearest.second);
-  Place place = {nullptr, nearest.first, NameOfDescriptor(nearest.first, descriptor)};
-  if (entry->second == nullptr) return place;
-  // A program may free a module's file once it is loaded, and another may lie there now.
-  const std::vector<Kernel>& kernels = entry->second->kernels;
-  const auto found =
-      std::ranges::find(kernels, descriptor - nearest.first, &Kernel::descriptor_offset);
-  if (found == kernels.end() || (!place.kernel.empty() && found->name != place.kernel))
-    return place;
-  return {entry->second, nearest.first, found->name};
+  const auto& [base, uri] = nearest;
+  std::string in_file;
+  if (entry->second != nullptr) {
+    const std::vector<Kernel>& kernels = entry->second->kernels;
+    const auto found = std::ranges::find(kernels, descriptor - base, &Kernel::descriptor_offset);
+    if (found != kernels.end()) in_file = found->name;
+  }
+  // A program may free a module's image in memory once it is loaded, and another may lie there now.
+  if (in_file.empty() || uri.starts_with("memory:")) {
+    std::string loaded = NameOfDescriptor(base, descriptor);
+    if (in_file.empty() || (!loaded.empty() && loaded != in_file))
+      return {nullptr, base, std::move(loaded)};
+  }
+  return {entry->second, base, std::move(in_file)};
 }
 
 }  // namespace wavejit::device
