@@ -15,7 +15,7 @@ template <typename Visit>
 void ForEachRegister(const std::vector<uint16_t>& scalars, const std::vector<uint16_t>& vectors,
                      Visit visit) {
   for (const unsigned number : scalars) {
-    if (number / 2 != kExecRegister / 2) visit(number);
+    if (!IsExec(number)) visit(number);
   }
   for (const unsigned number : vectors) visit(kScalarRegisters + number);
 }

@@ -118,15 +118,17 @@ class Inspector : public Observer, public Tap {
     // The first workgroups are named, whichever thread had them.
     std::multimap<std::vector<int64_t>, Finding*> found;
     for (Inspector* each : all) {
-      status.Update(each->FinishThread(report));
+      status.Update(each->code_.status());
       for (Finding& finding : each->findings_.all()) found.emplace(OrderOf(finding), &finding);
     }
     for (const auto& [order, finding] : found) report.Add(std::move(*finding));
+    AddProfile(report);
+    if (trace_) status.Update(trace_->Finish());
     return status;
   }
 
  private:
-  absl::Status FinishThread(Report& report) {
+  void AddProfile(Report& report) {
     for (Instruction& instruction : code_.instructions()) {
       ProfileRow& row = instruction.counts;
       if (row.count == 0) continue;
@@ -138,9 +140,6 @@ class Inspector : public Observer, public Tap {
       row.unit = UnitName(instruction.facts->unit);
       report.Add(row);
     }
-    absl::Status status = code_.status();
-    if (trace_) status.Update(trace_->Finish());
-    return status;
   }
 
   struct Resident {

@@ -60,6 +60,8 @@ struct Instruction {
   ProfileRow counts;
 };
 
+inline bool IsExec(unsigned scalar) { return scalar / 2 == kExecRegister / 2; }
+
 inline bool UsesMemory(const jit::Facts& facts) {
   using pcode::Unit;
   return facts.unit == Unit::kSmem || facts.unit == Unit::kVmem || facts.unit == Unit::kLds;

@@ -12,8 +12,6 @@ namespace {
 using jit::Facts;
 using pcode::Unit;
 
-bool IsExec(unsigned scalar) { return scalar / 2 == kExecRegister / 2; }
-
 // What may depend on a loaded value.
 struct Taint {
   static constexpr unsigned kUnknownDepth = 8;
