@@ -15,13 +15,14 @@ ENGINES = {
     "tier 1": Engine("1"),
     "tier 2": Engine("2", threads=2),
     "memory": Engine("2", threads=2, checks="memory"),
-    "race,wait": RACES,
+    "race,wait": replace(RACES, threads=1),
+    "race,wait on two": RACES,
     "uninit": Engine("1", checks="uninit"),
 }
 RATIOS = {
     ("memory", "tier 2"): Goal("at most", 1.5),
     ("race,wait", "tier 1"): Goal("at most", 5),
-    ("race,wait", "baseline"): Goal("at most", 0.5),
+    ("race,wait on two", "baseline"): Goal("at most", 0.5),
     ("uninit", "tier 1"): None,
     ("breakpoint", "tier 1"): Goal("at most", 2),
 }
